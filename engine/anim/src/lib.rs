@@ -1,0 +1,1 @@
+//! Skeletons, clips, poses and skinning for the Bunraku engine.

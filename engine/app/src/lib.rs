@@ -1,0 +1,1 @@
+//! A Vulkan game engine for games full of characters.

@@ -1,0 +1,1 @@
+//! Model and image importers for the Bunraku engine.

@@ -1,0 +1,1 @@
+//! A safe layer over Vulkan for the Bunraku engine.

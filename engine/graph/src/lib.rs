@@ -1,0 +1,1 @@
+//! The frame graph of the Bunraku engine.

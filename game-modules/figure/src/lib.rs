@@ -1,0 +1,1 @@
+//! The built-in humanoid of the Bunraku engine, made by code.

@@ -1,0 +1,1 @@
+//! Profiling zones for the Bunraku engine.

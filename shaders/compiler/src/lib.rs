@@ -1,0 +1,1 @@
+//! Compiles GLSL for the Bunraku engine from a build script.
