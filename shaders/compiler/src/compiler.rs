@@ -1,0 +1,118 @@
+//! One GLSL stage to SPIR-V.
+
+use crate::ShaderError;
+use shaderc::{CompileOptions, EnvVersion, IncludeType, ResolvedInclude, ShaderKind, TargetEnv};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+/// Deeper nesting than this is taken for a cycle.
+const MAX_INCLUDE_DEPTH: usize = 32;
+
+/// A GLSL compiler for Vulkan 1.3. Reuse it: the first compile is slow and later ones are quick.
+///
+/// `#include "x"` is relative to the including file, and `#include <bunraku/x>` is in the
+/// engine's library. Warnings are errors. Names stay in the SPIR-V, since resources bind by name.
+pub struct Compiler {
+    shaderc: shaderc::Compiler,
+    engine_library: Option<PathBuf>,
+}
+
+impl Compiler {
+    /// In the build script of a crate that depends on `bunraku`, this finds the engine's library.
+    pub fn new() -> Result<Self, ShaderError> {
+        let engine_library = std::env::var_os("DEP_BUNRAKU_INCLUDE").map(PathBuf::from);
+        Ok(Self { shaderc: shaderc::Compiler::new()?, engine_library })
+    }
+
+    /// Sets the folder of `<bunraku/...>` includes.
+    #[must_use]
+    pub fn engine_library(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.engine_library = Some(folder.into());
+        self
+    }
+
+    /// Compiles a `.vert`, `.frag` or `.comp` file.
+    pub fn compile_file(&self, path: &Path) -> Result<Vec<u8>, ShaderError> {
+        self.compile_text(&path.to_string_lossy(), &read(path).map_err(ShaderError::io(path))?)
+    }
+
+    /// Compiles `source` as if it were the file `name`, whose ending gives the stage.
+    pub fn compile_text(&self, name: &str, source: &str) -> Result<Vec<u8>, ShaderError> {
+        let stage = stage(Path::new(name)).ok_or_else(|| ShaderError::UnknownStage(name.into()))?;
+        let mut options = CompileOptions::new()?;
+        options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_3 as u32);
+        options.set_warnings_as_errors();
+        options.set_include_callback(|wanted, kind, from, depth| {
+            if depth > MAX_INCLUDE_DEPTH {
+                return Err("includes form a cycle; add an #ifndef guard".into());
+            }
+            let path = self.locate(wanted, kind, from)?;
+            let content = read(&path).map_err(|error| format!("{}: {error}", path.display()))?;
+            Ok(ResolvedInclude { resolved_name: path.to_string_lossy().into(), content })
+        });
+        let module =
+            self.shaderc.compile_into_spirv(source, stage, name, "main", Some(&options))?;
+        Ok(module.as_binary().iter().flat_map(|word| word.to_le_bytes()).collect())
+    }
+
+    fn locate(&self, wanted: &str, kind: IncludeType, from: &str) -> Result<PathBuf, String> {
+        if kind == IncludeType::Relative {
+            return Ok(Path::new(from).with_file_name("").join(wanted));
+        }
+        let file = wanted
+            .strip_prefix("bunraku/")
+            .ok_or("write <bunraku/FILE> for the engine's files and \"FILE\" for your own")?;
+        let folder = self
+            .engine_library
+            .as_ref()
+            .ok_or("the engine's library is unknown; add `bunraku` to [dependencies]")?;
+        Ok(folder.join(file))
+    }
+}
+
+pub(crate) fn stage(path: &Path) -> Option<ShaderKind> {
+    match path.extension()?.to_ascii_lowercase().to_str()? {
+        "vert" => Some(ShaderKind::Vertex),
+        "frag" => Some(ShaderKind::Fragment),
+        "comp" => Some(ShaderKind::Compute),
+        _ => None,
+    }
+}
+
+pub(crate) fn read(path: &Path) -> std::io::Result<String> {
+    Ok(fs::read_to_string(path)?.trim_start_matches('\u{feff}').to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const MAIN: &str = "#version 460\n#include \"part.glsl\"\nvoid main() { part(); }\n";
+
+    fn compile_with_part(part: &str) -> Result<Vec<u8>, ShaderError> {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("main.comp"), MAIN).unwrap();
+        fs::write(folder.path().join("part.glsl"), part).unwrap();
+        Compiler::new().unwrap().compile_file(&folder.path().join("main.comp"))
+    }
+
+    #[test]
+    fn an_include_with_a_byte_order_mark_and_crlf_compiles() {
+        let spirv = compile_with_part("\u{feff}void part() {\r\n}\r\n").unwrap();
+        assert_eq!(spirv[..4], 0x0723_0203u32.to_le_bytes());
+    }
+
+    #[test]
+    fn an_error_names_the_included_file_and_its_line() {
+        let error = compile_with_part("void part() {\n\n    nonsense = 1;\n}\n").unwrap_err();
+        assert!(error.to_string().contains("part.glsl:3:"), "{error}");
+    }
+
+    #[test]
+    fn an_include_cycle_ends_with_the_repair() {
+        let error = compile_with_part("#include \"part.glsl\"\n").unwrap_err();
+        assert!(error.to_string().contains("#ifndef"), "{error}");
+    }
+}

@@ -1,0 +1,79 @@
+//! The engine's shaders, compiled to SPIR-V at build time, and the types that carry them.
+#![forbid(unsafe_code)]
+
+/// One compiled shader stage. `bunraku-shader-compiler` generates constants of this type.
+#[derive(Clone, Copy)]
+pub struct Shader {
+    name: &'static str,
+    spirv: &'static [u8],
+}
+
+impl Shader {
+    /// Wraps little-endian SPIR-V that still has its debug names, since resources bind by name.
+    pub const fn new(name: &'static str, spirv: &'static [u8]) -> Self {
+        Self { name, spirv }
+    }
+
+    /// The source file's name, for messages.
+    pub const fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// The SPIR-V module. It has no particular alignment.
+    pub const fn spirv(&self) -> &'static [u8] {
+        self.spirv
+    }
+}
+
+impl std::fmt::Debug for Shader {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "Shader({})", self.name)
+    }
+}
+
+/// The mesh shaders of one `.material.glsl` file.
+#[derive(Clone, Copy, Debug)]
+pub struct MaterialShaders {
+    stages: [Shader; 4],
+    discards: bool,
+}
+
+impl MaterialShaders {
+    /// For generated code. The stages are vertex and fragment for colour, then for depth.
+    #[doc(hidden)]
+    pub const fn new(stages: [Shader; 4], discards: bool) -> Self {
+        Self { stages, discards }
+    }
+
+    /// The vertex and fragment stage that draw colour.
+    pub const fn color(&self) -> [Shader; 2] {
+        [self.stages[0], self.stages[1]]
+    }
+
+    /// The vertex and fragment stage that draw depth and shadows.
+    pub const fn depth(&self) -> [Shader; 2] {
+        [self.stages[2], self.stages[3]]
+    }
+
+    /// Whether the material defines `keep_fragment`.
+    pub const fn discards(&self) -> bool {
+        self.discards
+    }
+}
+
+impl PartialEq for MaterialShaders {
+    fn eq(&self, other: &Self) -> bool {
+        // Two uses of one constant may embed the same bytes at different addresses.
+        let same =
+            |(a, b): (&Shader, &Shader)| std::ptr::eq(a.spirv, b.spirv) || a.spirv == b.spirv;
+        self.stages.iter().zip(&other.stages).all(same)
+    }
+}
+
+/// The renderer's shaders.
+#[cfg(feature = "render")]
+pub mod render {
+    use super::{MaterialShaders, Shader};
+
+    include!(concat!(env!("OUT_DIR"), "/render.rs"));
+}
