@@ -1,0 +1,149 @@
+//! Lanes in one 256-bit register.
+//!
+//! [`Avx2`] is private to this file and is named only by [`run`], which is entered only after
+//! detection. Its methods therefore run only on processors that have AVX2.
+
+use super::{Kernel, Lanes, Real, Row, Spread, WIDTH};
+use bytemuck::cast;
+use glam::Vec4;
+use std::arch::x86_64::*;
+use std::ops::{Add, Div, Mul, Sub};
+
+#[inline]
+pub(super) fn is_present() -> bool {
+    is_x86_feature_detected!("avx2")
+}
+
+/// Runs `kernel` with AVX2, or hands it to `fallback` on a processor without.
+#[inline]
+pub(super) fn run_or<K: Kernel>(kernel: K, fallback: impl FnOnce(K) -> K::Output) -> K::Output {
+    if is_present() {
+        // SAFETY: AVX2 was just detected.
+        unsafe { run(kernel) }
+    } else {
+        fallback(kernel)
+    }
+}
+
+#[target_feature(enable = "avx2")]
+fn run<K: Kernel>(kernel: K) -> K::Output {
+    kernel.run::<Avx2>()
+}
+
+#[derive(Clone, Copy)]
+struct Avx2(__m256);
+
+/// Evaluates intrinsics that take no pointer.
+macro_rules! avx2 {
+    ($intrinsics:expr) => {
+        // SAFETY: these intrinsics only need AVX2, which is present wherever `Avx2` is used.
+        unsafe { $intrinsics }
+    };
+}
+
+macro_rules! operator {
+    ($name:ident, $method:ident, $intrinsic:ident) => {
+        impl $name for Avx2 {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self(avx2!($intrinsic(self.0, other.0)))
+            }
+        }
+    };
+}
+
+operator!(Add, add, _mm256_add_ps);
+operator!(Sub, sub, _mm256_sub_ps);
+operator!(Mul, mul, _mm256_mul_ps);
+operator!(Div, div, _mm256_div_ps);
+
+impl Real for Avx2 {
+    #[inline(always)]
+    fn splat(value: f32) -> Self {
+        Self(avx2!(_mm256_set1_ps(value)))
+    }
+
+    #[inline(always)]
+    fn sqrt(self) -> Self {
+        Self(avx2!(_mm256_sqrt_ps(self.0)))
+    }
+
+    #[inline(always)]
+    fn times_sign_of(self, sign: Self) -> Self {
+        Self(avx2!(_mm256_xor_ps(self.0, _mm256_and_ps(sign.0, _mm256_set1_ps(-0.0)))))
+    }
+
+    #[inline(always)]
+    fn if_less(self, limit: Self, yes: Self, no: Self) -> Self {
+        Self(avx2!(_mm256_blendv_ps(no.0, yes.0, _mm256_cmp_ps::<_CMP_LT_OQ>(self.0, limit.0))))
+    }
+
+    #[inline(always)]
+    fn abs(self) -> Self {
+        Self(avx2!(_mm256_andnot_ps(_mm256_set1_ps(-0.0), self.0)))
+    }
+
+    #[inline(always)]
+    fn min(self, other: Self) -> Self {
+        Self(avx2!(_mm256_min_ps(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn max(self, other: Self) -> Self {
+        Self(avx2!(_mm256_max_ps(self.0, other.0)))
+    }
+}
+
+impl Lanes for Avx2 {
+    #[inline(always)]
+    fn from_array(values: &[f32; WIDTH]) -> Self {
+        // SAFETY: AVX2 is present, and the array holds the eight floats that are read.
+        Self(unsafe { _mm256_loadu_ps(values.as_ptr()) })
+    }
+
+    #[inline(always)]
+    fn to_row(self) -> Row {
+        cast(self.0)
+    }
+
+    #[inline(always)]
+    fn spread_over(self, under: Self, spread: &Spread) -> Self {
+        // The permutation reads each index's low three bits, and the blend its sign.
+        let moved = avx2!(_mm256_permutevar8x32_ps(self.0, cast(spread.0)));
+        Self(avx2!(_mm256_blendv_ps(moved, under.0, cast(spread.0))))
+    }
+
+    #[inline(always)]
+    fn transpose(v: [Vec4; WIDTH]) -> [Self; 4] {
+        transpose_halves([join(v[0], v[4]), join(v[1], v[5]), join(v[2], v[6]), join(v[3], v[7])])
+    }
+
+    #[inline(always)]
+    fn untranspose(components: [Self; 4]) -> [Vec4; WIDTH] {
+        let [a, b, c, d] = transpose_halves(components);
+        let [a, b, c, d]: [[Vec4; 2]; 4] = [cast(a.0), cast(b.0), cast(c.0), cast(d.0)];
+        [a[0], b[0], c[0], d[0], a[1], b[1], c[1], d[1]]
+    }
+}
+
+#[inline(always)]
+fn join(low: Vec4, high: Vec4) -> Avx2 {
+    Avx2(avx2!(_mm256_set_m128(cast(high), cast(low))))
+}
+
+/// Transposes the 4x4 matrix in the low halves, and the one in the high halves.
+#[inline(always)]
+fn transpose_halves([a, b, c, d]: [Avx2; 4]) -> [Avx2; 4] {
+    avx2!({
+        let (ab_low, ab_high) = (_mm256_unpacklo_ps(a.0, b.0), _mm256_unpackhi_ps(a.0, b.0));
+        let (cd_low, cd_high) = (_mm256_unpacklo_ps(c.0, d.0), _mm256_unpackhi_ps(c.0, d.0));
+        [
+            Avx2(_mm256_shuffle_ps::<0b01_00_01_00>(ab_low, cd_low)),
+            Avx2(_mm256_shuffle_ps::<0b11_10_11_10>(ab_low, cd_low)),
+            Avx2(_mm256_shuffle_ps::<0b01_00_01_00>(ab_high, cd_high)),
+            Avx2(_mm256_shuffle_ps::<0b11_10_11_10>(ab_high, cd_high)),
+        ]
+    })
+}

@@ -1,0 +1,138 @@
+//! Eight-wide arithmetic, with the instruction set chosen at run time.
+//!
+//! A [`Kernel`] is written once, generic over [`Lanes`]. Every operation is one correctly rounded
+//! IEEE operation (nothing fused, nothing approximate), so all lane types give the same bits.
+//!
+//! Whatever a kernel calls must be `#[inline(always)]` and must not be a closure: only code inlined
+//! into the entry point is compiled for the wider instruction set.
+
+#[cfg(target_arch = "x86_64")]
+#[allow(unsafe_code)]
+mod avx2;
+mod geometry;
+mod portable;
+#[cfg(test)]
+mod tests;
+
+use bytemuck::{Pod, Zeroable};
+use glam::Vec4;
+use std::ops::{Add, Div, Mul, Sub};
+
+pub(crate) use geometry::{Matrix, Quaternion, SlerpWeight, Vector};
+
+/// Lanes in a vector, and so joints or slots in a block.
+pub(crate) const WIDTH: usize = 8;
+
+/// One number for each lane, in memory.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C, align(32))]
+pub(crate) struct Row(pub [f32; WIDTH]);
+
+/// Sends packed values to chosen lanes: each lane holds its value's index, or -1 for none.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Spread([i32; WIDTH]);
+
+impl Spread {
+    /// Sends the first value to the first of `lanes`, and so on.
+    pub(crate) fn to(lanes: impl IntoIterator<Item = usize>) -> Self {
+        let mut sources = [-1; WIDTH];
+        for (source, lane) in (0..).zip(lanes) {
+            sources[lane] = source;
+        }
+        Self(sources)
+    }
+}
+
+/// Arithmetic on one `f32`, or on several side by side.
+pub(crate) trait Real:
+    Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self>
+{
+    fn splat(value: f32) -> Self;
+    fn sqrt(self) -> Self;
+    /// `self` negated where the sign bit of `sign` is set.
+    fn times_sign_of(self, sign: Self) -> Self;
+    /// `yes` where `self < limit`, else (NaN included) `no`.
+    fn if_less(self, limit: Self, yes: Self, no: Self) -> Self;
+
+    #[inline(always)]
+    fn abs(self) -> Self {
+        self.times_sign_of(self)
+    }
+
+    /// `other` where either is NaN.
+    #[inline(always)]
+    fn min(self, other: Self) -> Self {
+        self.if_less(other, self, other)
+    }
+
+    /// `other` where either is NaN.
+    #[inline(always)]
+    fn max(self, other: Self) -> Self {
+        other.if_less(self, self, other)
+    }
+
+    /// Exact at `t = 0`, and where both ends are equal.
+    #[inline(always)]
+    fn lerp(self, other: Self, t: Self) -> Self {
+        self + (other - self) * t
+    }
+}
+
+/// [`WIDTH`] numbers side by side.
+pub(crate) trait Lanes: Real {
+    fn from_array(values: &[f32; WIDTH]) -> Self;
+    fn to_row(self) -> Row;
+    /// `under`, with the lanes that `spread` names replaced by the first lanes of `self`.
+    fn spread_over(self, under: Self, spread: &Spread) -> Self;
+    /// The x, y, z and w of one vector for each lane.
+    fn transpose(vectors: [Vec4; WIDTH]) -> [Self; 4];
+    /// The inverse of [`Lanes::transpose`].
+    fn untranspose(components: [Self; 4]) -> [Vec4; WIDTH];
+
+    #[inline(always)]
+    fn load(row: &Row) -> Self {
+        Self::from_array(&row.0)
+    }
+
+    /// Transposes vector `field` of each lane's record.
+    #[inline(always)]
+    fn gather(records: [&[Vec4; 3]; WIDTH], field: usize) -> [Self; 4] {
+        let mut vectors = [Vec4::ZERO; WIDTH];
+        for lane in 0..WIDTH {
+            vectors[lane] = records[lane][field];
+        }
+        Self::transpose(vectors)
+    }
+}
+
+/// A computation that can run on any lane type.
+pub(crate) trait Kernel {
+    type Output;
+
+    /// Implementations must be `#[inline(always)]`.
+    fn run<L: Lanes>(self) -> Self::Output;
+}
+
+/// Runs `kernel` on the best lane type that this processor has.
+#[inline]
+pub(crate) fn dispatch<K: Kernel>(kernel: K) -> K::Output {
+    #[cfg(test)]
+    if tests::FORCE_PORTABLE.get() {
+        return portable::run(kernel);
+    }
+    #[cfg(target_arch = "x86_64")]
+    return avx2::run_or(kernel, portable::run);
+    #[cfg(not(target_arch = "x86_64"))]
+    portable::run(kernel)
+}
+
+/// The instruction set that poses are computed with on this processor: `"avx2"` or `"portable"`.
+///
+/// It changes the speed only: results are the same, bit for bit.
+pub fn instruction_set() -> &'static str {
+    #[cfg(target_arch = "x86_64")]
+    if avx2::is_present() {
+        return "avx2";
+    }
+    "portable"
+}

@@ -1,0 +1,117 @@
+//! Lanes as a plain array, which the compiler maps to the target's baseline vectors.
+
+use super::{Kernel, Lanes, Real, Row, Spread, WIDTH};
+use glam::Vec4;
+use std::ops::{Add, Div, Mul, Sub};
+
+#[inline(never)]
+pub(super) fn run<K: Kernel>(kernel: K) -> K::Output {
+    kernel.run::<Portable>()
+}
+
+impl Real for f32 {
+    #[inline(always)]
+    fn splat(value: f32) -> Self {
+        value
+    }
+
+    #[inline(always)]
+    fn sqrt(self) -> Self {
+        f32::sqrt(self)
+    }
+
+    #[inline(always)]
+    fn times_sign_of(self, sign: Self) -> Self {
+        f32::from_bits(self.to_bits() ^ (sign.to_bits() & (-0.0_f32).to_bits()))
+    }
+
+    #[inline(always)]
+    fn if_less(self, limit: Self, yes: Self, no: Self) -> Self {
+        if self < limit { yes } else { no }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Portable([f32; WIDTH]);
+
+/// Evaluates an expression for each lane, with no loop left for the optimiser to unroll.
+macro_rules! each {
+    ($lane:ident => $value:expr) => {
+        each!($lane => $value; 0 1 2 3 4 5 6 7)
+    };
+    ($lane:ident => $value:expr; $($index:literal)*) => {
+        [$({ let $lane: usize = $index; $value }),*]
+    };
+}
+
+macro_rules! operator {
+    ($name:ident, $method:ident) => {
+        impl $name for Portable {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self(each!(i => self.0[i].$method(other.0[i])))
+            }
+        }
+    };
+}
+
+operator!(Add, add);
+operator!(Sub, sub);
+operator!(Mul, mul);
+operator!(Div, div);
+
+impl Real for Portable {
+    #[inline(always)]
+    fn splat(value: f32) -> Self {
+        Self([value; WIDTH])
+    }
+
+    #[inline(always)]
+    fn sqrt(self) -> Self {
+        Self(each!(i => self.0[i].sqrt()))
+    }
+
+    #[inline(always)]
+    fn times_sign_of(self, sign: Self) -> Self {
+        Self(each!(i => self.0[i].times_sign_of(sign.0[i])))
+    }
+
+    #[inline(always)]
+    fn if_less(self, limit: Self, yes: Self, no: Self) -> Self {
+        Self(each!(i => self.0[i].if_less(limit.0[i], yes.0[i], no.0[i])))
+    }
+}
+
+impl Lanes for Portable {
+    #[inline(always)]
+    fn from_array(values: &[f32; WIDTH]) -> Self {
+        Self(*values)
+    }
+
+    #[inline(always)]
+    fn to_row(self) -> Row {
+        Row(self.0)
+    }
+
+    #[inline(always)]
+    fn spread_over(self, under: Self, spread: &Spread) -> Self {
+        Self(each!(i => *self.0.get(spread.0[i] as usize).unwrap_or(&under.0[i])))
+    }
+
+    #[inline(always)]
+    fn transpose(vectors: [Vec4; WIDTH]) -> [Self; 4] {
+        [
+            Self(each!(i => vectors[i].x)),
+            Self(each!(i => vectors[i].y)),
+            Self(each!(i => vectors[i].z)),
+            Self(each!(i => vectors[i].w)),
+        ]
+    }
+
+    #[inline(always)]
+    fn untranspose([x, y, z, w]: [Self; 4]) -> [Vec4; WIDTH] {
+        each!(i => Vec4::new(x.0[i], y.0[i], z.0[i], w.0[i]))
+    }
+}

@@ -1,0 +1,63 @@
+//! A mesh as skinning sees it.
+
+use super::Influences;
+use glam::Vec3;
+
+/// How far a morph target moves one vertex at weight 1.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct MorphDelta {
+    /// The vertex's index.
+    pub vertex: u32,
+    /// Added to the position.
+    pub position: Vec3,
+    /// Added to the normal.
+    pub normal: Vec3,
+    /// Added to the tangent.
+    pub tangent: Vec3,
+}
+
+/// A blend shape.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct MorphTarget {
+    /// The name in its file.
+    pub name: String,
+    /// One entry for each vertex that it moves.
+    pub deltas: Vec<MorphDelta>,
+}
+
+/// Which slots of a palette a mesh follows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Binding {
+    /// Every vertex follows one slot's matrix.
+    Rigid {
+        /// The slot's index.
+        slot: usize,
+    },
+    /// Each vertex follows its influences. One with none keeps its place in model space.
+    Skinned {
+        /// Added to each [`Influence::slot`](crate::Influence::slot).
+        first_slot: usize,
+    },
+}
+
+/// A mesh in its bind pose. Each per-vertex list is as long as `positions`, or empty.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct BindMesh<'a> {
+    /// In the mesh's own space.
+    pub positions: &'a [Vec3],
+    /// Unit vectors.
+    pub normals: &'a [Vec3],
+    /// Read only with [`Binding::Skinned`].
+    pub influences: Option<&'a Influences>,
+    /// From 0 (linear) to 1 (dual quaternion), for
+    /// [`SkinningMethod::Blended`](crate::SkinningMethod::Blended). Empty means 0.
+    pub dual_quaternion_share: &'a [f32],
+    /// Applied before skinning.
+    pub morph_targets: &'a [MorphTarget],
+}
+
+impl<'a> BindMesh<'a> {
+    pub(super) fn influences_of(&self, vertex: usize) -> &'a [super::Influence] {
+        self.influences.map_or(&[], |influences| influences.vertex(vertex))
+    }
+}
