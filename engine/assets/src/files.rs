@@ -1,0 +1,79 @@
+//! Reading and writing whole files.
+
+use crate::error::{AssetError, AssetErrorKind, Result};
+use crate::limits;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::{env, fs, io};
+
+const LFS_POINTER: &[u8] = b"version https://git-lfs";
+
+/// The folder of asset packs: `BUNRAKU_ASSETS`, else `bunraku/assets` in the user's cache folder.
+/// It may not exist yet.
+pub fn pack_folder() -> Option<PathBuf> {
+    folder_variable("BUNRAKU_ASSETS").or_else(|| Some(cache_folder()?.join("bunraku/assets")))
+}
+
+fn cache_folder() -> Option<PathBuf> {
+    if cfg!(windows) {
+        folder_variable("LOCALAPPDATA")
+    } else if cfg!(target_os = "macos") {
+        Some(folder_variable("HOME")?.join("Library/Caches"))
+    } else {
+        folder_variable("XDG_CACHE_HOME").or_else(|| Some(folder_variable("HOME")?.join(".cache")))
+    }
+}
+
+fn folder_variable(name: &str) -> Option<PathBuf> {
+    env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
+}
+
+/// Reads a regular file of bounded size that is not a Git LFS pointer.
+pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>> {
+    let fault = |problem: &str, repair: &str| {
+        AssetError::new(AssetErrorKind::File, problem, repair).in_file(path)
+    };
+    let unreadable = |error: io::Error| match error.kind() {
+        io::ErrorKind::NotFound => fault("no such file", "check the path and its letter case"),
+        _ => fault(&format!("cannot be read ({error})"), "check the path and its permissions"),
+    };
+    let metadata = fs::metadata(path).map_err(unreadable)?;
+    if !metadata.is_file() {
+        return Err(fault("is not a regular file", "give the path of a file"));
+    }
+    let size = usize::try_from(metadata.len()).unwrap_or(usize::MAX);
+    limits::check(size, limits::FILE_BYTES, "bytes").map_err(|error| error.in_file(path))?;
+    let bytes = fs::read(path).map_err(unreadable)?;
+    if bytes.starts_with(LFS_POINTER) {
+        let repair = "run `git lfs pull` in its repository";
+        return Err(fault("is a Git LFS pointer, not the file itself", repair));
+    }
+    Ok(bytes)
+}
+
+/// Writes a whole file or leaves the old one untouched, and creates missing folders.
+pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), AssetError> {
+    replace(path, bytes).map_err(|error| {
+        let repair = "choose a file name in a writable folder with free space";
+        AssetError::new(AssetErrorKind::File, format!("cannot be written ({error})"), repair)
+            .in_file(path)
+    })
+}
+
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    static WRITES: AtomicU32 = AtomicU32::new(0);
+
+    // A rename would put a regular file in the place of a device, a pipe or a link.
+    if fs::metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
+        return fs::write(path, bytes);
+    }
+    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let folder = path.parent().unwrap_or(Path::new(""));
+    fs::create_dir_all(folder)?;
+    let serial = WRITES.fetch_add(1, Ordering::Relaxed);
+    let temporary = folder.join(format!(".bunraku-{}-{serial}.tmp", std::process::id()));
+    fs::write(&temporary, bytes).and_then(|()| fs::rename(&temporary, &path)).inspect_err(|_| {
+        // The first error is the one worth reporting.
+        let _ = fs::remove_file(&temporary);
+    })
+}

@@ -1,0 +1,96 @@
+//! glTF 2.0, as `.gltf` and `.glb`.
+
+mod accessor;
+mod buffers;
+mod clips;
+mod compression;
+mod container;
+mod extensions;
+mod images;
+mod materials;
+mod nodes;
+mod parts;
+mod primitive;
+mod schema;
+mod weights;
+
+use crate::ModelBuilder;
+use crate::error::{AssetError, Result};
+use accessor::Accessors;
+use buffers::Buffers;
+use materials::Materials;
+use nodes::Hierarchy;
+use parts::Parts;
+use rayon::prelude::*;
+use std::fmt::Display;
+use std::path::Path;
+use std::sync::{Mutex, PoisonError};
+
+pub(super) fn import(name: &str, bytes: &[u8], folder: &Path) -> Result<ModelBuilder> {
+    let warnings = Warnings::default();
+    let (mut document, binary) = container::open(bytes)?;
+    extensions::check(&document, &warnings)?;
+    nodes::give_nodes_if_none(&mut document, name);
+
+    let buffers = Buffers::load(&document, binary, folder, bytes.len())?;
+    let accessors = Accessors::new(&document, &buffers);
+    let hierarchy = Hierarchy::read(&document, &warnings)?;
+    let parts = Parts::plan(&document, &hierarchy, &warnings)?;
+    let (looks, clips) = rayon::join(
+        || -> Result<_> {
+            let used = parts.materials();
+            let materials = Materials::read(&document, &used, &buffers, folder, &warnings)?;
+            Ok((parts.read_meshes(&accessors, &materials, &warnings)?, materials))
+        },
+        || clips::read(&document, &accessors, &hierarchy, &warnings),
+    );
+    let ((meshes, materials), clips) = (looks?, clips?);
+
+    let mut model = ModelBuilder::new(name, hierarchy.skeleton.clone());
+    parts.add_to(&mut model, meshes, materials, &accessors)?;
+    for clip in clips {
+        model.clip(clip);
+    }
+    for warning in warnings.into_sorted() {
+        model.warning(warning);
+    }
+    Ok(model)
+}
+
+/// Collects warnings from any thread.
+#[derive(Default)]
+struct Warnings(Mutex<Vec<String>>);
+
+impl Warnings {
+    fn add(&self, place: impl Display, text: impl Display) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).push(format!("{place}: {text}"));
+    }
+
+    fn into_sorted(self) -> Vec<String> {
+        let mut warnings = self.0.into_inner().unwrap_or_else(PoisonError::into_inner);
+        warnings.sort();
+        warnings.dedup();
+        warnings
+    }
+}
+
+/// A fault that only the program that wrote the file can repair.
+fn inconsistent(problem: impl Display) -> AssetError {
+    AssetError::invalid(problem, "export the model again, or correct this value")
+}
+
+/// Follows an index into one of the document's lists.
+fn item<'a, T>(items: &'a [T], list: &str, index: usize) -> Result<&'a T> {
+    items.get(index).ok_or_else(|| {
+        inconsistent(format!("{list}[{index}] does not exist: the list has {} items", items.len()))
+    })
+}
+
+/// Maps in parallel. The error is that of the first item to fail, whatever the threads' timing.
+fn map_in_parallel<T: Sync, U: Send>(
+    items: &[T],
+    map: impl Fn(usize, &T) -> Result<U> + Sync,
+) -> Result<Vec<U>> {
+    let results: Vec<_> = items.par_iter().enumerate().map(|(i, item)| map(i, item)).collect();
+    results.into_iter().collect()
+}

@@ -1,0 +1,10 @@
+//! Images in memory and in files.
+
+mod decode;
+mod gif;
+mod hdr;
+mod rgba;
+
+pub use gif::save_gif;
+pub use hdr::HdrImage;
+pub use rgba::Image;
