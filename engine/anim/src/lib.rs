@@ -27,6 +27,10 @@
 //! # Ok::<(), bunraku_anim::AnimError>(())
 //! ```
 
+// Lets unit tests share the integration tests' random rigs.
+#[cfg(test)]
+extern crate self as bunraku_anim;
+
 mod aabb;
 mod clip;
 mod error;

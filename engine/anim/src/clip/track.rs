@@ -28,7 +28,8 @@ impl Track {
         self.check_target(skeleton)?;
         self.check_counts()?;
         for (key, (numbers, &time)) in self.keys().zip(&self.times).enumerate() {
-            if !time.is_finite() || numbers.iter().any(|number| !number.is_finite()) {
+            let elapsed = time - self.times[0];
+            if !elapsed.is_finite() || numbers.iter().any(|number| !number.is_finite()) {
                 return Err(TrackFault::NotFinite { key });
             }
             if key > 0 && time < self.times[key - 1] {
