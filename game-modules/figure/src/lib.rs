@@ -1,1 +1,47 @@
 //! The built-in humanoid of the Bunraku engine, made by code.
+//!
+//! ```
+//! let figure = bunraku_figure::model()?;
+//! let walk = &figure.clips()[figure.clip_index("walk")?];
+//! let stride = bunraku_figure::WALK_SPEED * walk.duration();
+//! assert!(stride > 1.0 && figure.skeleton().find("hand.r").is_some());
+//! # Ok::<(), bunraku_assets::AssetError>(())
+//! ```
+//!
+//! # Joints
+//! `root`, `hips`, `spine`, `chest`, `neck` and `head`; then, with the suffix `.l` or `.r`,
+//! `shoulder`, `upper_arm`, `forearm`, `hand`, `thigh`, `shin`, `foot`, `toes`, and `thumb_1` to
+//! `thumb_3` with the like for `index`, `middle`, `ring` and `little`. The rest pose is an A-pose.
+//! Arm, finger and leg bones run along their own -Y, and knees and elbows hinge about X.
+//!
+//! # How it is made
+//! | module | job |
+//! |---|---|
+//! | `rig` | The joints and the bind pose. |
+//! | `body` | The anatomy, as solids from `sculpt` blended into one distance field. |
+//! | `surface` | Meshes that field evenly, cuts regions into it and raises them. |
+//! | `outfit` | Clothes, hair and face, as a list of regions with a colour and a thickness. |
+//! | `weights` | Skin weights for any point of the bind pose. |
+//! | `motion` | Each clip as a function from phase to a key pose, whose legs are solved by IK. |
+
+#![forbid(unsafe_code)]
+
+mod assemble;
+mod body;
+mod curve;
+mod geometry;
+mod motion;
+mod outfit;
+mod rig;
+mod rotation;
+mod sculpt;
+mod surface;
+mod weights;
+
+pub use assemble::model;
+
+/// The speed along +Z, in metres per second, at which the planted feet of `walk` stand still.
+pub const WALK_SPEED: f32 = 1.35;
+
+/// The speed along +Z, in metres per second, at which the planted feet of `run` stand still.
+pub const RUN_SPEED: f32 = 4.0;

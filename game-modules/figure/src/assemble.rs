@@ -1,0 +1,87 @@
+//! Puts the rig, the mesh and the motions together as the engine's [`Model`].
+
+use bunraku_anim::{
+    Clip, ClipBuilder, Influences, Interpolation, Skeleton, SkeletonBuilder, SkinningMethod,
+    Transform,
+};
+use bunraku_assets::{AssetError, Material, Mesh, MeshData, Model, ModelBuilder};
+use glam::{Affine3A, Vec3};
+
+use crate::geometry::{Geometry, geometry};
+use crate::motion::{LocalPose, Motion};
+use crate::rig::{Frame, Joint};
+use crate::weights::WeightField;
+
+const NAME: &str = "figure";
+
+/// Builds the figure: 1.8 m tall, +Y up, facing +Z, with its soles at y = 0.
+///
+/// It is one closed surface with vertex colours and one material, skinned by dual quaternions.
+/// The clips `idle`, `walk` and `run` loop on the spot; both gaits start as the left heel lands.
+/// Building takes a fraction of a second and always gives the same result, so share the model.
+///
+/// # Errors
+/// Only if the engine's own checks refuse the generated data.
+pub fn model() -> Result<Model, AssetError> {
+    let skeleton = skeleton();
+    let clips = Motion::all().map(|motion| clip(&motion, &skeleton));
+    let mut builder = ModelBuilder::new(NAME, skeleton);
+    let first_slot = builder.skin(&inverse_binds());
+    let mesh = builder.mesh(mesh()?);
+    let material = builder.material(Material::colored(Vec3::ONE).with_roughness(0.68));
+    builder.skinned_part(NAME, Joint::Root.index(), first_slot, mesh, material);
+    builder.skinning_method(SkinningMethod::DualQuaternion);
+    for clip in clips {
+        builder.clip(clip);
+    }
+    builder.build()
+}
+
+fn transform(frame: Frame) -> Transform {
+    Transform::from_translation(frame.origin).with_rotation(frame.rotation)
+}
+
+fn skeleton() -> Skeleton {
+    let mut builder = SkeletonBuilder::new();
+    for joint in Joint::all() {
+        builder.joint(joint.name(), joint.parent().map(Joint::index), transform(joint.rest()));
+    }
+    builder.build().expect("the rig lists parents first")
+}
+
+/// A slot for every joint, so that a joint's index is its slot.
+fn inverse_binds() -> Vec<(usize, Affine3A)> {
+    let slot = |joint: Joint| (joint.index(), transform(joint.bind()).to_affine().inverse());
+    Joint::all().into_iter().map(slot).collect()
+}
+
+fn mesh() -> Result<Mesh, AssetError> {
+    let Geometry { mesh, colors } = geometry();
+    let field = WeightField::new();
+    let mut influences = Influences::new();
+    for &base in &mesh.bases {
+        let weights = field.at(base).into_iter();
+        influences.push_vertex(weights.map(|(joint, weight)| (joint.index() as u16, weight)));
+    }
+    let mut data = MeshData::new(mesh.positions, mesh.indices);
+    data.normals = mesh.normals;
+    data.colors = colors;
+    data.influences = Some(influences);
+    data.build()
+}
+
+fn clip(motion: &Motion, skeleton: &Skeleton) -> Clip {
+    let phases = (0..=motion.intervals).map(|key| key as f32 / motion.intervals as f32);
+    let times: Vec<f32> = phases.clone().map(|phase| phase * motion.duration).collect();
+    let poses: Vec<LocalPose> = phases.map(|phase| motion.pose(phase)).collect();
+    let keys = |joint: Joint| poses.iter().map(move |pose| pose.joint(joint));
+
+    let mut builder = ClipBuilder::new(motion.name);
+    let path = keys(Joint::Hips).map(|frame| frame.origin).collect();
+    builder.translation(Joint::Hips.index(), Interpolation::Linear, times.clone(), path);
+    for joint in Joint::all().into_iter().filter(|&joint| joint != Joint::Root) {
+        let rotations = keys(joint).map(|frame| frame.rotation).collect();
+        builder.rotation(joint.index(), Interpolation::Linear, times.clone(), rotations);
+    }
+    builder.build(skeleton).expect("a motion gives finite keys in order")
+}

@@ -1,0 +1,63 @@
+//! The dressed mesh in the bind pose.
+
+use glam::{Vec3, Vec4};
+
+use crate::body;
+use crate::curve::ease;
+use crate::outfit::{self, Finish};
+use crate::sculpt::Clay;
+use crate::surface::{Embossed, Surface, emboss};
+
+pub(crate) struct Geometry {
+    pub(crate) mesh: Embossed,
+    /// Linear, by vertex.
+    pub(crate) colors: Vec<Vec4>,
+}
+
+pub(crate) fn geometry() -> Geometry {
+    let clay = body::clay();
+    let mut surface = Surface::of(&clay, &body::detail());
+    let finishes = dress(&mut surface);
+    let thicknesses: Vec<f32> = finishes.iter().map(|finish| finish.thickness).collect();
+    let mut mesh = emboss(&surface, &thicknesses);
+    let colors = colors(&mesh, &finishes, &clay);
+    flatten_treads(&mut mesh, &finishes);
+    Geometry { mesh, colors }
+}
+
+/// Cuts the outfit into the surface, and returns the finish of each label.
+fn dress(surface: &mut Surface) -> Vec<Finish> {
+    let mut finishes = vec![Finish::SKIN];
+    for (finish, region) in outfit::layers() {
+        let label = finishes.iter().position(|known| *known == finish).unwrap_or(finishes.len());
+        if label == finishes.len() {
+            finishes.push(finish);
+        }
+        surface.claim(&region, label);
+    }
+    finishes
+}
+
+/// Presses what was sculpted below the ground up to it.
+fn flatten_treads(mesh: &mut Embossed, finishes: &[Finish]) {
+    const ON_GROUND: f32 = 5e-4;
+    for vertex in (0..mesh.positions.len()).filter(|&vertex| mesh.bases[vertex].y < ON_GROUND) {
+        mesh.positions[vertex].y = 0.0;
+        if finishes[mesh.labels[vertex]] == Finish::TREAD {
+            mesh.normals[vertex] = Vec3::NEG_Y;
+        }
+    }
+}
+
+/// Each finish's colour, a little deeper in hollows too small for a shadow map.
+fn colors(mesh: &Embossed, finishes: &[Finish], clay: &Clay) -> Vec<Vec4> {
+    const REACH: f32 = 0.012;
+    const HOLLOW_TINT: Vec3 = Vec3::new(0.62, 0.46, 0.44);
+    let palette: Vec<Vec3> = finishes.iter().map(|finish| finish.linear_color()).collect();
+    let color = |vertex: usize| {
+        let openness = clay.distance(mesh.bases[vertex] + mesh.normals[vertex] * REACH) / REACH;
+        let tint = HOLLOW_TINT.lerp(Vec3::ONE, ease(0.1, 0.95, openness));
+        (palette[mesh.labels[vertex]] * tint).extend(1.0)
+    };
+    (0..mesh.positions.len()).map(color).collect()
+}

@@ -1,0 +1,57 @@
+//! What covers the body: garments, hair and the drawing of the face, as regions of its surface.
+
+mod clothes;
+mod face;
+
+use glam::Vec3;
+
+use crate::surface::Region;
+
+/// A colour, and how far it stands off the body.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Finish {
+    /// As `0xRRGGBB`.
+    srgb: u32,
+    /// In metres.
+    pub(crate) thickness: f32,
+}
+
+impl Finish {
+    pub(crate) const SKIN: Self = Self::new(0xd6a07c, 0.0);
+    pub(crate) const TREAD: Self = Self::new(0x6f6350, 0.003);
+
+    const fn new(srgb: u32, thickness: f32) -> Self {
+        Self { srgb, thickness }
+    }
+
+    pub(crate) fn linear_color(self) -> Vec3 {
+        let [_, channels @ ..] = self.srgb.to_be_bytes();
+        Vec3::from(channels.map(|byte| match f32::from(byte) / 255.0 {
+            value if value <= 0.04045 => value / 12.92,
+            value => libm::powf((value + 0.055) / 1.055, 2.4),
+        }))
+    }
+}
+
+pub(crate) type Layer = (Finish, Region);
+
+/// Every layer, outermost first: a region gets only what earlier ones left bare.
+pub(crate) fn layers() -> impl Iterator<Item = Layer> {
+    clothes::layers().chain(face::hair()).chain(face::features())
+}
+
+fn region() -> Region {
+    Region::default()
+}
+
+fn height(point: Vec3) -> f32 {
+    point.y
+}
+
+fn forward(point: Vec3) -> f32 {
+    point.z
+}
+
+fn outward(point: Vec3) -> f32 {
+    point.x.abs()
+}

@@ -1,0 +1,29 @@
+//! Rotations in degrees, the unit of all authored angles here. They avoid the system's
+//! trigonometry, which differs between platforms.
+
+use glam::{Quat, Vec3};
+
+/// About +X: tips an upright bone forward, and swings a hanging one back.
+pub(crate) fn pitch(degrees: f32) -> Quat {
+    about(Vec3::X, degrees)
+}
+
+/// About +Y: turns the front to the figure's left.
+pub(crate) fn yaw(degrees: f32) -> Quat {
+    about(Vec3::Y, degrees)
+}
+
+/// About +Z: raises the figure's left side.
+pub(crate) fn roll(degrees: f32) -> Quat {
+    about(Vec3::Z, degrees)
+}
+
+/// Roll, then pitch, then yaw; `degrees` holds the angles about X, Y and Z.
+pub(crate) fn euler(degrees: Vec3) -> Quat {
+    yaw(degrees.y) * pitch(degrees.x) * roll(degrees.z)
+}
+
+fn about(axis: Vec3, degrees: f32) -> Quat {
+    let (sin, cos) = libm::sincosf(degrees.to_radians() * 0.5);
+    Quat::from_vec4((axis * sin).extend(cos))
+}

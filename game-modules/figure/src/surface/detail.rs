@@ -1,0 +1,32 @@
+//! Where the mesh is fine and where it is coarse.
+
+use glam::Vec3;
+
+/// Growth of the edge length per metre. Above 0.31 the extraction would crack.
+const GRADING: f32 = 0.25;
+
+/// The longest edge allowed at each point, in metres.
+pub(crate) struct Detail {
+    coarsest: f32,
+    spheres: Vec<(Vec3, f32, f32)>,
+}
+
+impl Detail {
+    pub(crate) fn new(coarsest: f32) -> Self {
+        Self { coarsest, spheres: Vec::new() }
+    }
+
+    /// Asks for shorter edges within a sphere.
+    pub(crate) fn with(mut self, center: Vec3, radius: f32, edge: f32) -> Self {
+        self.spheres.push((center, radius, edge));
+        self
+    }
+
+    pub(super) fn edge_at(&self, point: Vec3) -> f32 {
+        let mut shortest = self.coarsest;
+        for &(center, radius, edge) in &self.spheres {
+            shortest = shortest.min(edge + (point.distance(center) - radius).max(0.0) * GRADING);
+        }
+        shortest
+    }
+}
