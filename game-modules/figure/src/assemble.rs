@@ -18,7 +18,7 @@ const NAME: &str = "figure";
 ///
 /// It is one closed surface with vertex colours and one material, skinned by dual quaternions.
 /// The clips `idle`, `walk` and `run` loop on the spot; both gaits start as the left heel lands.
-/// Building takes a fraction of a second and always gives the same result, so share the model.
+/// Building is too slow to repeat during play and always gives the same result: share the model.
 ///
 /// # Errors
 /// Only if the engine's own checks refuse the generated data.

@@ -34,19 +34,17 @@ fn lowest(points: &[Vec3]) -> f32 {
 /// The farthest that a point of a sole strays while it is down, if the figure travels at `speed`.
 fn slide(name: &str, speed: f32) -> f32 {
     let (soles, interval) = (soles(name), clip(name).duration() / SAMPLES as f32);
-    let mut worst = 0.0_f32;
-    for side in 0..2 {
-        for vertex in 0..soles[0][side].len() {
-            let mut anchor = None;
-            for sample in 0..2 * SAMPLES {
-                let travel = Vec3::Z * speed * interval * sample as f32;
-                let point = soles[sample % SAMPLES][side][vertex] + travel;
-                anchor = (point.y < CONTACT).then(|| anchor.unwrap_or(point));
-                worst = worst.max(anchor.map_or(0.0, |anchor| anchor.distance(point)));
-            }
+    let stray = |(side, vertex): (usize, usize)| {
+        let (mut anchor, mut worst) = (None, 0.0_f32);
+        for (sample, pair) in soles.iter().chain(&soles).enumerate() {
+            let point = pair[side][vertex] + Vec3::Z * speed * interval * sample as f32;
+            anchor = (point.y < CONTACT).then(|| anchor.unwrap_or(point));
+            worst = worst.max(anchor.map_or(0.0, |anchor| anchor.distance(point)));
         }
-    }
-    worst
+        worst
+    };
+    let points = (0..2).flat_map(|side| (0..soles[0][side].len()).map(move |v| (side, v)));
+    points.map(stray).fold(0.0, f32::max)
 }
 
 #[test]
