@@ -147,6 +147,6 @@ fn leg_share(point: Vec3) -> f32 {
     let fold = 0.85 + 0.09 * ease(0.0, 0.15, point.x);
     let width = 0.075 + 0.035 * ease(0.04, -0.08, point.z);
     // The crotch stays with the pelvis, or the legs would drag it apart.
-    let crotch = ease(0.06, -0.02, point.x) * ease(0.72, 0.83, point.y);
+    let crotch = ease(0.07, -0.025, point.x) * ease(0.69, 0.83, point.y);
     ease(fold + width, fold - width, point.y) * (1.0 - crotch)
 }

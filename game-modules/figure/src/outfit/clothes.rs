@@ -57,9 +57,14 @@ fn sash() -> Vec<Layer> {
             .below(0.009, move |point| across(point) - 0.07 * along(point))
             .above(-0.009, move |point| across(point) + 0.07 * along(point))
     };
-    let from_knot = move |point: Vec3| ((point.truncate() - knot) * vec2(1.0, 0.8)).length();
+    let toward = |x: f32, y: f32| move |point: Vec3| (point.truncate() - knot).dot(vec2(x, y));
+    let hexagon = region()
+        .above(0.0, forward)
+        .between(-0.019, 0.019, toward(0.98, 0.2))
+        .between(-0.026, 0.026, toward(0.25, 0.97))
+        .between(-0.026, 0.026, toward(-0.6, 0.8));
     vec![
-        (KNOT, region().above(0.0, forward).below(0.02, from_knot)),
+        (KNOT, hexagon),
         (SASH_ENDS, end(vec2(-0.1, -0.995), 0.15)),
         (SASH_ENDS, end(vec2(0.36, -0.933), 0.125)),
         (SASH, trunk().between(1.008, 1.086, waistline)),
