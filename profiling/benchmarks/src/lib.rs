@@ -1,1 +1,30 @@
 //! The benchmarks of the Bunraku engine.
+//!
+//! Each is a module with command-line `Options` and a `run` function that returns a [`Report`].
+
+#![forbid(unsafe_code)]
+
+pub mod pose;
+mod report;
+
+pub use report::Report;
+
+/// Why a benchmark could not run.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum BenchError {
+    /// An option's value is out of range.
+    #[error("--{option} {rule}")]
+    BadOption {
+        /// The option's name, without dashes.
+        option: &'static str,
+        /// What it must be, such as "must be from 1 to 1000".
+        rule: String,
+    },
+    /// The model did not load, or lacks the clip.
+    #[error(transparent)]
+    Asset(#[from] bunraku_assets::AssetError),
+    /// The worker threads did not start.
+    #[error("could not start the worker threads ({0}); ask for fewer with --threads")]
+    Threads(#[from] rayon::ThreadPoolBuildError),
+}
