@@ -1,31 +1,37 @@
 //! Joint matrices in model space, and the walk down the hierarchy that makes them.
 
 use crate::pose::JointBlock;
-use crate::simd::{self, Kernel, Lanes, Row, Vector, WIDTH};
+use crate::simd::{self, Kernel, Lanes, Vector, WIDTH};
 use crate::{Pose, Skeleton};
-use glam::{Affine3A, Mat3A, Vec3A};
+use bytemuck::{Pod, Zeroable, cast_mut, cast_slice, cast_slice_mut};
+use glam::{Affine3A, Vec4};
 
 /// Each joint's transform relative to the model, as [`Skeleton::to_model`] writes it.
 #[derive(Debug, PartialEq)]
 pub struct ModelPose {
-    joints: Vec<Affine3A>,
+    blocks: Vec<MatrixBlock>,
+    joint_count: usize,
 }
 
 impl Clone for ModelPose {
     fn clone(&self) -> Self {
-        Self { joints: self.joints.clone() }
+        Self { blocks: self.blocks.clone(), ..*self }
     }
 
     /// Allocates nothing between poses of one skeleton.
     fn clone_from(&mut self, source: &Self) {
-        self.joints.clone_from(&source.joints);
+        self.blocks.clone_from(&source.blocks);
+        self.joint_count = source.joint_count;
     }
 }
 
 impl ModelPose {
     /// The skeleton's rest pose.
     pub fn rest(skeleton: &Skeleton) -> Self {
-        let mut model = Self { joints: Vec::with_capacity(skeleton.joint_count()) };
+        let mut model = Self {
+            blocks: Vec::with_capacity(skeleton.joint_count().div_ceil(WIDTH)),
+            joint_count: 0,
+        };
         skeleton.to_model(skeleton.rest_pose(), &mut model);
         model
     }
@@ -36,28 +42,41 @@ impl ModelPose {
     /// If there is no such joint.
     #[inline]
     pub fn joint(&self, joint: usize) -> Affine3A {
-        self.joints[joint]
+        self.joints()[joint]
     }
 
     /// All joints, in the skeleton's order.
     #[inline]
     pub fn joints(&self) -> &[Affine3A] {
-        &self.joints
+        &cast_slice(&self.blocks)[..self.joint_count]
     }
 
-    /// A parent index past the end marks a root.
-    pub(crate) fn chain(&mut self, pose: &Pose, parents: &[usize]) {
-        self.joints.resize(parents.len(), Affine3A::IDENTITY);
-        simd::dispatch(Chain { blocks: pose.split().0, parents, joints: &mut self.joints });
+    /// Each link's parent must be a root or the child of an earlier link.
+    pub(crate) fn chain(&mut self, pose: &Pose, links: &[Link]) {
+        let locals = pose.split().0;
+        self.joint_count = pose.joint_count();
+        self.blocks.resize(locals.len(), MatrixBlock([Affine3A::IDENTITY; WIDTH]));
+        simd::dispatch(Chain { locals, links, blocks: &mut self.blocks });
     }
 }
 
-/// Makes local matrices a block at a time, then multiplies joint by joint: a parent is often in its
-/// child's block.
+/// A joint that is not a root, and its parent.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Link {
+    pub parent: usize,
+    pub child: usize,
+}
+
+/// Aligned so that each matrix fills one cache line.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C, align(64))]
+struct MatrixBlock([Affine3A; WIDTH]);
+
+/// Writes every joint's local matrix, then multiplies each by its parent's in place.
 struct Chain<'a> {
-    blocks: &'a [JointBlock],
-    parents: &'a [usize],
-    joints: &'a mut [Affine3A],
+    locals: &'a [JointBlock],
+    links: &'a [Link],
+    blocks: &'a mut [MatrixBlock],
 }
 
 impl Kernel for Chain<'_> {
@@ -65,34 +84,28 @@ impl Kernel for Chain<'_> {
 
     #[inline(always)]
     fn run<L: Lanes>(self) {
-        let Self { blocks, parents, joints } = self;
-        for (index, (block, parents)) in blocks.iter().zip(parents.chunks(WIDTH)).enumerate() {
-            let [x, y, z] = scaled_axes::<L>(block);
-            for (lane, &parent) in (0..WIDTH).zip(parents) {
-                let parent = joints.get(parent).unwrap_or(&Affine3A::IDENTITY);
-                let axes = &parent.matrix3;
-                joints[index * WIDTH + lane] = Affine3A {
-                    matrix3: Mat3A::from_cols(
-                        transform_lane(axes, &x, lane),
-                        transform_lane(axes, &y, lane),
-                        transform_lane(axes, &z, lane),
-                    ),
-                    translation: transform_lane(axes, &block.translation, lane)
-                        + parent.translation,
-                };
-            }
+        for (local, block) in self.locals.iter().zip(&mut *self.blocks) {
+            let [x, y, z] = local.rotations::<L>().to_axes();
+            let scale = Vector::<L>::load(&local.scale).0;
+            block.set_column(0, x * scale[0]);
+            block.set_column(1, y * scale[1]);
+            block.set_column(2, z * scale[2]);
+            block.set_column(3, Vector::<L>::load(&local.translation));
+        }
+        let joints: &mut [Affine3A] = cast_slice_mut(self.blocks);
+        for link in self.links {
+            joints[link.child] = L::multiply(&joints[link.parent], &joints[link.child]);
         }
     }
 }
 
-#[inline(always)]
-fn scaled_axes<L: Lanes>(block: &JointBlock) -> [[Row; 3]; 3] {
-    let [x, y, z] = block.rotations::<L>().to_axes();
-    let scale = Vector::<L>::load(&block.scale).0;
-    [(x * scale[0]).to_rows(), (y * scale[1]).to_rows(), (z * scale[2]).to_rows()]
-}
-
-#[inline(always)]
-fn transform_lane(axes: &Mat3A, [x, y, z]: &[Row; 3], lane: usize) -> Vec3A {
-    axes.x_axis * x.0[lane] + axes.y_axis * y.0[lane] + axes.z_axis * z.0[lane]
+impl MatrixBlock {
+    #[inline(always)]
+    fn set_column<L: Lanes>(&mut self, column: usize, Vector([x, y, z]): Vector<L>) {
+        let matrices: &mut [[Vec4; 4]; WIDTH] = cast_mut(self);
+        let vectors = L::untranspose([x, y, z, z]);
+        for lane in 0..WIDTH {
+            matrices[lane][column] = vectors[lane];
+        }
+    }
 }

@@ -1,5 +1,6 @@
 //! The joints of a model: names, parents and the rest pose.
 
+use crate::model_pose::Link;
 use crate::transform::unit_rotation;
 use crate::{AnimError, ModelPose, Pose, Transform};
 use glam::Quat;
@@ -59,14 +60,26 @@ impl SkeletonBuilder {
         }
         Ok(Skeleton {
             names: self.names,
-            parents: self.parents.iter().map(|parent| parent.unwrap_or(NO_PARENT)).collect(),
+            links: links_by_depth(&self.parents),
+            parents: self.parents,
             rest: Pose::new(&self.rest, &self.morph_weights),
         })
     }
 }
 
-/// Past the end of every array of joints.
-const NO_PARENT: usize = usize::MAX;
+/// Neighbours in this order seldom depend on each other, so the processor can overlap them.
+fn links_by_depth(parents: &[Option<usize>]) -> Vec<Link> {
+    let mut depths = vec![0_usize; parents.len()];
+    let mut links = Vec::with_capacity(parents.len());
+    for (child, parent) in parents.iter().enumerate() {
+        if let Some(parent) = *parent {
+            depths[child] = depths[parent] + 1;
+            links.push(Link { parent, child });
+        }
+    }
+    links.sort_by_key(|link| depths[link.child]);
+    links
+}
 
 /// A tree of joints, or several, in which each parent comes before its children.
 ///
@@ -74,7 +87,8 @@ const NO_PARENT: usize = usize::MAX;
 #[derive(Clone, Debug)]
 pub struct Skeleton {
     names: Vec<String>,
-    parents: Vec<usize>,
+    parents: Vec<Option<usize>>,
+    links: Vec<Link>,
     rest: Pose,
 }
 
@@ -96,7 +110,7 @@ impl Skeleton {
 
     /// A joint's parent; `None` for a root.
     pub fn parent(&self, joint: usize) -> Option<usize> {
-        Some(self.parents[joint]).filter(|parent| *parent != NO_PARENT)
+        self.parents[joint]
     }
 
     /// A joint's transform at rest, relative to its parent.
@@ -115,7 +129,7 @@ impl Skeleton {
     /// If `pose` has another number of joints.
     pub fn to_model(&self, pose: &Pose, model: &mut ModelPose) {
         assert_eq!(pose.joint_count(), self.joint_count(), "the pose is of another skeleton");
-        model.chain(pose, &self.parents);
+        model.chain(pose, &self.links);
     }
 
     pub(crate) fn rest_pose(&self) -> &Pose {

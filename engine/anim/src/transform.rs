@@ -119,10 +119,15 @@ fn rotation_of(axes: [Vec3; 3]) -> Quat {
     Quat::from_mat3(&Mat3::from_cols(axes[0], axes[1], axes[2])).normalize()
 }
 
-/// `rotation` at unit length, untouched if it is so already; `None` if it has no direction.
+/// Exporters leave noise such as 1e-22 in rotations. Its products are subnormal, which processors
+/// multiply slowly, so components under this become zero.
+const NOISE: f32 = 1e-12;
+
+/// `rotation` at unit length, not rescaled if it is so already; `None` if it has no direction.
 pub(crate) fn unit_rotation(rotation: [f32; 4]) -> Option<[f32; 4]> {
     let rotation = Quaternion(rotation);
     let square = rotation.dot(rotation);
     let is_unit = (square - 1.0).abs() <= 4.0 * f32::EPSILON;
-    square.is_normal().then(|| if is_unit { rotation.0 } else { rotation.normalize().0 })
+    let unit = square.is_normal().then(|| if is_unit { rotation } else { rotation.normalize() })?;
+    Some(unit.0.map(|component| if component.abs() < NOISE { 0.0 } else { component }))
 }

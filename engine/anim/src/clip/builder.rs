@@ -1,5 +1,6 @@
 //! Turns authored tracks into a [`Clip`].
 
+use super::sample::SEARCH_WINDOW;
 use super::track::Track;
 use super::{Bundle, Clip, Interpolation, Keys, Timeline};
 use crate::pose::set_lane;
@@ -152,6 +153,7 @@ fn pack(mut tracks: Vec<PlacedTrack<'_>>) -> Keys {
     for ((interpolation, times), tracks) in by_times {
         keys.push_timeline(interpolation, cast_slice(times), &tracks);
     }
+    keys.times.extend([0.0; SEARCH_WINDOW]);
     keys.values.extend([0.0; WIDTH]);
     keys.timelines.shrink_to_fit();
     keys.bundles.shrink_to_fit();

@@ -48,6 +48,7 @@ pub struct Clip {
 struct Keys {
     timelines: Vec<Timeline>,
     bundles: Vec<Bundle>,
+    /// Ends in padding, so that a whole search window can be read from any time.
     times: Vec<f32>,
     /// Ends in padding, so that a whole vector can be read from any value.
     values: Vec<f32>,

@@ -2,6 +2,10 @@
 
 use super::{Bundle, Interpolation, Keys, Shape};
 use crate::simd::{Kernel, Lanes, Quaternion, Row, SlerpWeight, WIDTH};
+use std::hint::select_unpredictable;
+
+/// The number of key times that are compared at once.
+pub(super) const SEARCH_WINDOW: usize = 4 * WIDTH;
 
 pub(super) struct Sample<'a> {
     pub keys: &'a Keys,
@@ -16,7 +20,8 @@ impl Kernel for Sample<'_> {
     fn run<L: Lanes>(self) {
         let Self { keys, time, rows } = self;
         for timeline in &keys.timelines {
-            let span = Span::at(&keys.times[timeline.times.clone()], time);
+            let span =
+                Span::at::<L>(&keys.times[timeline.times.start..], timeline.times.len(), time);
             for bundle in &keys.bundles[timeline.bundles.clone()] {
                 let tracks = Tracks { bundle, values: &keys.values[bundle.first_value..] };
                 match timeline.interpolation {
@@ -39,10 +44,11 @@ struct Span {
 }
 
 impl Span {
+    /// `times` holds `count` keys, then at least [`SEARCH_WINDOW`] other numbers.
     #[inline(always)]
-    fn at(times: &[f32], time: f32) -> Self {
-        let passed = times.partition_point(|key| *key <= time);
-        let (from, to) = (passed.saturating_sub(1), passed.min(times.len() - 1));
+    fn at<L: Lanes>(times: &[f32], count: usize, time: f32) -> Self {
+        let passed = count_passed::<L>(times, count, time);
+        let (from, to) = (passed.saturating_sub(1), passed.min(count - 1));
         let seconds = times[to] - times[from];
         let fraction = if from < to { (time - times[from]) / seconds } else { 0.0 };
         Self { from, to, seconds, fraction }
@@ -55,6 +61,23 @@ impl Span {
         let arrival = t * t * (3.0 - 2.0 * t);
         [1.0 - arrival, t * rest * rest * self.seconds, -t * t * rest * self.seconds, arrival]
     }
+}
+
+/// How many of the first `count` times are not after `time`. It halves the range until one window
+/// holds it, and compares that all at once, with no branch that depends on `time`.
+#[inline(always)]
+fn count_passed<L: Lanes>(times: &[f32], mut count: usize, time: f32) -> usize {
+    let mut first = 0;
+    while count > SEARCH_WINDOW {
+        let half = count / 2;
+        first = select_unpredictable(times[first + half] <= time, first + half, first);
+        count -= half;
+    }
+    let mut later = 1_u64 << count;
+    for (index, keys) in times[first..][..SEARCH_WINDOW].as_chunks().0.iter().enumerate() {
+        later |= u64::from(L::splat(time).less_bits(L::from_array(keys))) << (index * WIDTH);
+    }
+    first + later.trailing_zeros() as usize
 }
 
 /// A bundle and its values. Lanes past its tracks compute on whatever follows, and are not written.

@@ -5,7 +5,7 @@
 
 use super::{Kernel, Lanes, Real, Row, Spread, WIDTH};
 use bytemuck::cast;
-use glam::Vec4;
+use glam::{Affine3A, Vec4};
 use std::arch::x86_64::*;
 use std::ops::{Add, Div, Mul, Sub};
 
@@ -110,9 +110,17 @@ impl Lanes for Avx2 {
 
     #[inline(always)]
     fn spread_over(self, under: Self, spread: &Spread) -> Self {
-        // The permutation reads each index's low three bits, and the blend its sign.
-        let moved = avx2!(_mm256_permutevar8x32_ps(self.0, cast(spread.0)));
-        Self(avx2!(_mm256_blendv_ps(moved, under.0, cast(spread.0))))
+        // Not a blend: that would be compiled to a masked store, which is slow on many processors.
+        let chosen = cast(widen(spread.chosen));
+        Self(avx2!({
+            let moved = _mm256_permutevar8x32_ps(self.0, widen(spread.sources));
+            _mm256_or_ps(_mm256_and_ps(chosen, moved), _mm256_andnot_ps(chosen, under.0))
+        }))
+    }
+
+    #[inline(always)]
+    fn less_bits(self, limit: Self) -> u32 {
+        avx2!(_mm256_movemask_ps(_mm256_cmp_ps::<_CMP_LT_OQ>(self.0, limit.0))) as u32
     }
 
     #[inline(always)]
@@ -126,11 +134,35 @@ impl Lanes for Avx2 {
         let [a, b, c, d]: [[Vec4; 2]; 4] = [cast(a.0), cast(b.0), cast(c.0), cast(d.0)];
         [a[0], b[0], c[0], d[0], a[1], b[1], c[1], d[1]]
     }
+
+    #[inline(always)]
+    fn multiply(left: &Affine3A, right: &Affine3A) -> Affine3A {
+        let [x, y, z, translation]: [Vec4; 4] = cast(*left);
+        let axes = [join(x, x), join(y, y), join(z, z)];
+        let [first, second]: [__m256; 2] = cast(*right);
+        // Adding -0 changes no bit of the third axis.
+        let offset = join(Vec4::splat(-0.0), translation);
+        cast([turn_columns(axes, first).0, (turn_columns(axes, second) + offset).0])
+    }
+}
+
+/// Extends each byte's sign.
+#[inline(always)]
+fn widen(bytes: [u8; WIDTH]) -> __m256i {
+    avx2!(_mm256_cvtepi8_epi32(_mm_cvtsi64_si128(i64::from_le_bytes(bytes))))
 }
 
 #[inline(always)]
 fn join(low: Vec4, high: Vec4) -> Avx2 {
     Avx2(avx2!(_mm256_set_m128(cast(high), cast(low))))
+}
+
+/// Multiplies the column in each half by a matrix whose axes fill both halves.
+#[inline(always)]
+fn turn_columns([x, y, z]: [Avx2; 3], columns: __m256) -> Avx2 {
+    x * Avx2(avx2!(_mm256_permute_ps::<0b00_00_00_00>(columns)))
+        + y * Avx2(avx2!(_mm256_permute_ps::<0b01_01_01_01>(columns)))
+        + z * Avx2(avx2!(_mm256_permute_ps::<0b10_10_10_10>(columns)))
 }
 
 /// Transposes the 4x4 matrix in the low halves, and the one in the high halves.

@@ -84,7 +84,9 @@ impl<R: Real> Quaternion<R> {
     #[inline(always)]
     pub(crate) fn normalize(self) -> Self {
         let [x, y, z, w] = self.0;
-        let factor = R::splat(1.0) / self.dot(self).sqrt();
+        // In this form the root and the division, both slow, do not wait for each other.
+        let square = self.dot(self);
+        let factor = square.sqrt() * (R::splat(1.0) / square);
         Self([x * factor, y * factor, z * factor, w * factor])
     }
 
@@ -104,7 +106,7 @@ impl<R: Real> Quaternion<R> {
     pub(crate) fn slerp(self, other: Self, weight: SlerpWeight<R>) -> Self {
         let (a, b) = (self.0, other.0);
         let cosine = self.dot(other);
-        let t = weight.along_chord(cosine.abs());
+        let t = weight.along_chord(R::splat(1.0) - cosine.abs());
         let (from, to) = (R::splat(1.0) - t, t.times_sign_of(cosine));
         let on_chord = Self([
             a[0] * from + b[0] * to,
@@ -162,9 +164,9 @@ impl<R: Real> SlerpWeight<R> {
         Self { t, shift }
     }
 
+    /// The shifted weight, where `gap` is `1 - cos 2a`.
     #[inline(always)]
-    fn along_chord(self, cosine: R) -> R {
-        let gap = R::splat(1.0) - cosine;
+    fn along_chord(self, gap: R) -> R {
         (self.t + gap * self.shift[0]) + (gap * gap) * (self.shift[1] + gap * self.shift[2])
     }
 }

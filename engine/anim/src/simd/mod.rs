@@ -15,7 +15,7 @@ mod portable;
 mod tests;
 
 use bytemuck::{Pod, Zeroable};
-use glam::Vec4;
+use glam::{Affine3A, Vec4};
 use std::ops::{Add, Div, Mul, Sub};
 
 pub(crate) use geometry::{Matrix, Quaternion, SlerpWeight, Vector};
@@ -28,18 +28,24 @@ pub(crate) const WIDTH: usize = 8;
 #[repr(C, align(32))]
 pub(crate) struct Row(pub [f32; WIDTH]);
 
-/// Sends packed values to chosen lanes: each lane holds its value's index, or -1 for none.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Spread([i32; WIDTH]);
+/// Sends packed values to chosen lanes.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Spread {
+    /// The index of each chosen lane's value.
+    sources: [u8; WIDTH],
+    /// All ones in each chosen lane.
+    chosen: [u8; WIDTH],
+}
 
 impl Spread {
     /// Sends the first value to the first of `lanes`, and so on.
     pub(crate) fn to(lanes: impl IntoIterator<Item = usize>) -> Self {
-        let mut sources = [-1; WIDTH];
+        let mut spread = Self::default();
         for (source, lane) in (0..).zip(lanes) {
-            sources[lane] = source;
+            spread.sources[lane] = source;
+            spread.chosen[lane] = u8::MAX;
         }
-        Self(sources)
+        spread
     }
 }
 
@@ -84,10 +90,14 @@ pub(crate) trait Lanes: Real {
     fn to_row(self) -> Row;
     /// `under`, with the lanes that `spread` names replaced by the first lanes of `self`.
     fn spread_over(self, under: Self, spread: &Spread) -> Self;
+    /// A bit for each lane where `self < limit`, the first lane's lowest.
+    fn less_bits(self, limit: Self) -> u32;
     /// The x, y, z and w of one vector for each lane.
     fn transpose(vectors: [Vec4; WIDTH]) -> [Self; 4];
     /// The inverse of [`Lanes::transpose`].
     fn untranspose(components: [Self; 4]) -> [Vec4; WIDTH];
+    /// The product of one pair of matrices, with each column summed as `(x + y) + z`.
+    fn multiply(left: &Affine3A, right: &Affine3A) -> Affine3A;
 
     #[inline(always)]
     fn load(row: &Row) -> Self {

@@ -1,7 +1,7 @@
 //! Lanes as a plain array, which the compiler maps to the target's baseline vectors.
 
 use super::{Kernel, Lanes, Real, Row, Spread, WIDTH};
-use glam::Vec4;
+use glam::{Affine3A, Mat3A, Vec3A, Vec4};
 use std::ops::{Add, Div, Mul, Sub};
 
 #[inline(never)]
@@ -97,7 +97,14 @@ impl Lanes for Portable {
 
     #[inline(always)]
     fn spread_over(self, under: Self, spread: &Spread) -> Self {
-        Self(each!(i => *self.0.get(spread.0[i] as usize).unwrap_or(&under.0[i])))
+        let moved = each!(i => self.0[usize::from(spread.sources[i]) % WIDTH].to_bits());
+        let chosen = each!(i => spread.chosen[i] as i8 as u32);
+        Self(each!(i => f32::from_bits(moved[i] & chosen[i] | under.0[i].to_bits() & !chosen[i])))
+    }
+
+    #[inline(always)]
+    fn less_bits(self, limit: Self) -> u32 {
+        each!(i => u32::from(self.0[i] < limit.0[i]) << i).iter().sum()
     }
 
     #[inline(always)]
@@ -113,5 +120,15 @@ impl Lanes for Portable {
     #[inline(always)]
     fn untranspose([x, y, z, w]: [Self; 4]) -> [Vec4; WIDTH] {
         each!(i => Vec4::new(x.0[i], y.0[i], z.0[i], w.0[i]))
+    }
+
+    #[inline(always)]
+    fn multiply(left: &Affine3A, right: &Affine3A) -> Affine3A {
+        let (Mat3A { x_axis, y_axis, z_axis }, axes) = (left.matrix3, &right.matrix3);
+        let turn = |column: Vec3A| x_axis * column.x + y_axis * column.y + z_axis * column.z;
+        Affine3A {
+            matrix3: Mat3A::from_cols(turn(axes.x_axis), turn(axes.y_axis), turn(axes.z_axis)),
+            translation: turn(right.translation) + left.translation,
+        }
     }
 }

@@ -25,7 +25,7 @@ fn portably<T>(work: impl FnOnce() -> T) -> T {
 fn run_every_kernel(seed: u64) -> Vec<u32> {
     let mut random = Random::new(seed);
     let skeleton = random.skeleton(1 + seed as usize % 40, 11);
-    let clips = [0; 2].map(|_| random::clip(&random.tracks(&skeleton, 6), &skeleton));
+    let clips = [0; 2].map(|_| random::clip(&random.tracks(&skeleton, 50), &skeleton));
     let (skin, mesh) = (random::skin(&skeleton), random.mesh(&skeleton, 60, 5, 3));
     let mut bounds = SkinBounds::new(&skin);
     bounds.add(&mesh.bind(), Binding::Skinned { first_slot: 0 }, 2);

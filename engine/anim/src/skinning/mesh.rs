@@ -1,6 +1,6 @@
 //! A mesh as skinning sees it.
 
-use super::Influences;
+use super::{Influence, Influences};
 use glam::Vec3;
 
 /// How far a morph target moves one vertex at weight 1.
@@ -57,7 +57,7 @@ pub struct BindMesh<'a> {
 }
 
 impl<'a> BindMesh<'a> {
-    pub(super) fn influences_of(&self, vertex: usize) -> &'a [super::Influence] {
+    pub(super) fn influences_of(&self, vertex: usize) -> &'a [Influence] {
         self.influences.map_or(&[], |influences| influences.vertex(vertex))
     }
 }

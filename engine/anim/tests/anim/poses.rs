@@ -59,6 +59,21 @@ fn blending_matches_the_reference_and_transform_lerp() {
 }
 
 #[test]
+fn rotations_stay_at_unit_length_through_endless_blending() {
+    let mut random = Random::new(1);
+    let skeleton = random.skeleton(16, 0);
+    let targets = [0; 7].map(|_| random.pose(&skeleton, 3.2, Scaling::None));
+    for weight in [0.001, 0.1, 0.9] {
+        let mut pose = Pose::rest(&skeleton);
+        targets.iter().cycle().take(100_000).for_each(|target| pose.blend(target, weight));
+        for joint in 0..16 {
+            let length = pose.joint(joint).rotation.length();
+            assert!((length - 1.0).abs() < 1e-6, "weight {weight}: {length}");
+        }
+    }
+}
+
+#[test]
 fn blend_weights_clamp() {
     let mut random = Random::new(1);
     let skeleton = random.skeleton(10, 2);

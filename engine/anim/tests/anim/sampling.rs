@@ -53,6 +53,26 @@ fn fifteen_hundred_joints_match_the_reference() {
 }
 
 #[test]
+fn every_key_is_found_in_timelines_of_any_length() {
+    let skeleton = Random::new(1).skeleton(1, 2);
+    for count in (2..140).chain([1000, 4097]) {
+        let times: Vec<_> = (0..count).map(|key| 0.5 + (key * key) as f32 * 1e-3).collect();
+        let values: Vec<_> = (0..count).map(|key| key as f32).collect();
+        let clip = ClipBuilder::new("ramp")
+            .morph_weight(0, Step, times.clone(), values.clone())
+            .morph_weight(1, Linear, times.clone(), values.clone())
+            .build(&skeleton)
+            .unwrap();
+        let weights_at = |time| sampled(&clip, &skeleton, time).morph_weights().to_vec();
+        for (time, value) in times.into_iter().zip(values) {
+            assert_eq!(weights_at(time), [value; 2], "{count} keys");
+            assert_eq!(weights_at(time.next_down())[0], (value - 1.0).max(0.0), "{count} keys");
+        }
+        assert_eq!(weights_at(1e9), [(count - 1) as f32; 2]);
+    }
+}
+
+#[test]
 fn linear_rotation_is_slerp_up_to_half_a_turn() {
     let mut random = Random::new(1);
     let skeleton = random.skeleton(1, 0);

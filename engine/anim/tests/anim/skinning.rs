@@ -93,9 +93,9 @@ fn every_method_matches_the_reference() {
 #[test]
 fn uneven_and_mirrored_poses_fall_back_to_matrices_with_all_influences() {
     for method in [Linear, DualQuaternion, Blended] {
-        (0..5).for_each(|seed| {
-            assert_matches_reference(seed, (50, 32), Scaling::Any, (method, Linear))
-        });
+        for seed in 0..5 {
+            assert_matches_reference(seed, (50, 32), Scaling::Any, (method, Linear));
+        }
     }
 }
 

@@ -19,6 +19,8 @@ pub(super) enum Region {
 #[derive(Clone, Debug)]
 pub(super) struct SlotBoxes {
     drafts: Vec<Draft>,
+    /// The drafts to pack again: a model of many parts must not pack all for each.
+    changed: Vec<usize>,
     /// The drafts that hold any vertex, as of the last [`SlotBoxes::pack`].
     blocks: Vec<BoxBlock>,
 }
@@ -26,17 +28,22 @@ pub(super) struct SlotBoxes {
 /// The boxes of [`WIDTH`] consecutive slots, while vertices are being added.
 #[derive(Clone, Debug, Default)]
 struct Draft {
+    is_changed: bool,
     bind: [Aabb; WIDTH],
     morphs: BTreeMap<usize, [Aabb; WIDTH]>,
 }
 
 impl SlotBoxes {
     pub(super) fn new(slot_count: usize) -> Self {
-        Self { drafts: vec![Draft::default(); slot_count.div_ceil(WIDTH)], blocks: Vec::new() }
+        let drafts = vec![Draft::default(); slot_count.div_ceil(WIDTH)];
+        Self { drafts, changed: Vec::new(), blocks: Vec::new() }
     }
 
     pub(super) fn include(&mut self, slot: usize, region: Region, point: Vec3) {
         let draft = &mut self.drafts[slot / WIDTH];
+        if !std::mem::replace(&mut draft.is_changed, true) {
+            self.changed.push(slot / WIDTH);
+        }
         let boxes = match region {
             Region::Bind => &mut draft.bind,
             // The vertices that a target leaves alone have an offset of zero.
@@ -48,10 +55,16 @@ impl SlotBoxes {
         boxes[slot % WIDTH] = boxes[slot % WIDTH].including(point);
     }
 
+    /// Brings the blocks up to date with the points included since the last call.
     pub(super) fn pack(&mut self) {
-        let drafts = self.drafts.iter().enumerate();
-        let used = drafts.filter(|(_, draft)| !draft.bind.iter().all(Aabb::is_empty));
-        self.blocks = used.map(|(index, draft)| BoxBlock::new(index, draft)).collect();
+        for index in self.changed.drain(..) {
+            self.drafts[index].is_changed = false;
+            let packed = BoxBlock::new(index, &self.drafts[index]);
+            match self.blocks.binary_search_by_key(&index, |block| block.index) {
+                Ok(place) => self.blocks[place] = packed,
+                Err(place) => self.blocks.insert(place, packed),
+            }
+        }
     }
 
     #[inline(always)]

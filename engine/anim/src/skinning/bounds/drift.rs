@@ -24,8 +24,8 @@ use super::{ROUNDING, VertexSlots};
 use crate::pose::set_lane;
 use crate::simd::{Lanes, Matrix, Quaternion, Row, Vector, WIDTH};
 use crate::skinning::palette::SlotBlock;
-use glam::{Vec3, Vec4};
-use std::collections::BTreeMap;
+use glam::{DVec4, Vec3, Vec4};
+use std::collections::{BTreeMap, BTreeSet};
 
 /// A matrix and its dual quaternion move `p` to points under `6 distortion s |p|` apart, and the
 /// argument above swaps one for the other four times.
@@ -93,24 +93,23 @@ impl Neighbours {
                 shared.entry((lead, other)).or_default().push((position, weight));
             }
         }
-        for (pair, vertices) in shared {
-            self.seams.entry(pair).or_insert_with(|| Seam::amid(&vertices)).include(&vertices);
+        for (&pair, vertices) in &shared {
+            self.seams.entry(pair).or_insert_with(|| Seam::amid(vertices)).include(vertices);
         }
-        self.pack();
+        let leads: BTreeSet<_> = shared.keys().map(|(lead, _)| *lead).collect();
+        leads.into_iter().for_each(|lead| self.pack(lead));
     }
 
-    fn pack(&mut self) {
-        for (block, layers) in self.layers.iter_mut().enumerate() {
-            let own = std::array::from_fn(|lane| block * WIDTH + lane);
-            for (lane, lead) in own.into_iter().enumerate() {
-                let seams = self.seams.range((lead, 0)..(lead + 1, 0));
-                for (depth, (&(_, other), seam)) in seams.enumerate() {
-                    if depth == layers.len() {
-                        layers.push(SeamLayer { others: own, ..SeamLayer::default() });
-                    }
-                    layers[depth].set(lane, other, seam);
-                }
+    /// Copies one slot's seams into its lane of the layers.
+    fn pack(&mut self, lead: usize) {
+        let (block, lane) = (lead / WIDTH, lead % WIDTH);
+        let layers = &mut self.layers[block];
+        for (depth, (&(_, other), seam)) in self.seams.range((lead, 0)..(lead + 1, 0)).enumerate() {
+            if depth == layers.len() {
+                let others = std::array::from_fn(|lane| block * WIDTH + lane);
+                layers.push(SeamLayer { others, ..SeamLayer::default() });
             }
+            layers[depth].set(lane, other, seam);
         }
     }
 
@@ -147,7 +146,7 @@ impl Seam {
     fn amid(vertices: &[(Vec3, f32)]) -> Self {
         let terms =
             vertices.iter().map(|(position, weight)| position.extend(1.0) * weight * weight);
-        let sum = terms.map(|term| term.as_dvec4()).sum::<glam::DVec4>();
+        let sum = terms.map(|term| term.as_dvec4()).sum::<DVec4>();
         Self { center: (sum.truncate() / sum.w).as_vec3(), weight: 0.0, radius: 0.0 }
     }
 

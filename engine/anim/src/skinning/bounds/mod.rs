@@ -3,7 +3,7 @@
 mod boxes;
 mod drift;
 
-use super::{BindMesh, Binding, Influence, Palette, Skin};
+use super::{BindMesh, Binding, Influence, MorphTarget, Palette, Skin};
 use crate::Aabb;
 use crate::simd::{self, Kernel, Lanes, Matrix, Vector, WIDTH};
 use boxes::{Region, SlotBoxes};
@@ -50,7 +50,7 @@ impl SkinBounds {
     /// # Panics
     /// If the mesh names a slot or a vertex that does not exist.
     pub fn add(&mut self, mesh: &BindMesh<'_>, binding: Binding, first_morph_weight: usize) {
-        let slots = VertexSlots::new(mesh, binding);
+        let slots = VertexSlots { mesh, binding };
         for (vertex, &position) in mesh.positions.iter().enumerate() {
             self.include(slots, vertex, Region::Bind, position);
         }
@@ -95,7 +95,7 @@ impl SkinBounds {
 }
 
 /// A target's offset for each vertex that it moves; a vertex listed twice moves by the sum.
-fn summed_offsets(target: &super::MorphTarget) -> BTreeMap<usize, Vec3> {
+fn summed_offsets(target: &MorphTarget) -> BTreeMap<usize, Vec3> {
     let mut offsets = BTreeMap::new();
     for delta in &target.deltas {
         *offsets.entry(delta.vertex as usize).or_default() += delta.position;
@@ -111,10 +111,6 @@ struct VertexSlots<'a> {
 }
 
 impl<'a> VertexSlots<'a> {
-    fn new(mesh: &'a BindMesh<'a>, binding: Binding) -> Self {
-        Self { mesh, binding }
-    }
-
     /// Slots of the palette and their weights, heaviest first.
     fn of(self, vertex: usize) -> impl Iterator<Item = (usize, f32)> + 'a {
         const WHOLE: &[Influence] = &[Influence { slot: 0, weight: Influence::FULL_WEIGHT }];
