@@ -14,7 +14,7 @@ const IDENTITY_ROWS: [Vec4; 3] = [Vec4::X, Vec4::Y, Vec4::Z];
 /// For each slot of a [`Skin`], the transform from the bind pose to the current one.
 ///
 /// All meshes of a character share one palette.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Debug)]
 pub struct Palette {
     slot_count: usize,
     method: SkinningMethod,
@@ -24,6 +24,30 @@ pub struct Palette {
     dual_quaternions: Vec<SlotBlock>,
     /// Present while `dual_quaternions` is in use: see [`Convert`].
     distortion: Option<f32>,
+}
+
+impl Clone for Palette {
+    fn clone(&self) -> Self {
+        let (matrices, dual_quaternions) = (self.matrices.clone(), self.dual_quaternions.clone());
+        Self { matrices, dual_quaternions, ..*self }
+    }
+
+    /// Reuses this palette's buffers.
+    fn clone_from(&mut self, source: &Self) {
+        self.matrices.clone_from(&source.matrices);
+        self.dual_quaternions.clone_from(&source.dual_quaternions);
+        self.slot_count = source.slot_count;
+        self.method = source.method;
+        self.distortion = source.distortion;
+    }
+}
+
+/// Equal palettes skin alike: the dual quaternions follow from the matrices.
+impl PartialEq for Palette {
+    fn eq(&self, other: &Self) -> bool {
+        (self.method, self.distortion) == (other.method, other.distortion)
+            && self.matrices() == other.matrices()
+    }
 }
 
 impl Palette {

@@ -195,3 +195,18 @@ fn eight_bit_weights_do_not_drift_ten_kilometres_out() {
         }
     }
 }
+
+#[test]
+fn a_palette_does_not_depend_on_its_past() {
+    let mut random = Random::new(1);
+    let skeleton = random.skeleton(12, 0);
+    let skin = random::skin(&skeleton);
+    let bent = palette(&skeleton, &skin, &random.pose(&skeleton, 1.0, Scaling::None), Blended);
+    let at_rest = palette(&skeleton, &skin, &Pose::rest(&skeleton), Linear);
+    let mut reused = at_rest.clone();
+    reused.clone_from(&bent);
+    assert!(reused == bent && reused != at_rest);
+    assert_eq!(reused.dual_quaternions(), bent.dual_quaternions());
+    reused.update(&skin, &ModelPose::rest(&skeleton), Linear);
+    assert!(reused == at_rest && reused.dual_quaternions().is_none());
+}
