@@ -1,0 +1,162 @@
+//! The machine's physical devices, and the choice among them.
+
+use ash::{khr, vk};
+
+use super::features::Features;
+use super::instance::{Instance, lists, text, version_text};
+use crate::error::{GpuError, Result};
+
+#[derive(Default)]
+pub(super) struct Adapter {
+    pub(super) raw: vk::PhysicalDevice,
+    pub(super) name: String,
+    pub(super) driver: String,
+    pub(super) properties: vk::PhysicalDeviceProperties,
+    pub(super) max_allocation_size: u64,
+    pub(super) features: Features,
+    pub(super) queue_family: u32,
+    pub(super) timestamp_bits: u32,
+    pub(super) is_portability_subset: bool,
+    /// What the engine needs and the device lacks.
+    pub(super) missing: Vec<&'static str>,
+}
+
+pub(super) fn list(instance: &Instance, presents: bool) -> Result<Vec<Adapter>> {
+    // SAFETY: the instance is alive.
+    let devices = unsafe { instance.raw.enumerate_physical_devices() }
+        .map_err(|result| GpuError::NoDriver(format!("{result:?}")))?;
+    if devices.is_empty() {
+        return Err(GpuError::NoDriver("no driver lists a device".to_owned()));
+    }
+    Ok(devices.into_iter().map(|raw| Adapter::examine(&instance.raw, raw, presents)).collect())
+}
+
+/// The index of the best usable device among those that `wanted` names, or among all.
+pub(super) fn choose(adapters: &[Adapter], wanted: Option<&str>) -> Result<usize> {
+    let named: Vec<usize> = (0..adapters.len())
+        .filter(|&index| wanted.is_none_or(|wanted| adapters[index].answers_to(index, wanted)))
+        .collect();
+    if let (Some(wanted), []) = (wanted, named.as_slice()) {
+        let all = adapters.iter().enumerate().map(|(index, it)| format!("{index}: {}", it.name));
+        let available = all.collect::<Vec<_>>().join(", ");
+        return Err(GpuError::UnknownDevice { wanted: wanted.to_owned(), available });
+    }
+    let usable = named.iter().copied().filter(|&index| adapters[index].missing.is_empty());
+    usable.min_by_key(|&index| adapters[index].kind().0).ok_or_else(|| {
+        let faults = named.iter().map(|&index| &adapters[index]);
+        let faults = faults.map(|it| format!("{} lacks {}", it.name, it.missing.join(", ")));
+        GpuError::NoUsableDevice(faults.collect::<Vec<_>>().join("; "))
+    })
+}
+
+impl Adapter {
+    fn examine(instance: &ash::Instance, raw: vk::PhysicalDevice, presents: bool) -> Self {
+        // SAFETY: `raw` came from this instance.
+        let (properties, families, extensions) = unsafe {
+            (
+                instance.get_physical_device_properties(raw),
+                instance.get_physical_device_queue_family_properties(raw),
+                instance.enumerate_device_extension_properties(raw).unwrap_or_default(),
+            )
+        };
+        let name = text(properties.device_name_as_c_str());
+        let mut adapter = Self { raw, name, properties, ..Self::default() };
+        if properties.api_version < vk::API_VERSION_1_3 {
+            adapter.missing.push("Vulkan 1.3");
+            return adapter;
+        }
+        adapter.read_driver_properties(instance);
+        adapter.features = Features::query(instance, raw);
+        adapter.missing = adapter.features.missing_required();
+        adapter.is_portability_subset = lists(&extensions, khr::portability_subset::NAME);
+        let needed = vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE;
+        match families.iter().position(|family| family.queue_flags.contains(needed)) {
+            Some(index) => {
+                adapter.queue_family = index as u32;
+                adapter.timestamp_bits = families[index].timestamp_valid_bits;
+            }
+            None => adapter.missing.push("a graphics and compute queue"),
+        }
+        if presents && !lists(&extensions, khr::swapchain::NAME) {
+            adapter.missing.push("VK_KHR_swapchain");
+        }
+        adapter
+    }
+
+    fn read_driver_properties(&mut self, instance: &ash::Instance) {
+        let mut v11 = vk::PhysicalDeviceVulkan11Properties::default();
+        let mut v12 = vk::PhysicalDeviceVulkan12Properties::default();
+        let mut chain =
+            vk::PhysicalDeviceProperties2::default().push_next(&mut v11).push_next(&mut v12);
+        // SAFETY: a Vulkan 1.3 device knows every structure of the chain.
+        unsafe { instance.get_physical_device_properties2(self.raw, &mut chain) };
+        self.driver =
+            format!("{} {}", text(v12.driver_name_as_c_str()), text(v12.driver_info_as_c_str()));
+        self.max_allocation_size = v11.max_memory_allocation_size;
+    }
+
+    fn answers_to(&self, index: usize, wanted: &str) -> bool {
+        match wanted.parse::<usize>() {
+            // Larger numbers are model numbers, such as 4090.
+            Ok(number) if number < 16 => number == index,
+            _ => self.name.to_lowercase().contains(&wanted.to_lowercase()),
+        }
+    }
+
+    /// The rank (lowest is best) and the word for this kind of device.
+    pub(super) fn kind(&self) -> (u32, &'static str) {
+        match self.properties.device_type {
+            vk::PhysicalDeviceType::DISCRETE_GPU => (0, "discrete"),
+            vk::PhysicalDeviceType::INTEGRATED_GPU => (1, "integrated"),
+            vk::PhysicalDeviceType::VIRTUAL_GPU => (2, "virtual"),
+            vk::PhysicalDeviceType::CPU => (4, "software"),
+            _ => (3, "other"),
+        }
+    }
+
+    pub(super) fn api_version(&self) -> String {
+        version_text(self.properties.api_version)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use vk::PhysicalDeviceType as Type;
+
+    use super::*;
+
+    fn machine() -> Vec<Adapter> {
+        let adapter = |name: &str, device_type| Adapter {
+            name: name.to_owned(),
+            properties: vk::PhysicalDeviceProperties { device_type, ..Default::default() },
+            ..Adapter::default()
+        };
+        vec![
+            adapter("llvmpipe", Type::CPU),
+            adapter("Intel Arc", Type::INTEGRATED_GPU),
+            adapter("GeForce 4090", Type::DISCRETE_GPU),
+        ]
+    }
+
+    #[test]
+    fn discrete_comes_first_and_software_last() {
+        let mut adapters = machine();
+        for expected in [2, 1, 0] {
+            assert_eq!(choose(&adapters, None).unwrap(), expected);
+            adapters[expected].missing.push("maintenance4");
+        }
+        let error = choose(&adapters, None).unwrap_err();
+        assert!(error.is_device_fault());
+        assert!(error.to_string().contains("Intel Arc lacks maintenance4"));
+    }
+
+    #[test]
+    fn a_name_or_an_index_overrides_the_rank() {
+        for (wanted, expected) in [("0", 0), ("intel", 1), ("4090", 2)] {
+            assert_eq!(choose(&machine(), Some(wanted)).unwrap(), expected);
+        }
+        let error = choose(&machine(), Some("9")).unwrap_err();
+        assert!(!error.is_device_fault());
+        assert!(error.to_string().contains("1: Intel Arc"));
+    }
+}

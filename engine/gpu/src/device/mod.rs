@@ -1,0 +1,115 @@
+//! Finding, opening and closing a device.
+
+mod adapter;
+mod audit;
+mod context;
+mod features;
+mod info;
+mod instance;
+mod options;
+mod owned;
+mod queue;
+mod survey;
+mod validation;
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+pub use audit::{Audit, Usage};
+pub(crate) use context::Context;
+pub use info::DeviceInfo;
+pub use options::DeviceOptions;
+pub(crate) use owned::{Garbage, Owned};
+pub use survey::{DeviceReport, Survey, survey};
+
+use crate::error::Result;
+use crate::pipeline::{Layouts, PipelineCache};
+use crate::resource::Samplers;
+
+/// A shared handle to an open device. The device closes when this and all it made are dropped.
+#[derive(Clone)]
+pub struct Device {
+    pub(crate) context: Arc<Context>,
+    pub(crate) caches: Arc<Caches>,
+}
+
+/// Objects that are made once for each description. They hold the context, so it cannot own them.
+pub(crate) struct Caches {
+    pub(crate) samplers: Samplers,
+    pub(crate) layouts: Layouts,
+    pub(crate) pipelines: PipelineCache,
+}
+
+impl Device {
+    /// Opens the device that `options` names, or else the best one: discrete first, software last.
+    pub fn new(options: &DeviceOptions) -> Result<Self> {
+        let instance = instance::Instance::new(instance::load()?, options)?;
+        let mut adapters = adapter::list(&instance, options.display.is_some())?;
+        let chosen = adapter::choose(&adapters, options.device.as_deref())?;
+        let context = Arc::new(Context::new(instance, adapters.swap_remove(chosen), options)?);
+        let caches = Arc::new(Caches {
+            samplers: Samplers::default(),
+            layouts: Layouts::default(),
+            pipelines: PipelineCache::open(&context, options.cache_folder.as_deref())?,
+        });
+        log::debug!("using {} ({})", context.info.name, context.info.driver);
+        Ok(Self { context, caches })
+    }
+
+    /// The device's name, limits and optional features.
+    pub fn info(&self) -> &DeviceInfo {
+        &self.context.info
+    }
+
+    /// Blocks until all submitted work is done, then destroys what was dropped.
+    pub fn wait_idle(&self) -> Result<()> {
+        self.context.wait_for(self.context.submitted())
+    }
+
+    /// Whether the submission with this serial number is done. Never blocks.
+    pub fn has_finished(&self, serial: u64) -> bool {
+        self.context.finished() >= serial
+    }
+
+    /// Whether validation is on.
+    pub fn is_validating(&self) -> bool {
+        self.context.instance.is_validating()
+    }
+
+    /// How many validation messages there have been. Each also went to `log::error!`.
+    pub fn validation_messages(&self) -> usize {
+        self.audit().validation_messages()
+    }
+
+    /// Logs and counts a finding of a checker outside the Vulkan layers.
+    pub fn report_validation_message(&self, message: &str) {
+        self.context.instance.counters.report(message);
+    }
+
+    /// What is alive now. Dropped objects count until the device has finished with them.
+    pub fn usage(&self) -> Usage {
+        self.context.collect_garbage();
+        self.context.instance.counters.usage()
+    }
+
+    /// A handle to the counts that stays valid after the device has closed.
+    pub fn audit(&self) -> Audit {
+        Audit(self.context.instance.counters.clone())
+    }
+
+    /// Sets the pass that a lost device or a lack of memory will name.
+    pub fn note_pass(&self, name: &'static str) {
+        *self.context.last_pass.lock() = Some(name);
+    }
+
+    /// Makes every later submission and wait fail as on a lost device, to test a program's exit.
+    pub fn simulate_loss(&self) {
+        self.context.is_lost.store(true, Relaxed);
+    }
+}
+
+impl std::fmt::Debug for Device {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "Device({})", self.info().name)
+    }
+}

@@ -1,0 +1,72 @@
+//! Compute pipelines.
+
+use ash::vk;
+use bunraku_shaders::Shader;
+
+use super::stage::{Stage, specialize};
+use super::{Pipeline, PipelineObject};
+use crate::error::{GpuError, Result};
+use crate::{Device, Interface};
+
+/// A counted handle to a compute pipeline.
+#[derive(Debug, Clone, PartialEq)]
+pub struct ComputePipeline(Pipeline);
+
+impl ComputePipeline {
+    /// A pipeline that needs no device and cannot run, for declaring and compiling graphs.
+    pub fn stand_in(name: &str, interface: Interface) -> Self {
+        Self(Pipeline::new(name, interface, None, None))
+    }
+}
+
+impl std::ops::Deref for ComputePipeline {
+    type Target = Pipeline;
+
+    fn deref(&self) -> &Pipeline {
+        &self.0
+    }
+}
+
+impl Device {
+    /// Builds a compute pipeline. A value's index in `specialization` is its `constant_id`.
+    pub fn compute_pipeline(
+        &self,
+        shader: Shader,
+        specialization: &[u32],
+    ) -> Result<ComputePipeline> {
+        let (context, name) = (&self.context, shader.name());
+        let mut interface = Interface::default();
+        let compute = vk::PipelineStageFlags2::COMPUTE_SHADER;
+        let stage = Stage::new(self, shader, compute, specialization, &mut interface)?;
+        check_local_size(name, interface.local_size(), &context.properties.limits)?;
+        let layout =
+            self.caches.layouts.get(context, name, &interface, vk::PipelineBindPoint::COMPUTE)?;
+        let created = specialize(specialization, |constants| {
+            let info = vk::ComputePipelineCreateInfo::default()
+                .stage(stage.info(constants))
+                .layout(layout.object.raw);
+            // SAFETY: the layout was derived from this shader, and both outlive the call.
+            unsafe {
+                context.raw.create_compute_pipelines(self.caches.pipelines.raw(), &[info], None)
+            }
+        });
+        let pipeline = context.own(name, created.map(|all| all[0]).map_err(|failure| failure.1))?;
+        Ok(ComputePipeline(Pipeline::new(
+            name,
+            interface,
+            None,
+            Some(PipelineObject { pipeline, layout }),
+        )))
+    }
+}
+
+fn check_local_size(name: &str, size: [u32; 3], limits: &vk::PhysicalDeviceLimits) -> Result<()> {
+    let (sides, most) =
+        (limits.max_compute_work_group_size, limits.max_compute_work_group_invocations);
+    let threads = size.into_iter().fold(1, u32::saturating_mul);
+    if (1..=most).contains(&threads) && (0..3).all(|axis| size[axis] <= sides[axis]) {
+        return Ok(());
+    }
+    let problem = format!("its local size is {size:?}: use 1 to {most} threads, within {sides:?}");
+    Err(GpuError::invalid(name, problem))
+}

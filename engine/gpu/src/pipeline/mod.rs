@@ -1,0 +1,97 @@
+//! Pipelines, their layouts and cache, and the groups of resources that they bind.
+
+mod bind_group;
+mod cache;
+mod compute;
+mod layout;
+mod raster;
+mod raster_desc;
+mod stage;
+
+use std::sync::Arc;
+
+use ash::vk;
+
+pub use bind_group::{BindGroup, BindGroupBuilder};
+pub(crate) use cache::PipelineCache;
+pub use compute::ComputePipeline;
+pub(crate) use layout::{Layouts, PipelineLayout, SetLayout};
+pub use raster::RasterPipeline;
+pub use raster_desc::{Blend, RasterDesc};
+
+use crate::device::Owned;
+use crate::error::{GpuError, Result};
+use crate::{Interface, SET_COUNT};
+
+/// A counted handle to a pipeline of either kind. Handles are equal if they share the pipeline.
+#[derive(Clone)]
+pub struct Pipeline(Arc<Inner>);
+
+struct Inner {
+    name: Box<str>,
+    interface: Interface,
+    uses_set: [bool; SET_COUNT],
+    /// `None` for a compute pipeline.
+    raster: Option<RasterDesc>,
+    /// `None` for a stand-in.
+    object: Option<PipelineObject>,
+}
+
+pub(crate) struct PipelineObject {
+    pub(crate) pipeline: Owned<vk::Pipeline>,
+    pub(crate) layout: Arc<PipelineLayout>,
+}
+
+impl Pipeline {
+    fn new(
+        name: &str,
+        interface: Interface,
+        raster: Option<RasterDesc>,
+        object: Option<PipelineObject>,
+    ) -> Self {
+        let uses_set = std::array::from_fn(|set| !interface.set(set as u32).is_empty());
+        Self(Arc::new(Inner { name: name.into(), interface, uses_set, raster, object }))
+    }
+
+    /// Its name, for messages.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// What its shaders need bound.
+    #[inline]
+    pub fn interface(&self) -> &Interface {
+        &self.0.interface
+    }
+
+    /// Whether its shaders use anything in this descriptor set.
+    #[inline]
+    pub fn uses_set(&self, set: u32) -> bool {
+        self.0.uses_set.get(set as usize) == Some(&true)
+    }
+
+    /// Its fixed state, if it is a raster pipeline.
+    #[inline]
+    pub fn raster(&self) -> Option<&RasterDesc> {
+        self.0.raster.as_ref()
+    }
+
+    pub(crate) fn object(&self) -> Result<&PipelineObject> {
+        self.0.object.as_ref().ok_or_else(|| {
+            GpuError::invalid(self.name(), "a stand-in cannot run: make the pipeline on the device")
+        })
+    }
+}
+
+impl PartialEq for Pipeline {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl std::fmt::Debug for Pipeline {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "Pipeline({})", self.name())
+    }
+}

@@ -1,0 +1,108 @@
+//! Getting results back to the host.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use bunraku_gpu::{Device, GpuError, ReadbackBuffer, Scope};
+
+use crate::declare::{Command, Intent, PassKind};
+use crate::handle::Handle;
+use crate::{Buffer, FrameGraph, Image};
+
+const MAX_IDLE_FRAMES: u64 = 120;
+const UNSUBMITTED: u64 = u64::MAX;
+
+/// Bytes on their way to the host. Dropping it frees its buffer for the next read-back.
+#[derive(Debug)]
+#[must_use]
+pub struct Readback {
+    slot: Option<Arc<Slot>>,
+    size: u64,
+}
+
+#[derive(Debug)]
+pub(crate) struct Slot {
+    pub(crate) buffer: ReadbackBuffer,
+    /// The submission that fills it.
+    pub(crate) serial: AtomicU64,
+}
+
+impl Readback {
+    /// The bytes, once the frame has finished; [`FrameGraph::wait`] makes sure of that. It stays
+    /// `None` if the frame failed, or if the graph is headless.
+    pub fn take(&self, graph: &FrameGraph) -> Option<Vec<u8>> {
+        let slot = self.slot.as_ref()?;
+        graph.any_device()?.has_finished(slot.serial.load(Relaxed)).then(|| {
+            let mut bytes = vec![0; self.size as usize];
+            slot.buffer.read(&mut bytes);
+            bytes
+        })
+    }
+}
+
+impl FrameGraph {
+    /// Reads back a buffer, which keeps the passes that make it alive.
+    pub fn read_buffer(&mut self, buffer: Buffer) -> Readback {
+        self.read_back(buffer.handle, buffer.size)
+    }
+
+    /// Reads back the first mip of an image, tightly packed, row by row and layer by layer.
+    pub fn read_image(&mut self, image: Image) -> Readback {
+        let Image { handle, desc } = image.mip(0);
+        self.read_back(
+            handle,
+            desc.layer_bytes(handle.part.mip).saturating_mul(handle.part.layer_count.into()),
+        )
+    }
+
+    fn read_back(&mut self, from: Handle, size: u64) -> Readback {
+        let frame = &mut self.frame;
+        let device = self.executor.as_ref().map(|executor| &executor.device);
+        let slot = device.and_then(|device| {
+            self.readbacks.slot(device, size).map_err(|error| frame.keep_error(error.into())).ok()
+        });
+        frame.begin_pass("read back", PassKind::Readback);
+        frame.use_directly(from, Intent::Read, Scope::TRANSFER_READ);
+        let to = frame.readbacks.len();
+        frame.commands.push(Command::ReadBack { from: from.source, part: from.part, to });
+        frame.readbacks.extend(slot.clone());
+        frame.end_pass();
+        Readback { slot, size }
+    }
+}
+
+/// Host buffers, each with the frame in which it was last handed out.
+#[derive(Default)]
+pub(crate) struct Readbacks {
+    slots: Vec<(Arc<Slot>, u64)>,
+    frame: u64,
+}
+
+impl Readbacks {
+    /// A buffer that nobody will read can be reused at once: frames run in order.
+    fn slot(&mut self, device: &Device, size: u64) -> Result<Arc<Slot>, GpuError> {
+        let capacity = |slot: &Slot| slot.buffer.buffer().size();
+        let free = self
+            .slots
+            .iter_mut()
+            .filter(|(slot, _)| Arc::strong_count(slot) == 1 && capacity(slot) >= size);
+        if let Some((slot, last_frame)) = free.min_by_key(|(slot, _)| capacity(slot)) {
+            *last_frame = self.frame;
+            slot.serial.store(UNSUBMITTED, Relaxed);
+            return Ok(slot.clone());
+        }
+        let buffer = device.readback_buffer("read back", size)?;
+        let slot = Arc::new(Slot { buffer, serial: AtomicU64::new(UNSUBMITTED) });
+        self.slots.push((slot.clone(), self.frame));
+        Ok(slot)
+    }
+
+    pub(crate) fn end_frame(&mut self) {
+        self.frame += 1;
+        self.slots.retain(|(_, last_frame)| self.frame - last_frame <= MAX_IDLE_FRAMES);
+    }
+
+    pub(crate) fn trim(&mut self) {
+        self.slots.clear();
+    }
+}
