@@ -68,7 +68,8 @@ unsafe extern "system" fn on_message(
 fn is_about_our_calls(kind: Kind, id: &str, text: &str) -> bool {
     match id {
         "Loader Message" => text.contains("VUID-"),
-        "VALIDATION-SETTINGS" => false,
+        // Each generation of the layer remarks on the settings that are meant for the other.
+        "VALIDATION-SETTINGS" | "VUID-VkInstanceCreateInfo-pNext-pNext" => false,
         _ => kind.contains(Kind::VALIDATION),
     }
 }

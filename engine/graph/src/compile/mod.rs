@@ -6,6 +6,8 @@ mod cull;
 mod lifetimes;
 mod memory_model;
 mod placement;
+#[cfg(test)]
+mod tests;
 
 use std::ops::Range;
 

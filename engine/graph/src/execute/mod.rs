@@ -4,6 +4,8 @@ mod heaps;
 mod pass;
 mod resolver;
 mod staging;
+#[cfg(test)]
+mod tests;
 
 use std::sync::atomic::Ordering::Relaxed;
 
