@@ -7,6 +7,8 @@ pub(crate) const MESH_VERTICES: usize = 1 << 24;
 pub(crate) const MESH_TRIANGLES: usize = 1 << 24;
 /// An influence names its slot in 16 bits, and one slot is kept for unweighted vertices.
 pub(crate) const JOINTS: usize = u16::MAX as usize;
+/// The joints of all skins together.
+pub(crate) const SKIN_SLOTS: usize = 1 << 20;
 pub(crate) const PARTS: usize = 1 << 18;
 pub(crate) const MORPH_WEIGHTS: usize = 1 << 16;
 /// Joints times clips: every clip can give a value for every joint.

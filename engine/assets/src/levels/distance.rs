@@ -1,20 +1,29 @@
 //! Finds the point of one surface that is farthest from another.
 
-use super::tree::{Triangle, TriangleTree};
+use super::tree::{Entry, TriangleTree};
 use glam::{Vec3, Vec3A};
 
 /// A triangle is searched more closely when a sample on it reaches this share of the record.
-const PROMISING: f32 = 0.7;
+const PROMISING: f32 = 0.8;
+/// The same for a long triangle, whose samples leave more room for a peak between them.
+const PROMISING_IF_LONG: f32 = 0.55;
+/// A triangle is long from this many times the record.
+const LONG: f32 = 4.0;
+/// A triangle shorter than this share of the record is told well enough by its corners.
+const SMALL: f32 = 0.5;
 /// How often a triangle may be cut into four.
 const MAX_CUTS: u32 = 3;
 
 /// The record so far. Samples that cannot beat it cost about one distance test each.
-#[derive(Default)]
 pub(super) struct Farthest {
     squared: f32,
 }
 
 impl Farthest {
+    pub(super) fn at_least(distance: f32) -> Self {
+        Self { squared: distance * distance }
+    }
+
     pub(super) fn distance(&self) -> f32 {
         self.squared.sqrt()
     }
@@ -39,13 +48,18 @@ impl Farthest {
         &mut self,
         [a, b, c]: [Vec3A; 3],
         target: &'a TriangleTree,
-        guess: &mut &'a Triangle,
+        guess: &mut &'a Entry,
         cuts_left: u32,
     ) {
-        let promising = self.squared * PROMISING * PROMISING;
+        let span = a.distance_squared(b).max(b.distance_squared(c)).max(c.distance_squared(a));
+        if span <= self.squared * SMALL * SMALL {
+            return;
+        }
+        let share = if span > self.squared * LONG * LONG { PROMISING_IF_LONG } else { PROMISING };
+        let promising = self.squared * share * share;
         let mut highest = target.nearest((a + b + c) / 3.0, promising, guess);
         // The distance to one triangle is convex, so the corners bound it everywhere between them.
-        if [a, b, c].iter().all(|&corner| guess.distance_squared(corner) <= self.squared) {
+        if [a, b, c].iter().all(|&corner| guess.triangle.distance_squared(corner) <= self.squared) {
             return;
         }
         let [ab, bc, ca] = [a.midpoint(b), b.midpoint(c), c.midpoint(a)];

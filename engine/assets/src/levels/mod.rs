@@ -1,27 +1,33 @@
-//! Levels of detail: simplified by meshoptimizer, then measured.
+//! Levels of detail.
+//!
+//! meshoptimizer's quadrics bring a dense mesh down quickly. They minimise the mean error, while a
+//! level is chosen by its greatest, so the last few thousand triangles go by collapses that are
+//! each checked against a tolerance. The levels that save most are kept, and then measured.
 
-mod attributes;
+mod bounded;
+mod choice;
+mod corners;
 mod distance;
-mod seams;
+mod looks;
+mod quadric;
 mod shapes;
 mod tree;
+mod triangle;
+
+pub(crate) use corners::Corner;
 
 use crate::{Material, Mesh};
-use attributes::Attributes;
+use corners::{Corners, Patches};
 use glam::Vec3;
-use meshopt::{SimplifyOptions, SimplifyVertex, VertexDataAdapter};
-use seams::{Patch, Seams};
+use looks::Looks;
+use meshopt::VertexDataAdapter;
 use shapes::Shapes;
 
 /// The most levels of detail that a mesh has.
 pub const MAX_LEVELS: usize = 8;
 
-/// The triangles that the coarsest level aims for.
-const FEWEST_TRIANGLES: f32 = 12.0;
-/// The share of its triangles that one level hands to the next.
-const STEP_RANGE: (f32, f32) = (0.3, 0.6);
-/// A level that keeps more of the one before is not worth a draw of its own.
-const MOST_KEPT: f32 = 0.85;
+/// No level is simplified further once it has this few triangles.
+const FEWEST_TRIANGLES: usize = 12;
 
 /// One level of detail: a range of [`Mesh::indices`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,8 +39,9 @@ pub struct Level {
     pub index_count: u32,
     /// The level uses only vertices below this. It never grows from one level to the next.
     pub vertex_count: u32,
-    /// The greatest distance measured between this level's surface and level 0's, either way, in
-    /// mesh units. It is 0 at level 0 and never shrinks.
+    /// How far this level strays from level 0, in mesh units: the greatest distance measured
+    /// between the two surfaces, or the distance that a colour shifts if that is greater.
+    /// It is 0 at level 0 and never shrinks.
     pub error: f32,
 }
 
@@ -49,7 +56,8 @@ pub(crate) struct Guide<'a> {
 pub(crate) struct Simplified {
     /// Finest first. Indices past the mesh's own vertices name `patches`.
     pub(crate) levels: Vec<Triangles>,
-    pub(crate) patches: Vec<Patch>,
+    /// Vertices that only coarse levels use.
+    pub(crate) patches: Vec<Corner>,
 }
 
 pub(crate) struct Triangles {
@@ -57,54 +65,37 @@ pub(crate) struct Triangles {
     pub(crate) error: f32,
 }
 
+/// A level that may be kept, with its simplifier's estimate of the error.
+struct Candidate {
+    triangles: Vec<[Corner; 3]>,
+    error: f32,
+}
+
 pub(crate) fn simplify(mesh: &Mesh, guide: &Guide) -> Simplified {
     let mut levels = vec![Triangles { indices: mesh.triangles().to_vec(), error: 0.0 }];
-    let targets = triangle_targets(mesh.triangles().len() / 3);
-    if targets.is_empty() {
+    let size = mesh.bounds().size().length();
+    if mesh.triangles().len() / 3 <= FEWEST_TRIANGLES || size == 0.0 {
         return Simplified { levels, patches: Vec::new() };
     }
     let shapes = Shapes::new(mesh, guide);
-    let attributes = Attributes::new(mesh, guide);
-    for target in targets {
-        let indices = collapse(mesh, &attributes, target);
-        let most = levels[levels.len() - 1].indices.len() as f32 * MOST_KEPT;
-        if indices.is_empty() || indices.len() as f32 > most {
-            continue;
-        }
-        let error = shapes.error(&indices);
+    let looks = Looks::new(mesh, guide, size);
+    let corners = Corners::new(mesh, &looks);
+
+    let finest = mesh.triangles().as_chunks().0.iter().map(|t| t.map(Corner::whole)).collect();
+    let mut candidates = vec![Candidate { triangles: finest, error: 0.0 }];
+    quadric::extend(&mut candidates, mesh, &shapes, &looks, &corners);
+    bounded::extend(&mut candidates, &shapes, &looks, &corners, size);
+    choice::keep_best(&mut candidates, size);
+
+    let mut patches = Patches::new(&corners);
+    for Candidate { triangles, error } in &candidates[1..] {
+        let error = shapes.error(triangles, *error);
         // A finer level with no less error would never be chosen.
         while levels.len() > 1 && levels.pop_if(|finer| finer.error >= error).is_some() {}
+        let indices = triangles.as_flattened().iter().map(|&c| patches.index(c)).collect();
         levels.push(Triangles { indices, error });
     }
-    let mut seams = Seams::new(mesh, guide, shapes.bind_tree());
-    for level in &mut levels[1..] {
-        seams.mend(&mut level.indices);
-    }
-    Simplified { levels, patches: seams.into_patches() }
-}
-
-/// Equal ratios from the full mesh down to a dozen triangles.
-fn triangle_targets(triangles: usize) -> Vec<usize> {
-    let steps = MAX_LEVELS as i32 - 1;
-    let step = (FEWEST_TRIANGLES / triangles as f32).powf(1.0 / steps as f32);
-    let step = step.clamp(STEP_RANGE.0, STEP_RANGE.1);
-    let targets = (1..=steps).map(|level| (triangles as f32 * step.powi(level)).round());
-    targets.filter(|&target| target >= FEWEST_TRIANGLES * 0.75).map(|t| t as usize).collect()
-}
-
-fn collapse(mesh: &Mesh, attributes: &Attributes, triangles: usize) -> Vec<u32> {
-    meshopt::simplify_with_attributes_and_locks(
-        mesh.triangles(),
-        &adapter(mesh.positions()),
-        attributes.values(),
-        attributes.weights(),
-        attributes.stride(),
-        &vec![SimplifyVertex::None; mesh.positions().len()],
-        triangles * 3,
-        1.0,
-        SimplifyOptions::Permissive | SimplifyOptions::Prune,
-        None,
-    )
+    Simplified { levels, patches: patches.into_corners() }
 }
 
 /// For each vertex, the first vertex that has its position.

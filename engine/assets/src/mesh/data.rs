@@ -67,12 +67,6 @@ impl MeshData {
 
     /// A mesh whose vertex `i` is this one's `sources[i]`. Vertices may repeat or be left out.
     pub(super) fn gather(&self, sources: &[u32], indices: Vec<u32>) -> Self {
-        fn pick<T: Copy>(values: &[T], sources: &[u32]) -> Vec<T> {
-            if values.is_empty() {
-                return Vec::new();
-            }
-            sources.iter().map(|&source| values[source as usize]).collect()
-        }
         Self {
             positions: pick(&self.positions, sources),
             normals: pick(&self.normals, sources),
@@ -108,4 +102,12 @@ impl MeshData {
         };
         self.morph_targets.iter().map(gather).collect()
     }
+}
+
+/// An absent attribute stays absent.
+pub(super) fn pick<T: Copy>(values: &[T], sources: &[u32]) -> Vec<T> {
+    if values.is_empty() {
+        return Vec::new();
+    }
+    sources.iter().map(|&source| values[source as usize]).collect()
 }

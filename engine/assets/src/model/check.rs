@@ -51,7 +51,8 @@ fn check_part(model: &ModelBuilder, part: &Part, slots_needed: &[Option<usize>])
     let Some(needed) = slots_needed[part.mesh] else {
         return Err(AssetError::invalid("its mesh has no influences", "make it a rigid part"));
     };
-    let skin = model.skins.iter().find(|skin| skin.contains(&first_slot));
+    let skin = model.skins.get(model.skins.partition_point(|skin| skin.end <= first_slot));
+    let skin = skin.filter(|skin| skin.contains(&first_slot));
     let available = skin.map_or(0, |skin| skin.end - first_slot);
     if needed > available {
         let problem = format!("its mesh needs {needed} joints, but its skin has {available}");

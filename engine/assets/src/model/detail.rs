@@ -7,17 +7,21 @@ use bunraku_anim::{Binding, Clip, ModelPose, Palette, Pose, Skeleton, Skin, Skin
 use glam::Vec3;
 use rayon::prelude::*;
 
-/// How many frames the levels are measured in.
-const MEASURED_FRAMES: usize = 4;
+/// The fewest and the most frames that levels are measured in.
+const MEASURED_FRAMES: (usize, usize) = (4, 8);
+/// Between those, frames times skinned triangles stays under this.
+const MEASURED_TRIANGLES: usize = 16_000;
 /// About how many frames those are chosen from, spread over all clips.
 const CANDIDATE_FRAMES: usize = 96;
 
 pub(super) fn fit_levels(model: &mut ModelBuilder) {
     let skin = Skin::new(model.slots.clone());
-    let palettes = match model.skins.is_empty() {
-        true => Vec::new(),
-        false => unlike_frames(&model.skeleton, &skin, &model.clips),
-    };
+    let skinned = model.meshes.iter().filter(|mesh| mesh.influences().is_some());
+    let triangles: usize = skinned.map(|mesh| mesh.triangles().len() / 3).sum();
+    let palettes = MEASURED_TRIANGLES.checked_div(triangles).map_or_else(Vec::new, |frames| {
+        let frames = frames.clamp(MEASURED_FRAMES.0, MEASURED_FRAMES.1);
+        unlike_frames(&model.skeleton, &skin, &model.clips, frames)
+    });
     let mut first_users: Vec<Option<&Part>> = vec![None; model.meshes.len()];
     for part in model.parts.iter().rev() {
         first_users[part.mesh] = Some(part);
@@ -33,12 +37,12 @@ pub(super) fn fit_levels(model: &mut ModelBuilder) {
 }
 
 /// Picks frames one by one, each as unlike the rest pose and those before it as can be.
-fn unlike_frames(skeleton: &Skeleton, skin: &Skin, clips: &[Clip]) -> Vec<Palette> {
+fn unlike_frames(skeleton: &Skeleton, skin: &Skin, clips: &[Clip], count: usize) -> Vec<Palette> {
     let rest = Pose::rest(skeleton);
     let mut candidates: Vec<(f32, Pose)> =
         candidate_frames(&rest, clips).map(|pose| (difference(skin, &pose, &rest), pose)).collect();
     let mut palettes = Vec::new();
-    while palettes.len() < MEASURED_FRAMES {
+    while palettes.len() < count {
         let farthest = candidates.iter().max_by(|a, b| a.0.total_cmp(&b.0));
         let Some((_, chosen)) = farthest.filter(|(distance, _)| *distance > 0.0).cloned() else {
             break;
@@ -76,6 +80,11 @@ fn difference(skin: &Skin, a: &Pose, b: &Pose) -> f32 {
 fn posed(mesh: &Mesh, binding: Binding, palette: &Palette) -> Option<Vec<Vec3>> {
     let Binding::Skinned { first_slot } = binding else { return None };
     let influences = mesh.influences()?;
+    let first = influences.vertex(0);
+    if (1..influences.vertex_count()).all(|vertex| influences.vertex(vertex) == first) {
+        // It moves as one piece, so no frame tells more than the bind pose.
+        return None;
+    }
     let scale_at = |vertex| {
         let matrix = palette.matrix(first_slot + usize::from(influences.vertex(vertex)[0].slot));
         let axes = [matrix.x_axis, matrix.y_axis, matrix.z_axis];

@@ -45,7 +45,9 @@ fn unfilter(filter: Filter, stride: usize, words: &mut [u32]) -> Result<()> {
         (Filter::Color, 4) => meshopt::decode_filter_color::<u8>(cast_slice_mut(words)),
         (Filter::Color, 8) => meshopt::decode_filter_color::<u16>(cast_slice_mut(words)),
         _ => {
-            return Err(inconsistent(format!("filter {filter:?} cannot have a stride of {stride}")));
+            return Err(inconsistent(format!(
+                "filter {filter:?} cannot have a stride of {stride}"
+            )));
         }
     }
     Ok(())

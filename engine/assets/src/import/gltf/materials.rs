@@ -71,6 +71,10 @@ fn textures(material: &schema::Material) -> [Option<&TextureInfo>; 5] {
     ]
 }
 
+pub(super) fn has_textures(material: &schema::Material) -> bool {
+    textures(material).iter().any(Option::is_some)
+}
+
 fn used_images(
     document: &Document,
     materials: &BTreeSet<Option<usize>>,

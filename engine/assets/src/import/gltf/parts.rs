@@ -23,6 +23,7 @@ pub(super) struct Parts<'a> {
 struct Placement<'a> {
     joint: &'a Joint,
     source: usize,
+    material: Option<usize>,
     skin: Option<usize>,
 }
 
@@ -48,11 +49,16 @@ impl<'a> Parts<'a> {
                     warnings
                         .add(source, "it has no JOINTS_0, so it follows its node, not the skin");
                 }
-                let source = *source_numbers.entry(source).or_insert_with(|| {
+                let source = *source_numbers.entry(source.content(document)).or_insert_with(|| {
                     parts.sources.push(source);
                     parts.sources.len() - 1
                 });
-                parts.placements.push(Placement { joint, source, skin });
+                parts.placements.push(Placement {
+                    joint,
+                    source,
+                    material: description.material,
+                    skin,
+                });
             }
             limits::check(parts.placements.len(), limits::PARTS, "parts")?;
         }
@@ -61,7 +67,7 @@ impl<'a> Parts<'a> {
 
     /// The file's materials that are in use; `None` is glTF's default one.
     pub(super) fn materials(&self) -> BTreeSet<Option<usize>> {
-        self.sources.iter().map(|source| source.describe(self.document).material).collect()
+        self.placements.iter().map(|placement| placement.material).collect()
     }
 
     pub(super) fn read_meshes(
@@ -87,11 +93,11 @@ impl<'a> Parts<'a> {
         let material_numbers = materials.add_to(model);
         let add_mesh = |geometry: Geometry| (model.mesh(geometry.mesh), geometry.uses_node_slot);
         let meshes: Vec<(usize, bool)> = meshes.into_iter().map(add_mesh).collect();
-        let mut first_slots = HashMap::new();
-        for &Placement { joint, source, skin } in &self.placements {
+        let (mut first_slots, mut slot_count) = (HashMap::new(), 0);
+        for &Placement { joint, source, material, skin } in &self.placements {
             let name = self.hierarchy.skeleton.name(joint.index);
             let (mesh, uses_node_slot) = meshes[source];
-            let material = material_numbers[&self.sources[source].describe(self.document).material];
+            let material = material_numbers[&material];
             let part = match skin {
                 None => model.rigid_part(name, joint.index, mesh, material),
                 Some(skin) => {
@@ -99,7 +105,10 @@ impl<'a> Parts<'a> {
                     let first_slot = match first_slots.entry((skin, node_slot)) {
                         Entry::Occupied(known) => *known.get(),
                         Entry::Vacant(new) => {
-                            *new.insert(model.skin(&self.slots(skin, node_slot, accessors)?))
+                            let slots = self.slots(skin, node_slot, accessors)?;
+                            slot_count += slots.len();
+                            limits::check(slot_count, limits::SKIN_SLOTS, "joints of skins")?;
+                            *new.insert(model.skin(&slots))
                         }
                     };
                     model.skinned_part(name, joint.index, first_slot, mesh, material)

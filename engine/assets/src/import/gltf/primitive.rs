@@ -1,7 +1,7 @@
 //! Reads one primitive into a mesh, with only the attributes that its material uses.
 
 use super::accessor::Accessors;
-use super::materials::Needs;
+use super::materials::{Needs, has_textures};
 use super::schema::{Attributes, Document, Primitive, Shape};
 use super::{Warnings, inconsistent, item, weights};
 use crate::error::{AssetError, Result};
@@ -9,13 +9,14 @@ use crate::{Mesh, MeshData};
 use bunraku_anim::{MorphDelta, MorphTarget};
 use glam::{Vec2, Vec3, Vec4};
 use std::fmt;
+use std::hash::Hash;
 
 const TRIANGLES: u32 = 4;
 const TRIANGLE_STRIP: u32 = 5;
 const TRIANGLE_FAN: u32 = 6;
 
 /// A primitive and the way that it is bound. It prints as its JSON path.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy)]
 pub(super) struct Source {
     pub(super) mesh: usize,
     pub(super) primitive: usize,
@@ -32,6 +33,14 @@ pub(super) struct Geometry {
 impl Source {
     pub(super) fn describe(self, document: &Document) -> &Primitive {
         &document.meshes[self.mesh].primitives[self.primitive]
+    }
+
+    /// Equal for drawable sources that give the same mesh, such as one shape in many colours.
+    pub(super) fn content(self, document: &Document) -> impl Eq + Hash {
+        let Primitive { attributes, indices, material, mode, targets } = self.describe(document);
+        let textured = material.filter(|&material| has_textures(&document.materials[material]));
+        let morphed = (!targets.is_empty()).then_some((self.mesh, self.primitive));
+        (attributes, indices, mode, textured, morphed, self.skin_joints)
     }
 
     pub(super) fn is_drawable(self, document: &Document, warnings: &Warnings) -> Result<bool> {
