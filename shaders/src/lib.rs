@@ -77,3 +77,11 @@ pub mod render {
 
     include!(concat!(env!("OUT_DIR"), "/render.rs"));
 }
+
+/// The shaders of the built-in scenes.
+#[cfg(feature = "showcase")]
+pub mod showcase {
+    use super::{MaterialShaders, Shader};
+
+    include!(concat!(env!("OUT_DIR"), "/showcase.rs"));
+}

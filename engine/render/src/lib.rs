@@ -1,1 +1,27 @@
-//! The renderer of the Bunraku engine.
+//! Bunraku's renderer: a scene that lives on the GPU, and the passes that cull, skin, light and
+//! finish it. It knows nothing of entities; the `bunraku` crate feeds it what changed.
+#![forbid(unsafe_code)]
+
+mod camera;
+mod error;
+mod extension;
+mod frame;
+mod layout;
+mod passes;
+mod renderer;
+mod scene;
+mod settings;
+mod sky;
+mod stats;
+
+pub use camera::{Projection, Viewpoint};
+pub use error::RenderError;
+pub use extension::{COLOR_FORMAT, DEPTH_FORMAT, FrameTargets, RenderPoint, SHADOW_FORMAT};
+pub use passes::lights::{MAX_POINT_LIGHTS, PlacedLight, PointLight};
+pub use renderer::{FrameInput, Renderer};
+pub use scene::{Appearance, InstanceId, MaterialHooks, Scene};
+pub use settings::{
+    MeshSettings, PostSettings, RenderSettings, ShadowFilter, ShadowSettings, SkinningStage,
+    SkyKind, SkySettings, SunSettings, ToneCurve,
+};
+pub use stats::SceneStats;

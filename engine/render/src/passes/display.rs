@@ -1,0 +1,76 @@
+//! From radiance to the finished picture: tone mapping, then anti-aliasing.
+
+use super::bloom::{Glow, texel};
+use crate::{PostSettings, RenderError, layout::shader_struct};
+use bunraku_gpu::{Blend, Device, RasterDesc, RasterPipeline, vk};
+use bunraku_graph::{FrameGraph, Image};
+use bunraku_shaders::render::{ANTI_ALIAS_FRAG, FULLSCREEN_VERT, TONE_MAP_FRAG};
+
+shader_struct! {
+    struct ToneMapping as "Constants" in TONE_MAP_FRAG, tested by tone_mapping_matches {
+        exposure: f32,
+        bloom_strength: f32,
+        curve: u32,
+    }
+}
+
+pub(crate) struct Display {
+    tone_map: RasterPipeline,
+    anti_alias: RasterPipeline,
+}
+
+impl Display {
+    pub(crate) fn new(device: &Device, format: vk::Format) -> Result<Self, RenderError> {
+        let desc = |shader| {
+            RasterDesc::new(FULLSCREEN_VERT).fragment(shader).color(format, Blend::Replace)
+        };
+        Ok(Self {
+            tone_map: device.raster_pipeline("tone map", &desc(TONE_MAP_FRAG))?,
+            anti_alias: device.raster_pipeline("anti-alias", &desc(ANTI_ALIAS_FRAG))?,
+        })
+    }
+
+    pub(crate) fn finish(
+        &self,
+        graph: &mut FrameGraph,
+        radiance: Image,
+        glow: Option<Glow>,
+        settings: &PostSettings,
+        output: &mut Image,
+    ) {
+        if !settings.anti_aliasing {
+            return self.tone_map(graph, radiance, glow, settings, output);
+        }
+        let mut mapped = graph.image_like("tone mapped", *output);
+        self.tone_map(graph, radiance, glow, settings, &mut mapped);
+        graph
+            .raster("anti-alias")
+            .read("picture", mapped)
+            .color(output)
+            .constants(texel(mapped))
+            .fullscreen(&self.anti_alias);
+    }
+
+    fn tone_map(
+        &self,
+        graph: &mut FrameGraph,
+        radiance: Image,
+        glow: Option<Glow>,
+        settings: &PostSettings,
+        target: &mut Image,
+    ) {
+        let glow = glow.unwrap_or(Glow { image: radiance, strength: 0.0 });
+        let constants = ToneMapping {
+            exposure: settings.exposure.exp2(),
+            bloom_strength: glow.strength,
+            curve: settings.tone_curve as u32,
+        };
+        graph
+            .raster("tone map")
+            .read("radiance", radiance)
+            .read("bloom", glow.image)
+            .color(target)
+            .constants(constants)
+            .fullscreen(&self.tone_map);
+    }
+}

@@ -1,0 +1,142 @@
+//! Issues the draws that culling wrote.
+
+use super::{
+    cull::{COMMAND_BYTES, Culled},
+    skin::Pool,
+};
+use crate::{
+    FrameTargets,
+    scene::{
+        batches::{Batches, BlendedPart, Group},
+        geometry::GeometryBuffers,
+        pipelines::{MeshPass, Source},
+    },
+    sky::Background,
+};
+use bunraku_gpu::BindGroup;
+use bunraku_graph::{FrameGraph, RasterCommands, RasterPass};
+
+const MATERIAL_SET: u32 = 2;
+const VERTEX_TEXTURE_SET: u32 = 3;
+const CAMERA_VIEW: u32 = 0;
+
+/// All that the mesh passes of one frame read.
+pub(crate) struct MeshDraws<'a> {
+    pub(crate) batches: &'a Batches,
+    pub(crate) geometry: GeometryBuffers,
+    pub(crate) culled: Option<Culled>,
+    pub(crate) pool: Pool,
+    pub(crate) no_vertex_texture: &'a BindGroup,
+}
+
+impl MeshDraws<'_> {
+    pub(crate) fn draw_depth(&self, graph: &mut FrameGraph, targets: &mut FrameTargets) {
+        self.pass(graph, "depth prepass")
+            .clear_depth(&mut targets.depth, 0.0)
+            .commands(|commands| self.draw_view(commands, MeshPass::Depth, CAMERA_VIEW));
+    }
+
+    /// The opaque meshes, and then the sky where they left gaps.
+    pub(crate) fn draw_opaque(
+        &self,
+        graph: &mut FrameGraph,
+        targets: &mut FrameTargets,
+        has_depth: bool,
+        background: &Background<'_>,
+    ) {
+        let pass =
+            self.pass(graph, "opaque").clear_color(&mut targets.color, background.clear_color());
+        let pass = if has_depth {
+            pass.depth(&mut targets.depth)
+        } else {
+            pass.clear_depth(&mut targets.depth, 0.0)
+        };
+        pass.commands(|commands| {
+            self.draw_view(commands, MeshPass::Color, CAMERA_VIEW);
+            background.draw(commands);
+        });
+    }
+
+    /// One call for each run of neighbours in depth that share their state.
+    pub(crate) fn draw_blended(&self, graph: &mut FrameGraph, targets: &mut FrameTargets) {
+        let Some(culled) = self.culled.filter(|culled| culled.sizes.blended_count > 0) else {
+            return;
+        };
+        let group_of = |part: &BlendedPart| {
+            part.pooled_group.filter(|_| !self.pool.may_overflow).unwrap_or(part.direct_group)
+        };
+        let pass =
+            self.pass(graph, "blended").color(&mut targets.color).depth_read_only(targets.depth);
+        pass.commands(|commands| {
+            let mut first = culled.sizes.view_count * culled.sizes.bucket_count;
+            for run in self.batches.blended.chunk_by(|a, b| group_of(a) == group_of(b)) {
+                let group = &self.batches.groups[group_of(&run[0])];
+                self.bind(commands, &culled, group, MeshPass::Color, CAMERA_VIEW);
+                commands.draw_indexed_indirect(
+                    culled.commands,
+                    (first * COMMAND_BYTES).into(),
+                    run.len() as u32,
+                );
+                first += run.len() as u32;
+            }
+        });
+    }
+
+    /// Starts a pass that [`Self::draw_view`] can draw in.
+    pub(crate) fn pass<'g>(&self, graph: &'g mut FrameGraph, name: &'static str) -> RasterPass<'g> {
+        let pass = graph.raster(name);
+        let Some(culled) = &self.culled else { return pass };
+        pass.vertices(self.geometry.positions)
+            .vertices(self.geometry.attributes)
+            .vertices(culled.records)
+            .indices(self.geometry.indices)
+            .indirect(culled.commands)
+            .indirect(culled.command_counts)
+            .offer("pool_positions", self.pool.positions)
+            .offer("pool_directions", self.pool.directions)
+    }
+
+    /// One call for each group that can have members in `view`.
+    pub(crate) fn draw_view(&self, commands: &mut RasterCommands<'_>, pass: MeshPass, view: u32) {
+        let Some(culled) = &self.culled else { return };
+        for (index, group) in (0..).zip(&self.batches.groups) {
+            let has_source = match group.source {
+                Source::Rigid => true,
+                Source::Pool => self.pool.capacity > 0,
+                Source::VertexSkinning => self.pool.may_overflow,
+            };
+            if !has_source || (group.is_blended && view == CAMERA_VIEW) {
+                continue;
+            }
+            self.bind(commands, culled, group, pass, view);
+            commands.draw_indexed_indirect_count(
+                culled.commands,
+                ((view * culled.sizes.bucket_count + group.buckets.start) * COMMAND_BYTES).into(),
+                culled.command_counts,
+                ((view * culled.sizes.group_count + index) * 4).into(),
+                group.buckets.len() as u32,
+            );
+        }
+    }
+
+    /// The graph drops whatever of this is bound already.
+    fn bind(
+        &self,
+        commands: &mut RasterCommands<'_>,
+        culled: &Culled,
+        group: &Group,
+        pass: MeshPass,
+        view: u32,
+    ) {
+        commands.pipeline(group.pipelines.of(pass));
+        commands.constants(view);
+        commands.front_face(group.front_face);
+        commands.bind_group(MATERIAL_SET, &group.material);
+        let texture = group.vertex_texture.as_ref().unwrap_or(self.no_vertex_texture);
+        commands.bind_group(VERTEX_TEXTURE_SET, texture);
+        commands.vertex_buffer(0, self.geometry.positions, 0);
+        commands.vertex_buffer(1, self.geometry.attributes, 0);
+        commands.vertex_buffer(2, culled.records, 0);
+        commands.index_buffer(self.geometry.indices);
+    }
+}

@@ -1,0 +1,162 @@
+//! The pipelines that draw meshes, one set for each combination that a loaded model needs.
+
+use super::geometry::Attributes;
+use crate::{COLOR_FORMAT, DEPTH_FORMAT, RenderError, SHADOW_FORMAT};
+use bunraku_gpu::{Blend, Device, RasterDesc, RasterPipeline, vk};
+use bunraku_shaders::{MaterialShaders, render::STANDARD_MATERIAL};
+use std::{collections::HashMap, mem::offset_of};
+
+/// The size of a `DrawRecord` in `cull/types.glsl`.
+pub(crate) const DRAW_RECORD_BYTES: u32 = 64;
+
+bitflags::bitflags! {
+    /// The switches of `material/interface.glsl`.
+    #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+    pub(crate) struct Features: u32 {
+        const BASE_COLOR_MAP = 1;
+        const METALLIC_ROUGHNESS_MAP = 2;
+        const NORMAL_MAP = 4;
+        const OCCLUSION_MAP = 8;
+        const EMISSIVE_MAP = 16;
+        const UV_TRANSFORMS = 32;
+        const VERTEX_COLORS = 64;
+        const FLAT_SHADED = 128;
+        const ALPHA_MASK = 256;
+        const ALPHA_BLEND = 512;
+        const UNLIT = 1024;
+        const DOUBLE_SIDED = 2048;
+    }
+}
+
+impl Features {
+    /// The switches that matter to depth alone, where blending counts as a mask.
+    fn for_depth(self) -> Self {
+        let alpha = Self::BASE_COLOR_MAP | Self::UV_TRANSFORMS | Self::VERTEX_COLORS;
+        let mut features = self & Self::DOUBLE_SIDED;
+        if self.intersects(Self::ALPHA_MASK | Self::ALPHA_BLEND) {
+            features |= Self::ALPHA_MASK | (self & alpha);
+        }
+        features
+    }
+}
+
+/// Where a vertex shader gets posed vertices.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Source {
+    Rigid = 0,
+    Pool = 1,
+    VertexSkinning = 2,
+}
+
+/// A pass that draws meshes.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum MeshPass {
+    Shadow,
+    Depth,
+    Color,
+}
+
+/// Stands for a material's shaders.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct ShadersId(usize);
+
+impl ShadersId {
+    pub(crate) const STANDARD: Self = Self(0);
+}
+
+/// One pipeline for each [`MeshPass`].
+#[derive(Clone)]
+pub(crate) struct PassPipelines([RasterPipeline; 3]);
+
+impl PassPipelines {
+    pub(crate) fn of(&self, pass: MeshPass) -> &RasterPipeline {
+        &self.0[pass as usize]
+    }
+}
+
+pub(crate) struct Pipelines {
+    device: Device,
+    shaders: Vec<MaterialShaders>,
+    built: HashMap<(ShadersId, Features, Source, MeshPass), RasterPipeline>,
+}
+
+impl Pipelines {
+    pub(crate) fn new(device: &Device) -> Self {
+        Self { device: device.clone(), shaders: vec![STANDARD_MATERIAL], built: HashMap::new() }
+    }
+
+    pub(crate) fn shaders_id(&mut self, shaders: Option<MaterialShaders>) -> ShadersId {
+        let Some(shaders) = shaders else { return ShadersId::STANDARD };
+        ShadersId(self.shaders.iter().position(|known| *known == shaders).unwrap_or_else(|| {
+            self.shaders.push(shaders);
+            self.shaders.len() - 1
+        }))
+    }
+
+    /// Builds those that are not there yet.
+    pub(crate) fn get(
+        &mut self,
+        shaders: ShadersId,
+        features: Features,
+        source: Source,
+    ) -> Result<PassPipelines, RenderError> {
+        let mut pipeline = |pass, features| -> Result<_, RenderError> {
+            let key = (shaders, features, source, pass);
+            if let Some(pipeline) = self.built.get(&key) {
+                return Ok(pipeline.clone());
+            }
+            let shaders = &self.shaders[shaders.0];
+            let desc = describe(shaders, features, source, pass);
+            let pipeline = self.device.raster_pipeline(shaders.color()[0].name(), &desc)?;
+            self.built.insert(key, pipeline.clone());
+            Ok(pipeline)
+        };
+        Ok(PassPipelines([
+            pipeline(MeshPass::Shadow, features.for_depth())?,
+            pipeline(MeshPass::Depth, features.for_depth())?,
+            pipeline(MeshPass::Color, features)?,
+        ]))
+    }
+}
+
+fn describe(
+    shaders: &MaterialShaders,
+    features: Features,
+    source: Source,
+    pass: MeshPass,
+) -> RasterDesc {
+    let [vertex, fragment] =
+        if pass == MeshPass::Color { shaders.color() } else { shaders.depth() };
+    let is_double_sided = features.contains(Features::DOUBLE_SIDED);
+    let mut desc = with_vertex_input(RasterDesc::new(vertex))
+        .specialization(&[source as u32, features.bits()])
+        .cull(if is_double_sided { vk::CullModeFlags::NONE } else { vk::CullModeFlags::BACK });
+    if pass == MeshPass::Color || shaders.discards() || features.contains(Features::ALPHA_MASK) {
+        desc = desc.fragment(fragment);
+    }
+    let nearer = vk::CompareOp::GREATER_OR_EQUAL;
+    match pass {
+        MeshPass::Shadow => desc.depth(SHADOW_FORMAT, nearer, true).depth_clamp(),
+        MeshPass::Depth => desc.depth(DEPTH_FORMAT, nearer, true),
+        MeshPass::Color if features.contains(Features::ALPHA_BLEND) => {
+            desc.color(COLOR_FORMAT, Blend::Premultiplied).depth(DEPTH_FORMAT, nearer, false)
+        }
+        MeshPass::Color => {
+            desc.color(COLOR_FORMAT, Blend::Replace).depth(DEPTH_FORMAT, nearer, true)
+        }
+    }
+}
+
+fn with_vertex_input(desc: RasterDesc) -> RasterDesc {
+    let floats = vk::Format::R32G32B32A32_SFLOAT;
+    let attributes = [
+        (1, vk::Format::R32G32_UINT, offset_of!(Attributes, directions) as u32),
+        (2, floats, offset_of!(Attributes, uvs) as u32),
+        (3, vk::Format::R16G16B16A16_SFLOAT, offset_of!(Attributes, color) as u32),
+    ];
+    let record =
+        [(4, floats, 0), (5, floats, 16), (6, floats, 32), (7, vk::Format::R32G32B32A32_UINT, 48)];
+    desc.vertex_stream(12, &[(0, vk::Format::R32G32B32_SFLOAT, 0)])
+        .vertex_stream(size_of::<Attributes>() as u32, &attributes)
+        .instance_stream(DRAW_RECORD_BYTES, &record)
+}

@@ -1,0 +1,1 @@
+// The material of every mesh that has no hooks of its own.
