@@ -1,1 +1,83 @@
-//! A Vulkan game engine for games full of characters.
+//! Bunraku is a game engine for games full of characters.
+//!
+//! A game is an [`App`]: a hecs world, systems in named [`Stage`]s, and [`Settings`].
+//! [`Headless`] draws it without a window, and [`Display`] in one.
+//!
+//! ```no_run
+//! use bunraku::prelude::*;
+//!
+//! fn main() -> Result<()> {
+//!     let mut app = App::new();
+//!     app.on_start(|game| {
+//!         let knight = game.assets.load_model("Knight.glb").wait()?;
+//!         let running = ClipPlayer::new(&knight, "Running_A")?;
+//!         game.world.spawn((Transform::IDENTITY, ModelInstance::new(knight), running));
+//!         game.world.spawn(OrbitCamera::new(Vec3::Y, 5.0).bundle());
+//!         Ok(())
+//!     });
+//!     bunraku::Display::connect()?.play(app, &bunraku::WindowOptions::new("Knight"))?;
+//!     Ok(())
+//! }
+//! ```
+#![forbid(unsafe_code)]
+
+mod app;
+mod clocks;
+mod components;
+mod context;
+mod error;
+mod graphics;
+mod input;
+mod loading;
+mod random;
+mod scene;
+mod schedule;
+mod settings;
+mod versioned;
+
+pub use bunraku_anim as anim;
+pub use bunraku_assets as assets;
+pub use bunraku_gpu as gpu;
+pub use bunraku_graph as graph;
+pub use bunraku_shaders::{MaterialShaders, Shader};
+pub use glam as math;
+pub use hecs as ecs;
+
+pub use app::{App, Module};
+pub use clocks::{Clocks, STEP, nearest_tick};
+pub use components::{Camera, ClipPlayer, GlobalTransform, ModelInstance, OrbitCamera, Parent};
+pub use context::Context;
+pub use error::{Error, Result};
+pub use graphics::{Display, FrameStats, Headless, PassTime, Played, WindowOptions, parse_size};
+pub use input::{Button, Input, InputEvent, InputScript};
+pub use loading::{Assets, Loading};
+pub use random::Random;
+pub use scene::Scene;
+pub use schedule::{Stage, System};
+pub use settings::{Field, Section, Setting, Settings};
+
+/// The picture's settings, and what a module needs to add passes and materials.
+pub mod render {
+    pub use crate::graphics::{RenderFeature, RenderSetup};
+    pub use bunraku_render::{
+        COLOR_FORMAT, DEPTH_FORMAT, FrameTargets, MAX_POINT_LIGHTS, MaterialHooks, MeshSettings,
+        PointLight, PostSettings, Projection, RenderError, RenderPoint, SHADOW_FORMAT,
+        ShadowFilter, ShadowSettings, SkinningStage, SkyKind, SkySettings, SunSettings, ToneCurve,
+    };
+
+    /// A vertex stage for `fullscreen` passes. It gives `layout(location = 0) in vec2 uv`.
+    pub const FULLSCREEN_VERT: crate::Shader = bunraku_shaders::render::FULLSCREEN_VERT;
+}
+
+/// What most games use.
+pub mod prelude {
+    pub use crate::{
+        App, Button, Camera, ClipPlayer, Context, Error, Field, GlobalTransform, ModelInstance,
+        Module, OrbitCamera, Parent, Result, Scene, Section, Stage, System,
+        anim::{SkinningMethod, Transform},
+        assets::{Material, MeshData, Model},
+        ecs::Entity,
+        math::{Quat, Vec2, Vec3, Vec4},
+        render::{MaterialHooks, PointLight},
+    };
+}

@@ -1,0 +1,162 @@
+//! A game: its state, its systems, and the loop that runs them.
+
+use crate::{
+    Context, InputEvent, InputScript, Result, Section, Stage, System,
+    clocks::RATE,
+    components::{self, transform},
+    graphics::{FeatureFactory, RenderFeature},
+    input::Phase,
+    schedule::Schedule,
+};
+
+/// A part of a game: components, systems, settings and passes that are added together.
+pub trait Module {
+    /// Adds them all.
+    fn add_to(self, app: &mut App) -> Result<()>;
+}
+
+type StartFunction = Box<dyn FnOnce(&mut Context) -> Result<()> + Send>;
+
+/// A game. Add to it, then hand it to [`Headless`](crate::Headless) or [`Display`](crate::Display).
+/// [`Self::advance`] and [`Self::update_frame`] also run it with no device at all.
+pub struct App {
+    /// Its state.
+    pub context: Context,
+    schedule: Schedule,
+    start_functions: Vec<StartFunction>,
+    pub(crate) feature_factories: Vec<FeatureFactory>,
+    script: InputScript,
+    /// Events from the window, which wait for the next tick.
+    live_events: Vec<InputEvent>,
+}
+
+impl Default for App {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl App {
+    /// An empty game with seed 0.
+    pub fn new() -> Self {
+        Self::with_seed(0)
+    }
+
+    /// An empty game. The same seed and input give the same game.
+    pub fn with_seed(seed: u64) -> Self {
+        let mut app = Self {
+            context: Context::new(seed),
+            schedule: Schedule::default(),
+            start_functions: Vec::new(),
+            feature_factories: Vec::new(),
+            script: InputScript::default(),
+            live_events: Vec::new(),
+        };
+        components::add_systems(&mut app);
+        app
+    }
+
+    /// Adds a module.
+    pub fn add_module(&mut self, module: impl Module) -> Result<&mut Self> {
+        module.add_to(self)?;
+        Ok(self)
+    }
+
+    /// Adds a system after those that the stage has.
+    pub fn add_system(&mut self, stage: Stage, system: System) -> &mut Self {
+        self.schedule.add(stage, system);
+        self
+    }
+
+    /// Adds a section to the settings, with its default values.
+    pub fn add_settings<T: Section + Default>(&mut self) -> Result<&mut Self> {
+        self.context.settings.add(T::default())?;
+        Ok(self)
+    }
+
+    /// Adds passes to the frame. The feature is built once the device is there.
+    pub fn add_render_feature<T: RenderFeature>(&mut self) -> &mut Self {
+        self.feature_factories.push(|setup| Ok(Box::new(T::new(setup)?)));
+        self
+    }
+
+    /// Runs `function` once before the first tick, when presets and overrides have been applied.
+    pub fn on_start(
+        &mut self,
+        function: impl FnOnce(&mut Context) -> Result<()> + Send + 'static,
+    ) -> &mut Self {
+        self.start_functions.push(Box::new(function));
+        self
+    }
+
+    /// Plays a script's events as their ticks come.
+    pub fn set_input_script(&mut self, script: InputScript) -> &mut Self {
+        self.script = script;
+        self
+    }
+
+    /// Queues an event for the next tick, as a window does.
+    pub fn send_input(&mut self, event: InputEvent) {
+        self.live_events.push(event);
+    }
+
+    /// Lets real time pass, and runs the ticks and game steps that fall due.
+    pub fn advance(&mut self, seconds: f64) -> Result<()> {
+        self.start()?;
+        self.context.clocks.pass(seconds);
+        while self.context.clocks.tick() {
+            self.tick()?;
+        }
+        Ok(())
+    }
+
+    /// Advances to the end of this many ticks since the start. Time never goes back.
+    pub fn advance_to_tick(&mut self, tick: u64) -> Result<()> {
+        self.advance(tick as f64 / RATE - self.context.clocks.real_time())
+    }
+
+    /// Runs the stages of a frame, after which transforms and poses are those of its picture.
+    pub fn update_frame(&mut self) -> Result<()> {
+        self.start()?;
+        self.context.clocks.begin_frame();
+        self.run(Phase::Frame, &Stage::EACH_FRAME)
+    }
+
+    pub(crate) fn start(&mut self) -> Result<()> {
+        for function in self.start_functions.drain(..) {
+            function(&mut self.context)?;
+            transform::tidy(&mut self.context.world);
+        }
+        Ok(())
+    }
+
+    fn tick(&mut self) -> Result<()> {
+        let scripted = self.script.events_at(self.context.clocks.ticks() - 1);
+        for event in scripted.chain(self.live_events.drain(..)) {
+            self.context.input.apply(event);
+        }
+        self.run(Phase::Tick, &[Stage::Input])?;
+        self.context.clocks.pass_game_time();
+        if self.context.clocks.is_paused() {
+            // What is pressed in a pause menu must not act on the game afterwards.
+            self.context.input.forget(Phase::Step);
+        }
+        while self.context.clocks.step() {
+            transform::begin_step(&mut self.context.world);
+            self.run(Phase::Step, &Stage::EACH_STEP)?;
+            transform::end_step(&mut self.context.world);
+        }
+        Ok(())
+    }
+
+    fn run(&mut self, phase: Phase, stages: &[Stage]) -> Result<()> {
+        self.context.input.enter(phase);
+        for stage in stages {
+            transform::tidy(&mut self.context.world);
+            self.schedule.run(*stage, &mut self.context)?;
+        }
+        transform::tidy(&mut self.context.world);
+        self.context.input.forget(phase);
+        Ok(())
+    }
+}

@@ -1,0 +1,159 @@
+//! Plays a model's clips.
+
+use super::for_each_in_parallel;
+use crate::{Context, ModelInstance, Result, System, clocks::RATE};
+use bunraku_anim::Pose;
+use bunraku_assets::Model;
+
+/// A clip and a time in it, which may lie past its ends.
+#[derive(Clone, Copy, Debug)]
+struct Playhead {
+    clip: usize,
+    time: f64,
+    /// How far the last step moved it.
+    last_advance: f64,
+    loops: bool,
+}
+
+/// The clip that is fading out.
+#[derive(Clone, Debug)]
+struct Fade {
+    from: Playhead,
+    elapsed: f64,
+    seconds: f64,
+    pose: Pose,
+}
+
+/// Poses the entity's [`ModelInstance`] from one of its model's clips, on the game clock.
+#[derive(Clone, Debug)]
+pub struct ClipPlayer {
+    playhead: Playhead,
+    speed: f32,
+    fade: Option<Fade>,
+}
+
+impl ClipPlayer {
+    /// Loops the clip with this name or index.
+    pub fn new(model: &Model, clip: &str) -> Result<Self> {
+        Ok(Self { playhead: Playhead::start(model.clip_index(clip)?), speed: 1.0, fade: None })
+    }
+
+    /// Holds the clip's last pose instead of looping.
+    #[must_use]
+    pub fn once(mut self) -> Self {
+        self.playhead.loops = false;
+        self
+    }
+
+    /// As [`Self::seek`].
+    #[must_use]
+    pub fn with_time(mut self, seconds: f32) -> Self {
+        self.seek(seconds);
+        self
+    }
+
+    /// As [`Self::set_speed`].
+    #[must_use]
+    pub fn with_speed(mut self, speed: f32) -> Self {
+        self.set_speed(speed);
+        self
+    }
+
+    /// The index of the clip that plays or fades in.
+    pub fn clip(&self) -> usize {
+        self.playhead.clip
+    }
+
+    /// The seconds played, which go on growing as the clip loops.
+    pub fn time(&self) -> f64 {
+        self.playhead.time
+    }
+
+    /// Jumps to a time.
+    pub fn seek(&mut self, seconds: f32) {
+        self.playhead = Playhead { time: seconds.into(), last_advance: 0.0, ..self.playhead };
+    }
+
+    /// 1 is as authored, 0 holds the pose, and a negative speed plays backward.
+    pub fn set_speed(&mut self, speed: f32) {
+        self.speed = speed;
+    }
+
+    /// Fades over `seconds` to the start of another clip, which loops. Of a fade that is under way,
+    /// the clip that shows more is faded from.
+    pub fn fade_to(&mut self, model: &Model, clip: &str, seconds: f32) -> Result<()> {
+        let current =
+            std::mem::replace(&mut self.playhead, Playhead::start(model.clip_index(clip)?));
+        let from = self
+            .fade
+            .take()
+            .filter(|fade| 2.0 * fade.elapsed < fade.seconds)
+            .map_or(current, |fade| fade.from);
+        let pose = Pose::rest(model.skeleton());
+        self.fade =
+            (seconds > 0.0).then(|| Fade { from, elapsed: 0.0, seconds: seconds.into(), pose });
+        Ok(())
+    }
+
+    fn advance(&mut self) {
+        let seconds = f64::from(self.speed) / RATE;
+        self.playhead.advance(seconds);
+        // Frames still show the last step of a fade after it has ended.
+        self.fade.take_if(|fade| fade.elapsed >= fade.seconds);
+        if let Some(fade) = &mut self.fade {
+            fade.from.advance(seconds);
+            fade.elapsed += 1.0 / RATE;
+        }
+    }
+
+    /// `lag` is how many steps the frame lies before the last one.
+    fn sample(&mut self, instance: &mut ModelInstance, lag: f64) {
+        let (model, pose) = instance.model_and_pose();
+        self.playhead.sample(model, lag, pose);
+        if let Some(fade) = &mut self.fade {
+            let progress = ((fade.elapsed - lag / RATE) / fade.seconds).clamp(0.0, 1.0) as f32;
+            fade.pose.clone_from(pose);
+            fade.from.sample(model, lag, &mut fade.pose);
+            pose.blend(&fade.pose, 1.0 - progress * progress * (3.0 - 2.0 * progress));
+        }
+    }
+}
+
+impl Playhead {
+    fn start(clip: usize) -> Self {
+        Self { clip, time: 0.0, last_advance: 0.0, loops: true }
+    }
+
+    fn advance(&mut self, seconds: f64) {
+        self.time += seconds;
+        self.last_advance = seconds;
+    }
+
+    fn sample(&self, model: &Model, lag: f64, pose: &mut Pose) {
+        let Some(clip) = model.clips().get(self.clip) else { return };
+        let mut time = self.time - lag * self.last_advance;
+        if self.loops && clip.duration() > 0.0 {
+            time = time.rem_euclid(clip.duration().into());
+        }
+        clip.sample(time as f32, pose);
+    }
+}
+
+pub(super) fn advance_system() -> System {
+    let advance =
+        |game: &Context| game.world.query::<&mut ClipPlayer>().iter().for_each(ClipPlayer::advance);
+    System::new("advance clips", advance).writes::<ClipPlayer>()
+}
+
+pub(super) fn sample_system() -> System {
+    let sample = |game: &Context| {
+        let lag = f64::from(1.0 - game.clocks.step_fraction());
+        for_each_in_parallel::<(&mut ClipPlayer, &mut ModelInstance)>(
+            &game.world,
+            |(player, instance)| {
+                player.sample(instance, lag);
+            },
+        );
+    };
+    System::new("sample clips", sample).writes::<ClipPlayer>().writes::<ModelInstance>()
+}

@@ -1,0 +1,207 @@
+//! A model in the world, with its pose.
+
+use super::for_each_in_parallel;
+use crate::{Context, Result, System};
+use bunraku_anim::{Aabb, ModelPose, Palette, Pose, SkinningMethod};
+use bunraku_assets::Model;
+use bunraku_render::{Appearance, MaterialHooks};
+use glam::{Affine3A, Vec3};
+use std::sync::{
+    Arc,
+    atomic::{AtomicU64, Ordering},
+};
+
+static NEXT_SERIAL: AtomicU64 = AtomicU64::new(0);
+
+/// Draws a model at the entity's [`Transform`](bunraku_anim::Transform), and holds its pose.
+///
+/// Changes to the local pose reach model space in [`Stage::Attach`](crate::Stage::Attach), or at
+/// once through [`Self::resolve`]. A pose that stays the same is not uploaded or skinned again.
+#[derive(Debug)]
+pub struct ModelInstance {
+    model: Arc<Model>,
+    pose: Pose,
+    skinning: SkinningMethod,
+    hidden_parts: Vec<usize>,
+    casts_shadows: bool,
+    /// Whether `pose` was lent out since it was last resolved.
+    is_touched: bool,
+    resolved: Resolved,
+    /// Tells this component from any that replaces it on the entity.
+    pub(crate) serial: u64,
+}
+
+/// What follows from one local pose.
+#[derive(Debug)]
+pub(crate) struct Resolved {
+    pub(crate) pose: Pose,
+    skinning: SkinningMethod,
+    joints: ModelPose,
+    pub(crate) palette: Palette,
+    pub(crate) bounds: Aabb,
+    /// Counts the poses.
+    pub(crate) version: u64,
+}
+
+impl ModelInstance {
+    /// The whole model in its rest pose, skinned as its file says.
+    pub fn new(model: impl Into<Arc<Model>>) -> Self {
+        let model: Arc<Model> = model.into();
+        let (pose, skinning) = (Pose::rest(model.skeleton()), model.skinning_method());
+        let mut resolved = Resolved {
+            pose: pose.clone(),
+            skinning,
+            joints: ModelPose::rest(model.skeleton()),
+            palette: Palette::new(model.skin()),
+            bounds: Aabb::EMPTY,
+            version: 0,
+        };
+        resolved.update(&model);
+        let serial = NEXT_SERIAL.fetch_add(1, Ordering::Relaxed);
+        Self {
+            model,
+            pose,
+            skinning,
+            hidden_parts: Vec::new(),
+            casts_shadows: true,
+            is_touched: false,
+            resolved,
+            serial,
+        }
+    }
+
+    /// As [`Self::set_skinning`].
+    #[must_use]
+    pub fn with_skinning(mut self, method: SkinningMethod) -> Self {
+        self.set_skinning(method);
+        self
+    }
+
+    /// As [`Self::set_casts_shadows`] with false.
+    #[must_use]
+    pub fn without_shadow(mut self) -> Self {
+        self.set_casts_shadows(false);
+        self
+    }
+
+    /// The model.
+    pub fn model(&self) -> &Arc<Model> {
+        &self.model
+    }
+
+    /// How its skin follows the joints.
+    pub fn skinning(&self) -> SkinningMethod {
+        self.skinning
+    }
+
+    /// Overrides the file's skinning method.
+    pub fn set_skinning(&mut self, method: SkinningMethod) {
+        self.skinning = method;
+        self.is_touched = true;
+    }
+
+    /// Sets whether the sun casts its shadow.
+    pub fn set_casts_shadows(&mut self, casts_shadows: bool) {
+        self.casts_shadows = casts_shadows;
+    }
+
+    /// Shows or hides the parts on the node of this name and below it.
+    pub fn set_visible(&mut self, name: &str, is_visible: bool) -> Result<()> {
+        let parts = self.model.parts_named(name)?;
+        self.hidden_parts.retain(|part| !parts.contains(part));
+        if !is_visible {
+            self.hidden_parts.extend(parts);
+            self.hidden_parts.sort_unstable();
+        }
+        Ok(())
+    }
+
+    /// Whether the part with this index is drawn.
+    pub fn is_part_visible(&self, part: usize) -> bool {
+        part < self.model.parts().len() && self.hidden_parts.binary_search(&part).is_err()
+    }
+
+    /// The local pose.
+    pub fn pose(&self) -> &Pose {
+        &self.pose
+    }
+
+    /// The local pose, to change. It must stay a pose of this model's skeleton.
+    pub fn pose_mut(&mut self) -> &mut Pose {
+        self.model_and_pose().1
+    }
+
+    /// Sets the local pose to a clip of the model at `time`, clamped to the clip's ends.
+    pub fn sample(&mut self, clip: &str, time: f32) -> Result<()> {
+        let (model, pose) = self.model_and_pose();
+        model.clips()[model.clip_index(clip)?].sample(time, pose);
+        Ok(())
+    }
+
+    /// Brings joints, bounds and vertices up to date with the local pose.
+    pub fn resolve(&mut self) {
+        let is_touched = std::mem::take(&mut self.is_touched);
+        if is_touched
+            && (self.pose != self.resolved.pose || self.skinning != self.resolved.skinning)
+        {
+            self.resolved.pose.clone_from(&self.pose);
+            self.resolved.skinning = self.skinning;
+            self.resolved.update(&self.model);
+        }
+    }
+
+    /// From a joint's space to the model's, or `None` past the last joint.
+    pub fn joint_transform(&self, joint: usize) -> Option<Affine3A> {
+        self.resolved.joints.joints().get(joint).copied()
+    }
+
+    /// A box in model space that holds every posed vertex, with room to spare.
+    pub fn bounds(&self) -> Aabb {
+        self.resolved.bounds
+    }
+
+    /// The posed vertices of each part in model space, as the device draws them.
+    pub fn posed_vertices(&self) -> Vec<Vec<Vec3>> {
+        let Resolved { palette, pose, .. } = &self.resolved;
+        let deform = |part| {
+            let mut positions = Vec::new();
+            self.model.deform_part(part, palette, pose.morph_weights(), &mut positions);
+            positions
+        };
+        (0..self.model.parts().len()).map(deform).collect()
+    }
+
+    pub(crate) fn model_and_pose(&mut self) -> (&Model, &mut Pose) {
+        self.is_touched = true;
+        (&self.model, &mut self.pose)
+    }
+
+    pub(crate) fn resolved(&self) -> &Resolved {
+        &self.resolved
+    }
+
+    pub(crate) fn appearance<'a>(&'a self, hooks: Option<&'a MaterialHooks>) -> Appearance<'a> {
+        let mut appearance = Appearance::default();
+        appearance.hidden_parts = &self.hidden_parts;
+        appearance.skinning = self.resolved.skinning;
+        appearance.casts_shadows = self.casts_shadows;
+        appearance.hooks = hooks;
+        appearance
+    }
+}
+
+impl Resolved {
+    fn update(&mut self, model: &Model) {
+        model.skeleton().to_model(&self.pose, &mut self.joints);
+        self.palette.update(model.skin(), &self.joints, self.skinning);
+        self.bounds = model.bounds().posed(&self.palette, self.pose.morph_weights());
+        self.version += 1;
+    }
+}
+
+pub(super) fn resolve_system() -> System {
+    let resolve = |game: &Context| {
+        for_each_in_parallel::<&mut ModelInstance>(&game.world, |instance| instance.resolve());
+    };
+    System::new("resolve poses", resolve).writes::<ModelInstance>()
+}

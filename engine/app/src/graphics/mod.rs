@@ -1,0 +1,91 @@
+//! Draws an [`App`], with a window or without.
+
+mod extract;
+mod feature;
+mod headless;
+mod stats;
+mod window;
+mod window_input;
+
+pub(crate) use feature::FeatureFactory;
+pub use feature::{RenderFeature, RenderSetup};
+pub use headless::{Headless, parse_size};
+pub use stats::{FrameStats, PassTime};
+pub use window::{Display, Played, WindowOptions};
+
+use crate::{App, Error, Result};
+use bunraku_assets::Image as Picture;
+use bunraku_gpu::{Device, ImageDesc, vk};
+use bunraku_graph::{FrameGraph, Image};
+use bunraku_render::{FrameInput, RenderSettings, Renderer};
+use extract::Extractor;
+
+/// All that lives on the device for one app.
+struct Graphics {
+    graph: FrameGraph,
+    renderer: Renderer,
+    extractor: Extractor,
+    features: Vec<Box<dyn RenderFeature>>,
+    settings: RenderSettings,
+    format: vk::Format,
+}
+
+impl Graphics {
+    fn new(device: &Device, format: vk::Format, app: &App) -> Result<Self> {
+        let setup = RenderSetup { device, output_format: format };
+        let mut graph = FrameGraph::new(device)?;
+        Ok(Self {
+            renderer: Renderer::new(&mut graph, format)?,
+            graph,
+            extractor: Extractor::default(),
+            features: app
+                .feature_factories
+                .iter()
+                .map(|build| build(&setup))
+                .collect::<Result<_>>()?,
+            settings: RenderSettings::default(),
+            format,
+        })
+    }
+
+    /// Runs the frame's stages, and hands what changed to the renderer.
+    fn extract(&mut self, app: &mut App) -> Result<()> {
+        app.update_frame()?;
+        app.context.settings.copy_to(&mut self.settings);
+        self.renderer.scene().set_anisotropy(self.settings.meshes.anisotropy);
+        self.extractor.extract(&mut app.context, &mut self.graph, self.renderer.scene())
+    }
+
+    /// Declares the passes of the app's next frame. The caller executes the graph.
+    fn declare(&mut self, app: &mut App, output: &mut Image) -> Result<()> {
+        self.extract(app)?;
+        let game = &app.context;
+        let mut input = FrameInput::new(extract::viewpoint(&game.world), &self.settings);
+        input.lights = self.extractor.lights();
+        input.time = game.clocks.game_time() as f32;
+        Ok(self.renderer.draw(&mut self.graph, &input, output, |point, graph, targets| {
+            self.features
+                .iter_mut()
+                .for_each(|feature| feature.add_passes(point, graph, targets, game));
+        })?)
+    }
+
+    /// Draws a frame and waits for its picture.
+    fn capture(&mut self, app: &mut App, size: [u32; 2]) -> Result<Picture> {
+        let mut output = self.graph.image("picture", ImageDesc::new(self.format, size));
+        self.declare(app, &mut output)?;
+        let readback = self.graph.read_image(output);
+        self.graph.execute()?;
+        self.graph.wait()?;
+        let mut pixels = readback
+            .take(&self.graph)
+            .ok_or_else(|| Error::other("the picture was not read back"))?;
+        for pixel in pixels.chunks_exact_mut(4) {
+            pixel[3] = u8::MAX;
+            if self.format == vk::Format::B8G8R8A8_UNORM {
+                pixel.swap(0, 2);
+            }
+        }
+        Ok(Picture::new(size[0], size[1], pixels)?)
+    }
+}

@@ -1,0 +1,247 @@
+//! Plays in a window.
+
+use super::{Graphics, window_input::WindowInput};
+use crate::{App, Error, Result};
+use bunraku_gpu::{Audit, Device, DeviceOptions, Swapchain};
+use std::{
+    path::PathBuf,
+    sync::Arc,
+    time::{Duration, Instant},
+};
+use winit::{
+    application::ApplicationHandler,
+    dpi::LogicalSize,
+    event::{KeyEvent, StartCause, WindowEvent},
+    event_loop::{ActiveEventLoop, ControlFlow, EventLoop},
+    keyboard::{KeyCode, PhysicalKey},
+    raw_window_handle::HasDisplayHandle,
+    window::{Window, WindowId},
+};
+
+/// After a longer gap the game slows down instead of catching up.
+const MAX_FRAME_SECONDS: f64 = 0.25;
+/// How often a window that cannot be drawn to is tried again.
+const IDLE_INTERVAL: Duration = Duration::from_millis(50);
+
+/// How a window opens.
+#[derive(Clone)]
+#[must_use]
+pub struct WindowOptions {
+    title: String,
+    size: [u32; 2],
+    vsync: bool,
+    device: DeviceOptions,
+    screenshot_folder: PathBuf,
+}
+
+impl WindowOptions {
+    /// A 1280x720 window with vsync, on the best device.
+    pub fn new(title: impl Into<String>) -> Self {
+        Self {
+            title: title.into(),
+            size: [1280, 720],
+            vsync: true,
+            device: DeviceOptions::default(),
+            screenshot_folder: PathBuf::new(),
+        }
+    }
+
+    /// Its size, before the display's scale factor.
+    pub fn size(self, size: [u32; 2]) -> Self {
+        Self { size, ..self }
+    }
+
+    /// Whether frames wait for the display.
+    pub fn vsync(self, vsync: bool) -> Self {
+        Self { vsync, ..self }
+    }
+
+    /// Which device draws, and whether it validates.
+    pub fn device(self, device: DeviceOptions) -> Self {
+        Self { device, ..self }
+    }
+
+    /// Where F12 saves `screenshot-N.png`. By default that is the current folder.
+    pub fn screenshot_folder(self, folder: impl Into<PathBuf>) -> Self {
+        Self { screenshot_folder: folder.into(), ..self }
+    }
+}
+
+/// What is left when the window has closed.
+#[non_exhaustive]
+pub struct Played {
+    /// The game, as it ended.
+    pub app: App,
+    /// The frames that were presented.
+    pub frames: u64,
+    /// The validation messages and leaks of the device, which is closed.
+    pub audit: Audit,
+}
+
+/// The connection to the window system. A process can make one, on its main thread.
+pub struct Display(EventLoop<()>);
+
+impl Display {
+    /// Fails with [`Error::NoDisplay`] where there is none.
+    pub fn connect() -> Result<Self> {
+        EventLoop::new().map(Self).map_err(|error| Error::NoDisplay(error.to_string()))
+    }
+
+    /// Runs the app in a window until that is closed or the game quits.
+    pub fn play(self, mut app: App, options: &WindowOptions) -> Result<Played> {
+        app.start()?;
+        let display = self.0.display_handle().map_err(window_error)?.as_raw();
+        let device = Device::new(&options.device.clone().presenting_to(display))?;
+        let audit = device.audit();
+        let mut player =
+            Player { app, options, device: Some(device), open: None, frames: 0, outcome: Ok(()) };
+        self.0.run_app(&mut player).map_err(window_error)?;
+        player.outcome.map(|()| Played { app: player.app, frames: player.frames, audit })
+    }
+}
+
+/// A window and all that draws into it.
+struct OpenWindow {
+    graphics: Graphics,
+    swapchain: Swapchain,
+    window: Arc<Window>,
+    input: WindowInput,
+    last_frame: Option<Instant>,
+}
+
+struct Player<'a> {
+    app: App,
+    options: &'a WindowOptions,
+    /// Until the window opens.
+    device: Option<Device>,
+    open: Option<OpenWindow>,
+    frames: u64,
+    outcome: Result<()>,
+}
+
+impl Player<'_> {
+    fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
+        let Some(device) = self.device.take() else { return Ok(()) };
+        let attributes = Window::default_attributes()
+            .with_title(&self.options.title)
+            .with_inner_size(LogicalSize::<u32>::from(self.options.size));
+        let window = Arc::new(event_loop.create_window(attributes).map_err(window_error)?);
+        let swapchain = Swapchain::new(
+            &device,
+            Arc::clone(&window),
+            window.inner_size().into(),
+            self.options.vsync,
+        )?;
+        let graphics = Graphics::new(&device, swapchain.format(), &self.app)?;
+        window.request_redraw();
+        self.open = Some(OpenWindow {
+            graphics,
+            swapchain,
+            window,
+            input: WindowInput::default(),
+            last_frame: None,
+        });
+        Ok(())
+    }
+
+    fn handle(&mut self, event_loop: &ActiveEventLoop, event: &WindowEvent) -> Result<()> {
+        let Some(open) = &mut self.open else { return Ok(()) };
+        match event {
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
+            WindowEvent::Resized(size) => open.swapchain.resize((*size).into()),
+            // Drawing only here, and not in a loop of our own, keeps vsync from starving input.
+            WindowEvent::RedrawRequested => {
+                if open.draw(&mut self.app)? {
+                    self.frames += 1;
+                    event_loop.set_control_flow(ControlFlow::Wait);
+                    open.window.request_redraw();
+                } else {
+                    event_loop.set_control_flow(ControlFlow::wait_duration(IDLE_INTERVAL));
+                }
+            }
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. }
+                if asks_for_screenshot(event) =>
+            {
+                open.save_screenshot(&mut self.app, self.options)?;
+            }
+            _ => open.input.forward(event, open.window.inner_size().into(), &mut self.app),
+        }
+        Ok(())
+    }
+
+    fn exit_on(&mut self, outcome: Result<()>, event_loop: &ActiveEventLoop) {
+        if outcome.is_err() || self.app.context.wants_to_quit {
+            event_loop.exit();
+        }
+        if self.outcome.is_ok() {
+            self.outcome = outcome;
+        }
+    }
+}
+
+impl ApplicationHandler for Player<'_> {
+    fn new_events(&mut self, _: &ActiveEventLoop, cause: StartCause) {
+        if let (StartCause::ResumeTimeReached { .. }, Some(open)) = (cause, &self.open) {
+            open.window.request_redraw();
+        }
+    }
+
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        let outcome = self.open(event_loop);
+        self.exit_on(outcome, event_loop);
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        if !event_loop.exiting() {
+            let outcome = self.handle(event_loop, &event);
+            self.exit_on(outcome, event_loop);
+        }
+    }
+
+    /// The surface must go while the connection to the display is still open.
+    fn exiting(&mut self, event_loop: &ActiveEventLoop) {
+        if let Some(mut open) = self.open.take() {
+            self.exit_on(open.graphics.graph.wait().map_err(Error::from), event_loop);
+        }
+    }
+}
+
+impl OpenWindow {
+    /// Returns false where the window is hidden or has no area. The game goes on regardless.
+    fn draw(&mut self, app: &mut App) -> Result<bool> {
+        // Acquiring may wait for the display, and the game is advanced as late as possible.
+        let image = self.swapchain.acquire()?;
+        let now = Instant::now();
+        let elapsed = self.last_frame.replace(now).map_or(0.0, |last| (now - last).as_secs_f64());
+        app.advance(elapsed.min(MAX_FRAME_SECONDS))?;
+        let Some(image) = image else { return Ok(false) };
+        let mut output = self.graphics.graph.import_swapchain(image);
+        self.graphics.declare(app, &mut output)?;
+        self.window.pre_present_notify();
+        self.graphics.graph.execute()?;
+        Ok(true)
+    }
+
+    /// A file that cannot be written does not end the game.
+    fn save_screenshot(&mut self, app: &mut App, options: &WindowOptions) -> Result<()> {
+        let size: [u32; 2] = self.window.inner_size().into();
+        let mut paths =
+            (1..).map(|number| options.screenshot_folder.join(format!("screenshot-{number}.png")));
+        let Some(path) = paths.find(|path| !path.exists()).filter(|_| !size.contains(&0)) else {
+            return Ok(());
+        };
+        match self.graphics.capture(app, size)?.save_png(&path) {
+            Ok(()) => log::info!("saved {}", path.display()),
+            Err(error) => log::warn!("{error}"),
+        }
+        Ok(())
+    }
+}
+
+fn asks_for_screenshot(key: &KeyEvent) -> bool {
+    key.physical_key == PhysicalKey::Code(KeyCode::F12) && key.state.is_pressed() && !key.repeat
+}
+
+fn window_error(error: impl std::fmt::Display) -> Error {
+    Error::Window(error.to_string())
+}

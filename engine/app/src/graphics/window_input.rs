@@ -1,0 +1,64 @@
+//! Turns a window's events into the game's.
+
+use crate::{App, Button, InputEvent};
+use glam::{UVec2, Vec2};
+use winit::{
+    event::{ElementState, MouseScrollDelta, WindowEvent},
+    keyboard::PhysicalKey,
+};
+
+/// How far a touchpad scrolls for one notch of a wheel.
+const PIXELS_PER_NOTCH: f32 = 50.0;
+
+#[derive(Default)]
+pub(super) struct WindowInput {
+    held: Vec<Button>,
+}
+
+impl WindowInput {
+    /// `size` is the window's, in pixels.
+    pub(super) fn forward(&mut self, event: &WindowEvent, size: [u32; 2], app: &mut App) {
+        match event {
+            WindowEvent::KeyboardInput { event, .. } => {
+                if let PhysicalKey::Code(code) = event.physical_key {
+                    self.change(Button::from_key(code), event.state, app);
+                }
+            }
+            WindowEvent::MouseInput { button, state, .. } => {
+                self.change(Button::from_mouse(*button), *state, app)
+            }
+            WindowEvent::CursorMoved { position, .. } => {
+                let pixels = Vec2::new(position.x as f32, position.y as f32);
+                app.send_input(InputEvent::Cursor(
+                    pixels / UVec2::from(size).max(UVec2::ONE).as_vec2(),
+                ));
+            }
+            WindowEvent::MouseWheel { delta, .. } => {
+                app.send_input(InputEvent::Wheel(match delta {
+                    MouseScrollDelta::LineDelta(_, notches) => *notches,
+                    MouseScrollDelta::PixelDelta(pixels) => pixels.y as f32 / PIXELS_PER_NOTCH,
+                }))
+            }
+            // Their releases will go to another window.
+            WindowEvent::Focused(false) => {
+                self.held.drain(..).for_each(|button| app.send_input(InputEvent::Release(button)));
+            }
+            _ => {}
+        }
+    }
+
+    /// Drops the repeats of a held key.
+    fn change(&mut self, button: Option<Button>, state: ElementState, app: &mut App) {
+        let Some(button) = button.filter(|button| self.held.contains(button) != state.is_pressed())
+        else {
+            return;
+        };
+        if state.is_pressed() {
+            self.held.push(button);
+            app.send_input(InputEvent::Press(button));
+        } else {
+            self.held.retain(|held| *held != button);
+            app.send_input(InputEvent::Release(button));
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! One setting: its type, its range, and its text form.
+
+use super::Setting;
+use crate::error::suggestion;
+use glam::Vec3;
+use std::{ops::RangeInclusive, str::FromStr};
+
+enum Slot<'a> {
+    Number(&'a mut f32, RangeInclusive<f32>),
+    Integer(&'a mut u32, RangeInclusive<u32>),
+    Toggle(&'a mut bool),
+    Vector(&'a mut Vec3, RangeInclusive<f32>),
+    Text(&'a mut String),
+    Choice { names: Vec<&'static str>, current: &'static str, choose: Box<dyn FnOnce(usize) + 'a> },
+}
+
+/// A field of a [`Section`](super::Section), borrowed so that it can be read and set by key.
+#[must_use]
+pub struct Field<'a> {
+    name: &'static str,
+    unit: &'static str,
+    about: &'static str,
+    slot: Slot<'a>,
+}
+
+impl<'a> Field<'a> {
+    /// A number within `range`.
+    pub fn number(name: &'static str, value: &'a mut f32, range: RangeInclusive<f32>) -> Self {
+        Self::new(name, Slot::Number(value, range))
+    }
+
+    /// A whole number within `range`.
+    pub fn integer(name: &'static str, value: &'a mut u32, range: RangeInclusive<u32>) -> Self {
+        Self::new(name, Slot::Integer(value, range))
+    }
+
+    /// True or false.
+    pub fn toggle(name: &'static str, value: &'a mut bool) -> Self {
+        Self::new(name, Slot::Toggle(value))
+    }
+
+    /// Three numbers, each within `range`.
+    pub fn vector(name: &'static str, value: &'a mut Vec3, range: RangeInclusive<f32>) -> Self {
+        Self::new(name, Slot::Vector(value, range))
+    }
+
+    /// Any text.
+    pub fn text(name: &'static str, value: &'a mut String) -> Self {
+        Self::new(name, Slot::Text(value))
+    }
+
+    /// One of some named values.
+    pub fn choice<T: Copy + PartialEq>(
+        name: &'static str,
+        value: &'a mut T,
+        options: &'a [(&'static str, T)],
+    ) -> Self {
+        let current =
+            options.iter().find(|(_, option)| option == value).map_or("", |(name, _)| name);
+        let names = options.iter().map(|(name, _)| *name).collect();
+        Self::new(
+            name,
+            Slot::Choice { names, current, choose: Box::new(|index| *value = options[index].1) },
+        )
+    }
+
+    /// Names its unit.
+    pub fn unit(self, unit: &'static str) -> Self {
+        Self { unit, ..self }
+    }
+
+    /// Says what it does.
+    pub fn about(self, about: &'static str) -> Self {
+        Self { about, ..self }
+    }
+
+    fn new(name: &'static str, slot: Slot<'a>) -> Self {
+        Self { name, unit: "", about: "", slot }
+    }
+
+    pub(super) fn name(&self) -> &'static str {
+        self.name
+    }
+
+    pub(super) fn describe(&self, key: String) -> Setting {
+        let value = match &self.slot {
+            Slot::Number(value, _) => value.to_string(),
+            Slot::Integer(value, _) => value.to_string(),
+            Slot::Toggle(value) => value.to_string(),
+            Slot::Vector(value, _) => format!("{},{},{}", value.x, value.y, value.z),
+            Slot::Text(value) => (*value).clone(),
+            Slot::Choice { current, .. } => (*current).into(),
+        };
+        Setting { key, value, accepts: self.accepts(), about: self.about }
+    }
+
+    /// The error is the problem and the repair.
+    pub(super) fn set(self, text: &str) -> Result<(), String> {
+        let accepts = self.accepts();
+        let refusal = |hint: &str| format!("{text:?} does not fit; {hint}it takes {accepts}");
+        match self.slot {
+            Slot::Number(value, range) => {
+                *value = within(text, &range).ok_or_else(|| refusal(""))?
+            }
+            Slot::Integer(value, range) => {
+                *value = within(text, &range).ok_or_else(|| refusal(""))?
+            }
+            Slot::Toggle(value) => *value = toggle(text).ok_or_else(|| refusal(""))?,
+            Slot::Vector(value, range) => {
+                *value = vector(text, &range).ok_or_else(|| refusal(""))?
+            }
+            Slot::Text(value) => text.clone_into(value),
+            Slot::Choice { names, choose, .. } => {
+                let index = names.iter().position(|name| name.eq_ignore_ascii_case(text.trim()));
+                choose(index.ok_or_else(|| refusal(&suggestion(text, names)))?);
+            }
+        }
+        Ok(())
+    }
+
+    fn accepts(&self) -> String {
+        let words = match &self.slot {
+            Slot::Number(_, range) => format!("a number from {} to {}", range.start(), range.end()),
+            Slot::Integer(_, range) => {
+                format!("a whole number from {} to {}", range.start(), range.end())
+            }
+            Slot::Toggle(_) => "true or false".into(),
+            Slot::Vector(_, range) => {
+                format!("three numbers, as in 1,0.5,0, from {} to {}", range.start(), range.end())
+            }
+            Slot::Text(_) => "text".into(),
+            Slot::Choice { names, .. } => format!("one of {}", names.join(", ")),
+        };
+        format!("{words} {}", self.unit).trim_end().into()
+    }
+}
+
+fn within<T: FromStr + PartialOrd>(text: &str, range: &RangeInclusive<T>) -> Option<T> {
+    text.trim().parse().ok().filter(|value| range.contains(value))
+}
+
+fn toggle(text: &str) -> Option<bool> {
+    match text.trim().to_ascii_lowercase().as_str() {
+        "true" | "on" | "yes" | "1" => Some(true),
+        "false" | "off" | "no" | "0" => Some(false),
+        _ => None,
+    }
+}
+
+fn vector(text: &str, range: &RangeInclusive<f32>) -> Option<Vec3> {
+    let numbers = text.trim().trim_start_matches('[').trim_end_matches(']').split(',');
+    let numbers: Vec<f32> = numbers.map(|number| within(number, range)).collect::<Option<_>>()?;
+    Some(Vec3::from_array(numbers.try_into().ok()?))
+}

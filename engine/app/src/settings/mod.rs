@@ -1,0 +1,202 @@
+//! The typed tree of all that can be tuned.
+
+mod engine;
+mod field;
+mod preset;
+
+pub use field::Field;
+
+use crate::{Error, Result, error::suggestion};
+use std::any::Any;
+
+/// A struct of settings, whose keys are `NAME.field`.
+///
+/// ```
+/// use bunraku::prelude::*;
+///
+/// #[derive(Default)]
+/// struct Wind {
+///     speed: f32,
+/// }
+///
+/// impl Section for Wind {
+///     const NAME: &str = "wind";
+///
+///     fn fields(&mut self) -> Vec<Field<'_>> {
+///         vec![Field::number("speed", &mut self.speed, 0.0..=40.0).unit("m/s")]
+///     }
+/// }
+///
+/// let mut app = App::new();
+/// app.add_settings::<Wind>()?;
+/// app.context.settings.set("wind.speed", "12")?;
+/// assert_eq!(app.context.settings.get::<Wind>().speed, 12.0);
+/// # Ok::<(), Error>(())
+/// ```
+pub trait Section: Any + Send + Sync {
+    /// The first part of its keys.
+    const NAME: &'static str;
+
+    /// Names and describes the fields that can be set by key.
+    fn fields(&mut self) -> Vec<Field<'_>>;
+}
+
+trait AnySection: Any + Send + Sync {
+    fn name(&self) -> &'static str;
+    fn any_fields(&mut self) -> Vec<Field<'_>>;
+}
+
+impl<T: Section> AnySection for T {
+    fn name(&self) -> &'static str {
+        T::NAME
+    }
+
+    fn any_fields(&mut self) -> Vec<Field<'_>> {
+        self.fields()
+    }
+}
+
+/// One setting, for listing.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Setting {
+    /// `section.field`.
+    pub key: String,
+    /// The current value, as [`Settings::set`] takes it.
+    pub value: String,
+    /// The values that it takes, in words.
+    pub accepts: String,
+    /// What it does.
+    pub about: &'static str,
+}
+
+/// The sections of the engine and of every module.
+pub struct Settings {
+    sections: Vec<Box<dyn AnySection>>,
+}
+
+impl Settings {
+    /// Adds a section. If it is there already, it keeps its values.
+    pub fn add<T: Section>(&mut self, section: T) -> Result<()> {
+        if self.try_get::<T>().is_some() {
+            return Ok(());
+        }
+        if self.sections.iter().any(|other| other.name() == T::NAME) {
+            let problem = "two sections have this name; rename one".into();
+            return Err(Error::Setting { key: T::NAME.into(), problem });
+        }
+        self.sections.push(Box::new(section));
+        Ok(())
+    }
+
+    /// A section, if it was added.
+    pub fn try_get<T: Section>(&self) -> Option<&T> {
+        self.sections.iter().find_map(|section| (&**section as &dyn Any).downcast_ref())
+    }
+
+    /// A section.
+    ///
+    /// # Panics
+    /// If it was never added.
+    #[track_caller]
+    pub fn get<T: Section>(&self) -> &T {
+        self.try_get().unwrap_or_else(|| never_added(T::NAME))
+    }
+
+    /// A section, to change.
+    ///
+    /// # Panics
+    /// If it was never added.
+    #[track_caller]
+    pub fn get_mut<T: Section>(&mut self) -> &mut T {
+        let mut sections = self.sections.iter_mut();
+        let found = sections.find_map(|section| (&mut **section as &mut dyn Any).downcast_mut());
+        found.unwrap_or_else(|| never_added(T::NAME))
+    }
+
+    /// Sets one setting from text, such as `shadows.far` to `80` or `sun.color` to `1,0.8,0.6`.
+    pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
+        let key = key.trim();
+        let error = |problem| Error::Setting { key: key.into(), problem };
+        if let Some((_, field)) = self.fields().find(|(known, _)| known == key) {
+            return field.set(value).map_err(error);
+        }
+        let keys: Vec<_> = self.fields().map(|(key, _)| key).collect();
+        let section = format!("{}.", key.split('.').next().unwrap_or_default());
+        let mut near: Vec<_> =
+            keys.iter().map(String::as_str).filter(|it| it.starts_with(&section)).collect();
+        if near.is_empty() {
+            near = keys.iter().map(String::as_str).collect();
+        }
+        Err(error(format!(
+            "unknown; {}There are {}",
+            suggestion(key, near.clone()),
+            near.join(", ")
+        )))
+    }
+
+    /// Every setting, in the order of the sections and their fields.
+    pub fn list(&mut self) -> Vec<Setting> {
+        self.fields().map(|(key, field)| field.describe(key)).collect()
+    }
+
+    fn fields(&mut self) -> impl Iterator<Item = (String, Field<'_>)> {
+        self.sections.iter_mut().flat_map(|section| {
+            let name = section.name();
+            section
+                .any_fields()
+                .into_iter()
+                .map(move |field| (format!("{name}.{}", field.name()), field))
+        })
+    }
+}
+
+#[track_caller]
+fn never_added(name: &str) -> ! {
+    panic!("the settings have no section {name:?}; call `App::add_settings` for it first")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use bunraku_render::{ShadowFilter, ShadowSettings, SunSettings};
+
+    #[test]
+    fn text_reaches_the_typed_field() {
+        let mut settings = Settings::of_engine();
+        settings.set("shadows.filter", "Narrow").unwrap();
+        settings.set(" shadows.cascades ", " 2 ").unwrap();
+        settings.set("sun.color", "[1, 0.5, 0.25]").unwrap();
+        let shadows = settings.get::<ShadowSettings>();
+        assert_eq!((shadows.filter, shadows.cascades), (ShadowFilter::Narrow, 2));
+        assert_eq!(settings.get::<SunSettings>().color.to_array(), [1.0, 0.5, 0.25]);
+    }
+
+    #[test]
+    fn every_listed_value_is_accepted_back_unchanged() {
+        let mut settings = Settings::of_engine();
+        let before = settings.list();
+        before.iter().for_each(|it| settings.set(&it.key, &it.value).unwrap());
+        assert_eq!(settings.list(), before);
+    }
+
+    #[test]
+    fn wrong_keys_and_values_are_refused_with_the_repair() {
+        let mut settings = Settings::of_engine();
+        let before = settings.list();
+        for (key, value, repair) in [
+            ("shadow.cascade", "1", "did you mean \"shadows.cascades\""),
+            ("shadows.cascades", "5", "from 0 to 4"),
+            ("shadows.cascades", "1.5", "whole number"),
+            ("post.exposure", "NaN", "from -16 to 16"),
+            ("post.exposure", "1,5", "a number"),
+            ("post.tone_curve", "filmik", "did you mean \"filmic\""),
+            ("post.anti_aliasing", "2", "true or false"),
+            ("sun.color", "1,1", "three numbers"),
+        ] {
+            let message = settings.set(key, value).unwrap_err().to_string();
+            assert!(message.contains(key) && message.contains(repair), "{message}");
+        }
+        assert_eq!(settings.list(), before);
+    }
+}
