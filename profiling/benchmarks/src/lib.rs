@@ -4,6 +4,7 @@
 
 #![forbid(unsafe_code)]
 
+pub mod characters;
 pub mod pose;
 mod report;
 
@@ -24,6 +25,9 @@ pub enum BenchError {
     /// The model did not load, or lacks the clip.
     #[error(transparent)]
     Asset(#[from] bunraku_assets::AssetError),
+    /// The engine failed.
+    #[error(transparent)]
+    Engine(#[from] bunraku::Error),
     /// The worker threads did not start.
     #[error("could not start the worker threads ({0}); ask for fewer with --threads")]
     Threads(#[from] rayon::ThreadPoolBuildError),

@@ -1,0 +1,16 @@
+//! The scenes that come with Bunraku. They need no asset pack, and use only the public API.
+#![forbid(unsafe_code)]
+
+mod figure;
+mod skinning;
+mod stage;
+mod viewer;
+
+pub use viewer::viewer;
+
+use bunraku::Scene;
+
+/// The built-in scenes. The first is the default.
+pub fn scenes() -> Vec<Scene> {
+    vec![figure::scene(), skinning::scene()]
+}

@@ -1,0 +1,83 @@
+//! What the scenes share: a tiled floor under a hazy sky, an orbit camera, and two keys.
+
+use bunraku::{
+    prelude::*,
+    render::{Projection, ShadowSettings, SkySettings},
+};
+use bunraku_shaders::showcase::FLOOR_MATERIAL;
+
+/// Metres. Its edge is lost in the haze.
+const FLOOR_SIZE: f32 = 400.0;
+/// A longer lens than the default flatters faces.
+pub(crate) const FIELD_OF_VIEW: f32 = 0.56;
+
+/// Where the camera starts, relative to the scene's own framing.
+#[derive(Default)]
+struct CameraSettings {
+    yaw: f32,
+    pitch: f32,
+    zoom: f32,
+}
+
+impl Section for CameraSettings {
+    const NAME: &str = "camera";
+
+    fn fields(&mut self) -> Vec<Field<'_>> {
+        vec![
+            Field::number("yaw", &mut self.yaw, -6.3..=6.3)
+                .unit("radians")
+                .about("Turns the opening view"),
+            Field::number("pitch", &mut self.pitch, -1.5..=1.5)
+                .unit("radians")
+                .about("Raises the opening view"),
+            Field::number("zoom", &mut self.zoom, -4.0..=4.0)
+                .about("Each 1 halves the opening distance"),
+        ]
+    }
+}
+
+/// Space pauses and Escape quits.
+pub(crate) struct Backdrop;
+
+impl Module for Backdrop {
+    fn add_to(self, app: &mut App) -> Result<()> {
+        app.context.settings.get_mut::<SkySettings>().haze_distance = 60.0;
+        let shadows = app.context.settings.get_mut::<ShadowSettings>();
+        (shadows.cascades, shadows.far) = (2, 30.0);
+        app.add_settings::<CameraSettings>()?
+            .add_system(Stage::Input, System::exclusive("pause and quit", pause_and_quit))
+            .on_start(spawn_floor);
+        Ok(())
+    }
+}
+
+pub(crate) fn spawn_camera(game: &mut Context, mut orbit: OrbitCamera) {
+    let settings = game.settings.get::<CameraSettings>();
+    orbit.pitch_limits = 0.0..=1.5;
+    orbit.yaw += settings.yaw;
+    orbit.pitch = (orbit.pitch + settings.pitch).clamp(0.0, 1.5);
+    orbit.distance /= libm::exp2f(settings.zoom);
+    let lens = Projection::Perspective { field_of_view: FIELD_OF_VIEW, near: 0.05 };
+    game.world.spawn((orbit, Camera::new(lens), Transform::IDENTITY));
+}
+
+fn spawn_floor(game: &mut Context) -> Result<()> {
+    let material = Material::colored(Vec3::new(0.46, 0.39, 0.29)).with_roughness(0.9);
+    let floor = Model::from_mesh("floor", MeshData::plane(FLOOR_SIZE).build()?, material);
+    game.world.spawn((
+        Transform::IDENTITY,
+        ModelInstance::new(floor).without_shadow(),
+        MaterialHooks::new(FLOOR_MATERIAL),
+    ));
+    Ok(())
+}
+
+fn pause_and_quit(game: &mut Context) -> Result<()> {
+    if game.input.was_pressed(Button::Space) {
+        game.clocks.set_paused(!game.clocks.is_paused());
+    }
+    if game.input.was_pressed(Button::Escape) {
+        game.quit();
+    }
+    Ok(())
+}

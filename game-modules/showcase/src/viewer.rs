@@ -1,0 +1,128 @@
+//! The model viewer.
+
+use crate::stage::{Backdrop, FIELD_OF_VIEW, spawn_camera};
+use bunraku::{anim::Aabb, prelude::*};
+use std::path::{Path, PathBuf};
+
+/// Every model is scaled so that its longest side is this many metres.
+const SHOWN_SIZE: f32 = 2.0;
+/// The poses of a clip that the framing allows for.
+const FRAMED_POSES: u8 = 16;
+const FADE_SECONDS: f32 = 0.2;
+
+#[derive(Default)]
+struct ViewerSettings {
+    hide: String,
+    skinning: Option<SkinningMethod>,
+}
+
+impl Section for ViewerSettings {
+    const NAME: &str = "viewer";
+
+    fn fields(&mut self) -> Vec<Field<'_>> {
+        let methods = &[
+            ("file", None),
+            ("linear", Some(SkinningMethod::Linear)),
+            ("dual-quaternion", Some(SkinningMethod::DualQuaternion)),
+        ];
+        vec![
+            Field::text("hide", &mut self.hide)
+                .about("Nodes to hide when the model opens, between commas"),
+            Field::choice("skinning", &mut self.skinning, methods).about("The skinning method"),
+        ]
+    }
+}
+
+/// Marks the model on show.
+struct Shown;
+
+/// A scene that shows a model file, looping `clip` or else its first clip.
+/// N and P step through the clips.
+pub fn viewer(path: &Path, clip: Option<&str>) -> Scene {
+    let (path, clip) = (PathBuf::from(path), clip.map(String::from));
+    let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    Scene::new(name, "The model viewer", move |app| {
+        let (model, clip) = (app.context.assets.load_model(&path), clip.clone());
+        app.add_module(Backdrop)?
+            .add_settings::<ViewerSettings>()?
+            .add_system(Stage::Input, System::exclusive("change clip", change_clip))
+            .add_system(
+                Stage::Pose,
+                System::new("apply skinning", apply_skinning).writes::<ModelInstance>(),
+            )
+            .on_start(move |game| spawn(game, ModelInstance::new(model.wait()?), clip));
+        Ok(())
+    })
+}
+
+fn spawn(game: &mut Context, mut instance: ModelInstance, clip: Option<String>) -> Result<()> {
+    let hidden = game.settings.get::<ViewerSettings>().hide.split(',').map(str::trim);
+    hidden
+        .filter(|name| !name.is_empty())
+        .try_for_each(|name| instance.set_visible(name, false))?;
+    let clip = clip.or_else(|| instance.model().clips().first().map(|_| "0".into()));
+    let player = clip.map(|clip| ClipPlayer::new(instance.model(), &clip)).transpose()?;
+
+    let mut bounds = swept_bounds(&mut instance, player.as_ref().map(ClipPlayer::clip));
+    if bounds.is_empty() || bounds.size().max_element() <= 0.0 {
+        log::warn!("{} has no triangles to show", instance.model().name());
+        bounds = Aabb { min: Vec3::ZERO, max: Vec3::ONE };
+    }
+    let scale = SHOWN_SIZE / bounds.size().max_element();
+    let (size, foot) = (bounds.size() * scale, bounds.center().with_y(bounds.min.y));
+    // A flat model would fight with the floor for the same depth.
+    let lift = Vec3::Y * if size.y < 0.01 { 0.01 } else { 0.0 };
+    let transform = Transform::from_translation(lift - foot * scale).with_scale(Vec3::splat(scale));
+
+    let entity = game.world.spawn((Shown, transform, instance));
+    if let Some(player) = player {
+        game.world.insert_one(entity, player).map_err(Error::other)?;
+    }
+    let distance =
+        0.62 * size.y.max(0.75 * SHOWN_SIZE) / libm::tanf(FIELD_OF_VIEW / 2.0) + size.z / 2.0;
+    spawn_camera(game, OrbitCamera::new(Vec3::Y * size.y * 0.47, distance).with_angles(0.35, 0.2));
+    Ok(())
+}
+
+/// The box around the visible vertices through a whole clip, or in the rest pose.
+fn swept_bounds(instance: &mut ModelInstance, clip: Option<usize>) -> Aabb {
+    let model = instance.model().clone();
+    let mut bounds = Aabb::EMPTY;
+    for step in 0..=clip.map_or(0, |_| FRAMED_POSES) {
+        if let Some(clip) = clip.map(|index| &model.clips()[index]) {
+            clip.sample(
+                clip.duration() * f32::from(step) / f32::from(FRAMED_POSES),
+                instance.pose_mut(),
+            );
+            instance.resolve();
+        }
+        let parts = instance.posed_vertices().into_iter().enumerate();
+        let visible = parts.filter(|(part, _)| instance.is_part_visible(*part));
+        bounds = bounds.union(Aabb::from_points(visible.flat_map(|(_, vertices)| vertices)));
+    }
+    bounds
+}
+
+fn change_clip(game: &mut Context) -> Result<()> {
+    let step = isize::from(game.input.was_pressed(Button::N))
+        - isize::from(game.input.was_pressed(Button::P));
+    if step == 0 {
+        return Ok(());
+    }
+    for (_, instance, player) in game.world.query_mut::<(&Shown, &ModelInstance, &mut ClipPlayer)>()
+    {
+        let model = instance.model();
+        let next =
+            (player.clip() as isize + step).rem_euclid(model.clips().len() as isize) as usize;
+        player.fade_to(model, &next.to_string(), FADE_SECONDS)?;
+        log::info!("clip {next}: {}", model.clips()[player.clip()].name());
+    }
+    Ok(())
+}
+
+fn apply_skinning(game: &Context) {
+    let chosen = game.settings.get::<ViewerSettings>().skinning;
+    for (_, instance) in &mut game.world.query::<(&Shown, &mut ModelInstance)>() {
+        instance.set_skinning(chosen.unwrap_or(instance.model().skinning_method()));
+    }
+}

@@ -1,0 +1,48 @@
+//! `bench`
+
+use bunraku::{Error, Result};
+use bunraku_benchmarks::{BenchError, Report, characters, pose};
+use bunraku_commands::{DeviceArgs, Outcome, print};
+
+#[derive(clap::Args)]
+pub(crate) struct Bench {
+    #[command(subcommand)]
+    benchmark: Benchmark,
+    /// Prints JSON
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(clap::Subcommand)]
+enum Benchmark {
+    /// Draws a grid of animated characters
+    Characters {
+        #[command(flatten)]
+        options: characters::Options,
+        #[command(flatten)]
+        device: DeviceArgs,
+    },
+    /// Samples clips and solves the hierarchy, with no device
+    Pose(pose::Options),
+}
+
+impl Bench {
+    pub(crate) fn run(self) -> Result<Outcome> {
+        match &self.benchmark {
+            Benchmark::Characters { options, device } => {
+                return device.with_device(|device| self.show(characters::run(options, device)));
+            }
+            Benchmark::Pose(options) => self.show(pose::run(options))?,
+        }
+        Ok(Outcome::Done)
+    }
+
+    fn show(&self, report: Result<Report, BenchError>) -> Result<()> {
+        match report {
+            Ok(report) if self.json => print(report.to_json()),
+            Ok(report) => print(report),
+            Err(BenchError::Engine(error)) => Err(error),
+            Err(error) => Err(Error::other(error)),
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! `inspect`
+
+use bunraku::{anim::Binding, assets::Part, prelude::*};
+use bunraku_commands::{Outcome, print};
+use serde::Serialize;
+use std::{fmt, path::PathBuf};
+
+#[derive(clap::Args)]
+pub(crate) struct Inspect {
+    /// The model file
+    file: PathBuf,
+    /// Prints JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Summary<'a> {
+    name: &'a str,
+    vertices: usize,
+    triangles: usize,
+    max_influences: usize,
+    skinning: &'static str,
+    meshes: Vec<MeshSummary<'a>>,
+    nodes: usize,
+    /// The nodes that some skin uses.
+    bones: Vec<BoneSummary<'a>>,
+    clips: Vec<ClipSummary<'a>>,
+    warnings: &'a [String],
+}
+
+#[derive(Serialize)]
+struct MeshSummary<'a> {
+    name: &'a str,
+    material: &'a str,
+    skinned: bool,
+    vertices: usize,
+    triangles: usize,
+    max_influences: usize,
+    morph_targets: Vec<&'a str>,
+    levels: Vec<LevelSummary>,
+}
+
+#[derive(Serialize)]
+struct LevelSummary {
+    triangles: u32,
+    error: f32,
+}
+
+#[derive(Serialize)]
+struct BoneSummary<'a> {
+    name: &'a str,
+    parent: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct ClipSummary<'a> {
+    name: &'a str,
+    seconds: f32,
+}
+
+impl Inspect {
+    pub(crate) fn run(self) -> Result<Outcome> {
+        let model = Model::load(&self.file)?;
+        let summary = Summary::of(&model);
+        if self.json {
+            print(serde_json::to_string_pretty(&summary).map_err(Error::other)?)?;
+        } else {
+            print(summary)?;
+        }
+        Ok(Outcome::Done)
+    }
+}
+
+impl<'a> Summary<'a> {
+    fn of(model: &'a Model) -> Self {
+        let meshes: Vec<_> =
+            model.parts().iter().map(|part| MeshSummary::of(model, part)).collect();
+        Self {
+            name: model.name(),
+            vertices: meshes.iter().map(|mesh| mesh.vertices).sum(),
+            triangles: meshes.iter().map(|mesh| mesh.triangles).sum(),
+            max_influences: meshes.iter().map(|mesh| mesh.max_influences).max().unwrap_or(0),
+            skinning: match model.skinning_method() {
+                SkinningMethod::DualQuaternion => "dual-quaternion",
+                SkinningMethod::Blended => "blended",
+                _ => "linear",
+            },
+            meshes,
+            nodes: model.skeleton().joint_count(),
+            bones: bones(model),
+            clips: model
+                .clips()
+                .iter()
+                .map(|clip| ClipSummary { name: clip.name(), seconds: clip.duration() })
+                .collect(),
+            warnings: model.warnings(),
+        }
+    }
+}
+
+impl<'a> MeshSummary<'a> {
+    fn of(model: &'a Model, part: &'a Part) -> Self {
+        let (mesh, skinned) =
+            (&model.meshes()[part.mesh], matches!(part.binding, Binding::Skinned { .. }));
+        let levels = mesh.levels().iter();
+        Self {
+            name: &part.name,
+            material: &model.materials()[part.material].name,
+            skinned,
+            vertices: mesh.positions().len(),
+            triangles: mesh.triangles().len() / 3,
+            max_influences: mesh
+                .influences()
+                .filter(|_| skinned)
+                .map_or(0, |it| it.max_per_vertex()),
+            morph_targets: mesh.morph_targets().iter().map(|target| target.name.as_str()).collect(),
+            levels: levels
+                .map(|it| LevelSummary { triangles: it.index_count / 3, error: it.error })
+                .collect(),
+        }
+    }
+}
+
+fn bones(model: &Model) -> Vec<BoneSummary<'_>> {
+    let skeleton = model.skeleton();
+    let joints = model.skin().slots().iter().filter(|slot| !slot.rigid).map(|slot| slot.joint);
+    let bone = |joint| BoneSummary {
+        name: skeleton.name(joint),
+        parent: skeleton.parent(joint).map(|it| skeleton.name(it)),
+    };
+    joints.collect::<std::collections::BTreeSet<_>>().into_iter().map(bone).collect()
+}
+
+/// Names are quoted, so that nothing in a file can pass for the terminal's commands.
+impl fmt::Display for Summary<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { name, vertices, triangles, nodes, max_influences, skinning, .. } = self;
+        writeln!(f, "{name:?}: {triangles} triangles on {vertices} vertices, {nodes} nodes")?;
+        writeln!(f, "\n{} meshes", self.meshes.len())?;
+        for mesh in &self.meshes {
+            let levels: Vec<_> =
+                mesh.levels.iter().map(|level| level.triangles.to_string()).collect();
+            let binding = if mesh.skinned {
+                format!("up to {} influences", mesh.max_influences)
+            } else {
+                "rigid".into()
+            };
+            write!(
+                f,
+                "  {:?}: {binding}, material {:?}, triangles {}",
+                mesh.name,
+                mesh.material,
+                levels.join(" > ")
+            )?;
+            if !mesh.morph_targets.is_empty() {
+                write!(f, ", morph targets {:?}", mesh.morph_targets)?;
+            }
+            writeln!(f)?;
+        }
+        writeln!(
+            f,
+            "\n{} bones, up to {max_influences} influences a vertex, {skinning} skinning",
+            self.bones.len()
+        )?;
+        self.bones.iter().try_for_each(|bone| writeln!(f, "  {:?}", bone.name))?;
+        writeln!(f, "\n{} clips", self.clips.len())?;
+        for (index, clip) in self.clips.iter().enumerate() {
+            writeln!(f, "  {index}: {:?}, {:.2} s", clip.name, clip.seconds)?;
+        }
+        write!(f, "\n{} warnings", self.warnings.len())?;
+        self.warnings.iter().try_for_each(|warning| write!(f, "\n  {warning}"))
+    }
+}

@@ -1,0 +1,46 @@
+//! The `bunraku` command.
+#![forbid(unsafe_code)]
+
+mod bench;
+mod doctor;
+mod inspect;
+mod pose;
+
+use bunraku_commands::{Catalogue, SceneCommand, run_main};
+use clap::{Parser, Subcommand};
+use std::process::ExitCode;
+
+/// A Vulkan game engine for games full of characters. With no command it plays the first scene.
+#[derive(Parser)]
+#[command(name = "bunraku", version)]
+struct CommandLine {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    #[command(flatten)]
+    Scene(SceneCommand),
+    /// Reports a model's meshes, bones, influences, clips and warnings
+    Inspect(inspect::Inspect),
+    /// Writes a posed model as an OBJ file
+    Pose(pose::Pose),
+    /// Runs a benchmark
+    Bench(bench::Bench),
+    /// Checks this machine's devices, layers and features
+    Doctor(doctor::Doctor),
+}
+
+fn main() -> ExitCode {
+    let command = CommandLine::parse().command.unwrap_or(Command::Scene(SceneCommand::default()));
+    let catalogue =
+        Catalogue::new(bunraku_showcase::scenes()).with_viewer(bunraku_showcase::viewer);
+    run_main(|| match command {
+        Command::Scene(command) => command.run(&catalogue),
+        Command::Inspect(command) => command.run(),
+        Command::Pose(command) => command.run(),
+        Command::Bench(command) => command.run(),
+        Command::Doctor(command) => command.run(),
+    })
+}

@@ -1,0 +1,127 @@
+//! The arguments that scene commands share.
+
+use crate::{Catalogue, Outcome};
+use bunraku::{
+    App, Error, Headless, InputScript, Result, Scene,
+    gpu::{Device, DeviceOptions},
+};
+use std::path::{Path, PathBuf};
+
+const DEFAULT_SIZE: [u32; 2] = [1280, 720];
+/// A day.
+const MAX_SECONDS: f64 = 86_400.0;
+
+/// The arguments that choose and check a device.
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct DeviceArgs {
+    /// The GPU to use, as `doctor` lists them
+    #[arg(long, value_name = "NAME_OR_INDEX")]
+    device: Option<String>,
+    /// Turns on Vulkan's validation layers and the frame graph's hazard checker
+    #[arg(long)]
+    validate: bool,
+}
+
+impl DeviceArgs {
+    /// What they ask for.
+    pub fn options(&self) -> DeviceOptions {
+        let options = DeviceOptions::default().validate(self.validate);
+        match &self.device {
+            Some(device) => options.device(device),
+            None => options,
+        }
+    }
+
+    /// Opens the device for `work`, then closes it and judges its messages and leaks.
+    pub fn with_device(&self, work: impl FnOnce(&Device) -> Result<()>) -> Result<Outcome> {
+        let device = Device::new(&self.options())?;
+        let audit = device.audit();
+        work(&device)?;
+        drop(device);
+        Ok(Outcome::of_audit(&audit))
+    }
+}
+
+#[derive(Clone, Debug, Default, clap::Args)]
+pub(crate) struct SceneArgs {
+    /// The clip that the model viewer plays
+    #[arg(long, value_name = "NAME_OR_INDEX")]
+    pub(crate) clip: Option<String>,
+    /// The picture's size in pixels [default: 1280x720]
+    #[arg(long, value_name = "WxH", value_parser = bunraku::parse_size)]
+    pub(crate) size: Option<[u32; 2]>,
+    /// Seeds the scene's random numbers
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub(crate) seed: u64,
+    /// A TOML file of settings
+    #[arg(long, value_name = "FILE")]
+    pub(crate) preset: Option<PathBuf>,
+    /// Sets one setting, after the preset; may be repeated
+    #[arg(long, value_name = "KEY=VALUE", value_parser = parse_assignment)]
+    pub(crate) set: Vec<(String, String)>,
+    /// A TOML script of keys and mouse motion to play
+    #[arg(long, value_name = "SCRIPT")]
+    pub(crate) input: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) device: DeviceArgs,
+}
+
+impl SceneArgs {
+    pub(crate) fn size(&self) -> [u32; 2] {
+        self.size.unwrap_or(DEFAULT_SIZE)
+    }
+
+    pub(crate) fn scene(&self, catalogue: &Catalogue, name: Option<&Path>) -> Result<Scene> {
+        catalogue.open(name, self.clip.as_deref())
+    }
+
+    /// The scene's game, started, so that bad input shows before any device is opened.
+    pub(crate) fn app(&self, scene: &Scene) -> Result<App> {
+        let mut app = scene.app(self.seed)?;
+        if let Some(preset) = &self.preset {
+            app.context.settings.load_preset(preset)?;
+        }
+        for (key, value) in &self.set {
+            app.context.settings.set(key, value)?;
+        }
+        if let Some(script) = &self.input {
+            app.set_input_script(InputScript::load(script)?);
+        }
+        app.advance(0.0)?;
+        Ok(app)
+    }
+
+    pub(crate) fn with_headless(
+        &self,
+        scene: &Scene,
+        work: impl FnOnce(&mut Headless) -> Result<()>,
+    ) -> Result<Outcome> {
+        let app = self.app(scene)?;
+        self.device.with_device(|device| work(&mut Headless::new(app, device, self.size())?))
+    }
+}
+
+fn parse_assignment(text: &str) -> Result<(String, String), &'static str> {
+    let (key, value) = text.split_once('=').ok_or("write it as KEY=VALUE, as in shadows.far=80")?;
+    Ok((key.into(), value.into()))
+}
+
+pub(crate) fn parse_seconds(text: &str) -> Result<f64, String> {
+    let seconds = text.trim().parse().ok().filter(|seconds| (0.0..=MAX_SECONDS).contains(seconds));
+    seconds.ok_or_else(|| format!("give seconds from 0 to {MAX_SECONDS}, as in 1.5"))
+}
+
+/// Which of `known` a path ends in, in any letter case.
+pub(crate) fn extension(path: &Path, known: &[&'static str]) -> Result<&'static str> {
+    let found = known
+        .iter()
+        .find(|it| path.extension().is_some_and(|given| given.eq_ignore_ascii_case(it)));
+    let problem = || {
+        format!(
+            "{}: cannot write this kind of file; end the name in .{}",
+            path.display(),
+            known.join(" or .")
+        )
+    };
+    found.copied().ok_or_else(|| Error::other(problem()))
+}
