@@ -8,7 +8,8 @@ use glam::{DVec3, Vec3};
 pub(super) fn complete(data: &mut MeshData) {
     data.normals.resize(data.positions.len(), Vec3::ZERO);
     for normal in &mut data.normals {
-        *normal = normal.normalize_or_zero();
+        // The square of a tiny normal loses its digits in an `f32`.
+        *normal = normal.as_dvec3().normalize_or_zero().as_vec3();
     }
     if !data.normals.contains(&Vec3::ZERO) {
         return;

@@ -10,7 +10,8 @@ pub(super) fn complete(mut data: MeshData) -> MeshData {
         data = generate(&data);
     }
     for (tangent, normal) in data.tangents.iter_mut().zip(&data.normals) {
-        let direction = tangent.truncate().normalize_or(normal.any_orthonormal_vector());
+        let direction = tangent.truncate().as_dvec3().try_normalize();
+        let direction = direction.map_or_else(|| normal.any_orthonormal_vector(), |d| d.as_vec3());
         *tangent = direction.extend(if tangent.w < 0.0 { -1.0 } else { 1.0 });
     }
     data

@@ -50,6 +50,16 @@ fn generated_normals_are_weighted_by_area_across_seams() {
 }
 
 #[test]
+fn normals_and_tangents_of_any_length_become_unit_vectors() {
+    for length in [1e-22, 0.0, 1e8] {
+        let mut data = loose_square();
+        data.normals = vec![Vec3::Z * length; 6];
+        data.tangents = vec![Vec4::new(length, 0.0, 0.0, 1.0); 6];
+        assert_well_formed(&data.build().unwrap());
+    }
+}
+
+#[test]
 fn tangents_point_right_and_bitangents_up_the_image() {
     let mut data = MeshData::plane(2.0);
     data.needs_tangents = true;
