@@ -61,6 +61,8 @@ pub enum Misuse {
     SeveralMips,
     #[error("uploads are read-only: copy it to a buffer, and write that")]
     WritesUpload,
+    #[error("an indirect draw cannot take its indices from an upload: copy them to a buffer")]
+    UploadedIndices,
     #[error(
         "no shader of the pass uses a binding of this name in set 0 or 1 (they use: {known}): correct it, or `offer` it"
     )]

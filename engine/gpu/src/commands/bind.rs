@@ -32,7 +32,7 @@ impl<'a> Encoder<'a> {
         let (device, commands) = self.vulkan();
         // SAFETY: the buffer is recording, and the pipeline is borrowed until it is submitted.
         unsafe {
-            device.cmd_bind_pipeline(commands, object.layout.bind_point, object.pipeline.raw)
+            device.cmd_bind_pipeline(commands, object.layout.bind_point, object.pipeline.raw);
         };
         Ok(is_new_layout)
     }
@@ -100,7 +100,7 @@ impl<'a> Encoder<'a> {
         let (layout, (device, commands)) = (self.layout(), self.vulkan());
         // SAFETY: every layout has the full range for these stages.
         unsafe {
-            device.cmd_push_constants(commands, layout.object.raw, layout.push_stages, 0, bytes)
+            device.cmd_push_constants(commands, layout.object.raw, layout.push_stages, 0, bytes);
         };
     }
 }

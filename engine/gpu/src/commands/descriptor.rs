@@ -88,7 +88,7 @@ pub(crate) unsafe fn write_set(
     });
     // SAFETY: each descriptor suits its binding, and the caller vouches for the set.
     unsafe {
-        device.context.raw.update_descriptor_sets(&writes.collect::<SmallVec<[_; 32]>>(), &[])
+        device.context.raw.update_descriptor_sets(&writes.collect::<SmallVec<[_; 32]>>(), &[]);
     };
     Ok(())
 }

@@ -110,7 +110,7 @@ impl<'a> Encoder<'a> {
                 binding,
                 &[range.buffer.raw()],
                 &[range.offset],
-            )
+            );
         };
         self.trace(|tracer| tracer.bind_vertices(binding, range));
     }
@@ -125,7 +125,7 @@ impl<'a> Encoder<'a> {
                 range.buffer.raw(),
                 range.offset,
                 vk::IndexType::UINT32,
-            )
+            );
         };
         self.trace(|tracer| tracer.bind_indices(range));
     }
@@ -152,7 +152,7 @@ impl<'a> Encoder<'a> {
                 indices.start,
                 vertex_offset,
                 instances.start,
-            )
+            );
         };
         self.trace_run(true, &[]);
     }

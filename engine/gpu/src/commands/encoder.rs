@@ -95,8 +95,8 @@ impl<'a> Encoder<'a> {
         self.trace(Tracer::read_on_host);
         let context = &self.list.device.context;
         // SAFETY: the buffer is recording.
-        context
-            .check(unsafe { context.raw.end_command_buffer(self.list.raw) }, "recording a frame")?;
+        let ended = unsafe { context.raw.end_command_buffer(self.list.raw) };
+        context.check(ended, "recording a frame")?;
         let (wait, signal) = match window {
             Some((image, stages)) => {
                 image.semaphores().map(|it| (Some((it.0, stages)), Some(it.1)))?

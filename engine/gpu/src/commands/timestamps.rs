@@ -31,7 +31,12 @@ impl Timestamps {
         if let Some((pool, _)) = &self.queries {
             // SAFETY: the buffer is recording, and the pool holds this many queries.
             unsafe {
-                device.context.raw.cmd_reset_query_pool(commands, pool.raw, 0, self.capacity as u32)
+                device.context.raw.cmd_reset_query_pool(
+                    commands,
+                    pool.raw,
+                    0,
+                    self.capacity as u32,
+                );
             };
         }
         self.write(&device.context, commands);
@@ -79,9 +84,9 @@ impl Timestamps {
             let flags = vk::QueryResultFlags::TYPE_64 | vk::QueryResultFlags::WAIT;
             // SAFETY: the buffer is recording, these queries are written, and the results fit.
             unsafe {
-                context
-                    .raw
-                    .cmd_copy_query_pool_results(commands, pool.raw, 0, count, results, 0, 8, flags)
+                context.raw.cmd_copy_query_pool_results(
+                    commands, pool.raw, 0, count, results, 0, 8, flags,
+                );
             };
         }
     }

@@ -48,7 +48,7 @@ impl<'a> Encoder<'a> {
                 to.raw(),
                 DESTINATION,
                 &[region],
-            )
+            );
         };
         self.trace(|tracer| {
             tracer.transfer(|it| {
@@ -70,7 +70,7 @@ impl<'a> Encoder<'a> {
                 SOURCE,
                 to.buffer.raw(),
                 &[region],
-            )
+            );
         };
         self.trace(|tracer| {
             tracer.transfer(|it| {
@@ -133,7 +133,7 @@ impl<'a> Encoder<'a> {
                 DESTINATION,
                 &[region],
                 filter,
-            )
+            );
         };
         self.trace(|tracer| {
             tracer.transfer(|it| {

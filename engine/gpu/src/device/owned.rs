@@ -99,7 +99,7 @@ impl Context {
                 Kind::PIPELINE_CACHE => device.destroy_pipeline_cache(handle(raw), None),
                 Kind::PIPELINE_LAYOUT => device.destroy_pipeline_layout(handle(raw), None),
                 Kind::DESCRIPTOR_SET_LAYOUT => {
-                    device.destroy_descriptor_set_layout(handle(raw), None)
+                    device.destroy_descriptor_set_layout(handle(raw), None);
                 }
                 Kind::DESCRIPTOR_POOL => device.destroy_descriptor_pool(handle(raw), None),
                 Kind::COMMAND_POOL => device.destroy_command_pool(handle(raw), None),

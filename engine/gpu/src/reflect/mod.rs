@@ -131,7 +131,7 @@ impl Interface {
             {
                 None => self.bindings.push(new),
                 Some(old) if *old == Binding { scope: old.scope, ..new.clone() } => {
-                    old.scope |= new.scope
+                    old.scope |= new.scope;
                 }
                 Some(old) => {
                     return Err(format!(

@@ -66,7 +66,7 @@ impl Module<'_> {
             (Op::EntryPoint, &[model, ..]) => self.model = ExecutionModel::from_u32(model),
             (Op::ExecutionMode, &[_, LOCAL_SIZE, x, y, z]) => self.local_size = [x, y, z],
             (Op::ExecutionModeId, &[_, LOCAL_SIZE_ID, x, y, z]) => {
-                self.local_size_ids = Some([x, y, z])
+                self.local_size_ids = Some([x, y, z]);
             }
             (Op::SpecConstantComposite | Op::ConstantComposite, &[_, id, x, y, z])
                 if self.declarations.decoration(id, Decoration::BuiltIn)
@@ -94,10 +94,10 @@ impl Module<'_> {
                 self.derive(id, base);
             }
             (Op::Load | Op::ImageRead | Op::AtomicLoad, &[_, _, from, ..]) => {
-                self.touch(from, true, false)
+                self.touch(from, true, false);
             }
             (Op::Store | Op::ImageWrite | Op::AtomicStore, &[to, ..]) => {
-                self.touch(to, false, true)
+                self.touch(to, false, true);
             }
             (Op::CopyMemory, &[to, from, ..]) => {
                 self.touch(to, false, true);

@@ -39,7 +39,7 @@ impl<'a> Declarations<'a> {
                 self.decorations.insert((*id, Some(*member), *decoration), first(arguments));
             }
             (Op::Constant | Op::SpecConstant, &[_, id, value, ..]) => {
-                _ = self.constants.insert(id, value)
+                _ = self.constants.insert(id, value);
             }
             (Op::Variable, &[pointer, id, ..]) => _ = self.pointer_types.insert(id, pointer),
             (_, [id, rest @ ..])

@@ -52,8 +52,8 @@ impl Chain {
         let mut desc =
             ImageDesc::new(info.image_format, [info.image_extent.width, info.image_extent.height]);
         desc.usage = info.image_usage;
-        // SAFETY: a binary semaphore needs nothing of the device.
         let semaphore = |name| {
+            // SAFETY: a binary semaphore needs nothing of the device.
             context.own(name, unsafe { context.raw.create_semaphore(&Default::default(), None) })
         };
         // SAFETY: the swapchain is alive.

@@ -60,7 +60,7 @@ impl Frame {
                 if let Err(problem) = self.match_binding(pipeline, binding) {
                     match problem {
                         Misuse::MissingBinding { .. } => {
-                            _ = unmatched.get_or_insert((binding, problem))
+                            _ = unmatched.get_or_insert((binding, problem));
                         }
                         _ => self.fail(&binding.name, problem),
                     }

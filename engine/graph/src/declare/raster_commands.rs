@@ -103,7 +103,8 @@ impl<'a> RasterCommands<'a> {
         }
     }
 
-    /// Runs `count` packed `VkDrawIndexedIndirectCommand`s of 20 bytes each.
+    /// Runs `count` packed `VkDrawIndexedIndirectCommand`s of 20 bytes each. The index buffer must
+    /// not be an upload.
     pub fn draw_indexed_indirect(&mut self, commands: Buffer, offset: u64, count: u32) {
         self.draw_indirect(commands, offset, count, None);
     }
@@ -135,6 +136,12 @@ impl<'a> RasterCommands<'a> {
             let bytes = u64::from(max) * INDEXED_DRAW_BYTES;
             let draws = self.frame.command_buffer(commands, Scope::INDIRECT, offset, bytes);
             self.check_indices(&(0..0));
+            // Mesa 22's lavapipe ignores the offset of the index buffer in an indirect draw.
+            if let Some(Buffer { handle, .. }) = self.indices
+                && matches!(handle.source, Source::Upload(_))
+            {
+                self.frame.fail(handle.name, Misuse::UploadedIndices);
+            }
             self.push_draw(Command::DrawIndirect { draws, offset, bytes, count });
         }
     }

@@ -116,7 +116,7 @@ impl<'a> Recorder<'a, '_> {
                 self.is_bound.sets[set as usize] = false;
             }
             Command::Constants(bytes) => {
-                (self.constants, self.is_bound.constants) = (&frame.constants[bytes], false)
+                (self.constants, self.is_bound.constants) = (&frame.constants[bytes], false);
             }
             Command::FrontFace(face) => self.encoder.set_front_face(face),
             Command::Scissor(area) => self.encoder.set_scissor(area),
@@ -143,13 +143,13 @@ impl<'a> Recorder<'a, '_> {
                     .dispatch_indirect(resolver.buffer(arguments).skip(offset).take(12));
             }
             Command::Fill { buffer, value } => {
-                self.encoder.fill_buffer(resolver.buffer(buffer).buffer, value)
+                self.encoder.fill_buffer(resolver.buffer(buffer).buffer, value);
             }
             Command::Copy { from, to } => {
-                self.encoder.copy_buffer(resolver.buffer(from), resolver.buffer(to))
+                self.encoder.copy_buffer(resolver.buffer(from), resolver.buffer(to));
             }
             Command::Blit { from, to } => {
-                self.encoder.blit(resolver.image(from.0), from.1, resolver.image(to.0), to.1)?
+                self.encoder.blit(resolver.image(from.0), from.1, resolver.image(to.0), to.1)?;
             }
             Command::ReadBack { from, part, to } => {
                 let to = frame.readbacks[to].buffer.buffer().into();

@@ -48,7 +48,9 @@ fn draw_columns(device: &Device, graph: &mut FrameGraph) {
     let frame = graph.upload("frame", &[4.0f32]);
     graph.share("frame", frame);
     let corners = graph.upload("corners", &[[0.0f32, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]]);
-    let indices = graph.upload("indices", &[0u32, 1, 2, 2, 1, 3]);
+    let (quad, mut indices) =
+        (graph.upload("quad", &[0u32, 1, 2, 2, 1, 3]), graph.buffer("indices", 24));
+    graph.copy_buffer("copy", quad, &mut indices);
     let (mut draws, mut count) = (graph.buffer("draws", 60), graph.buffer("count", 4));
     graph.clear_buffer("clear", &mut draws, 0);
     graph
@@ -85,8 +87,8 @@ fn draw_columns(device: &Device, graph: &mut FrameGraph) {
     assert_eq!([stats.draw_calls, stats.draws, stats.triangles, stats.dispatches], [2, 1, 4, 1]);
     assert_eq!(stats.uploaded_bytes, 8 + 4 + 32 + 24);
     let names: Vec<_> = stats.passes.iter().map(|pass| pass.name).collect();
-    assert_eq!(names, ["uploads", "clear", "cull", "columns", "read back", "read back"]);
-    assert!(stats.passes[3].gpu_ms > 0.0, "{stats:?}");
+    assert_eq!(names, ["uploads", "copy", "clear", "cull", "columns", "read back", "read back"]);
+    assert!(stats.passes[4].gpu_ms > 0.0, "{stats:?}");
 }
 
 #[test]

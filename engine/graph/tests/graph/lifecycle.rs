@@ -37,6 +37,19 @@ fn count(graph: &mut FrameGraph, add: &ComputePipeline, side: u32) -> bunraku_gr
     graph.read_image(history.current)
 }
 
+const _: () = {
+    const fn is_send<T: Send>() {}
+    const fn is_shared<T: Send + Sync>() {}
+    is_send::<(FrameGraph, bunraku_gpu::Swapchain)>();
+    is_shared::<(
+        Device,
+        bunraku_gpu::BindGroup,
+        ComputePipeline,
+        bunraku_graph::Readback,
+        GraphError,
+    )>();
+};
+
 #[test]
 fn steady_frames_of_alternating_shapes_create_nothing() {
     on_device(|device, graph| {

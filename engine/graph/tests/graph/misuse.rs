@@ -41,23 +41,32 @@ fn handles_must_be_current_and_written() {
     let old = graph.buffer("old", 4);
     finish(graph);
     refuses(graph, ["clear", "old"], "another frame", |graph, _, _| {
-        graph.clear_buffer("clear", &mut { old }, 0)
+        graph.clear_buffer("clear", &mut { old }, 0);
     });
     refuses(graph, ["read back", "image"], "no such mip", |graph, _, image| {
-        drop(graph.read_image(image.mip(u32::MAX)))
+        drop(graph.read_image(image.mip(u32::MAX)));
     });
     refuses(graph, ["blit", "image"], "two ways", |graph, _, mut image| {
-        graph.blit("blit", image, &mut image)
+        graph.blit("blit", image, &mut image);
     });
     refuses(graph, ["clear", "upload"], "read-only", |graph, _, _| {
         let mut upload = graph.upload("upload", &[0u32]);
         graph.clear_buffer("clear", &mut upload, 0);
     });
+    refuses(graph, ["draw", "upload"], "copy them to a buffer", |graph, buffer, mut image| {
+        let upload = graph.upload("upload", &[0u32; 3]);
+        graph.raster("draw").color(&mut image).indices(upload).indirect(buffer).commands(
+            |commands| {
+                commands.index_buffer(upload);
+                commands.draw_indexed_indirect(buffer, 0, 1);
+            },
+        );
+    });
     refuses(graph, ["forgotten", "forgotten"], "never ended", |graph, _, _| {
-        _ = graph.raster("forgotten")
+        _ = graph.raster("forgotten");
     });
     refuses(graph, ["history", "twice"], "twice", |graph, _, _| {
-        _ = [0; 2].map(|_| graph.history_buffer("twice", 4))
+        _ = [0; 2].map(|_| graph.history_buffer("twice", 4));
     });
 }
 
@@ -194,7 +203,7 @@ fn draws_are_checked_against_their_pipeline() {
             graph.raster("draw").color(&mut texture).commands(|_| {});
         });
         refuses(graph, ["write_image", "texture"], "takes 64 bytes", |graph, _, _| {
-            graph.write_image(&texture, 0, 0, &[0; 3])
+            graph.write_image(&texture, 0, 0, &[0; 3]);
         });
     });
 }
