@@ -71,6 +71,7 @@ void main() {
         if (level == HIDDEN) continue;
         uint bucket = bucket_of(part.batch, level, pooled);
         atomicOr(members.at[member_word(view, bucket, rank)], 1u << (rank % 32));
+        if (view == 0 && (verdict & VERDICT_CUT_OPEN) != 0) atomicOr(members.at[cut_open_word(view, bucket)], 1);
     }
     if (level_in(verdict, 0) != HIDDEN) count_for_statistics(part.batch, level_in(verdict, 0));
 }

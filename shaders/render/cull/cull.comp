@@ -65,7 +65,8 @@ void main() {
     float per_metre = 1.0 / max(largest_scale(mesh), 1e-20);
     float for_camera = camera_tolerance(box, is_in_view(box, 0));
     uint view_count = instances.at[part.instance].casts_shadows != 0 ? sizes.view_count : 1;
-    uint verdict = ~VERDICT_POOLED;
+    mat4 rows = transpose(frame.clip_from_world[0]);
+    uint verdict = VERDICT_ALL_HIDDEN | (reaches(box, rows[2] - rows[3]) ? VERDICT_CUT_OPEN : 0);
     for (uint view = 0; view < sizes.view_count; view++) {
         if (view >= view_count || !is_in_view(box, view)) continue;
         float for_texels = view == 0 ? 0.0 : sizes.shadow_tolerance * frame.cascades[view - 1].texel_size;

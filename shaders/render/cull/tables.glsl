@@ -32,6 +32,10 @@ uint member_word(uint view, uint bucket, uint rank) {
     return view * sizes.word_count + buckets.at[bucket].first_word + rank / 32;
 }
 
+uint cut_open_word(uint view, uint bucket) {
+    return member_word(view, bucket, 0) + buckets.at[bucket].word_count;
+}
+
 // Blended parts reach the camera through their own sorted list.
 uint first_bucketed_view(uint batch) {
     return (batches.at[batch].flags & BATCH_BLENDS) != 0 ? 1 : 0;

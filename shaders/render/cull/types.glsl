@@ -1,7 +1,8 @@
 // The types that culling and skinning share.
 //
 // A part is one mesh of one instance. Parts with the same mesh and material form a batch and lie
-// side by side. A bucket is a batch at one level from one vertex source, and becomes one draw.
+// side by side. A bucket is a batch at one level from one vertex source, and becomes one draw
+// for its single-sided triangles and one for the others.
 // A group is a run of buckets that one API call draws.
 #ifndef BUNRAKU_CULL_TYPES
 #define BUNRAKU_CULL_TYPES
@@ -45,8 +46,13 @@ struct Batch {
 struct Bucket {
     uint first_index;
     uint index_count;
+    // This many of the first are drawn with back faces culled: all for a single-sided material,
+    // and else those of closed shells, unless the camera may be inside one.
+    uint single_sided_indices;
+    uint material_is_single_sided;
     uint vertex_offset;
-    // Its words in each view's `members`: one bit for each part of the batch.
+    // Its words in each view's `members`: one bit for each part of the batch. One more word
+    // follows, which is set if the near plane may cut a member open.
     uint first_word;
     uint word_count;
 };
@@ -92,8 +98,10 @@ struct Counters {
     uint level_triangles[MAX_LEVELS];
 };
 
-// A part's verdict holds four bits for each view, its level or HIDDEN, and then this flag.
+// A part's verdict holds four bits for each view, its level or HIDDEN, and then these flags.
 const uint HIDDEN = 15;
+const uint VERDICT_ALL_HIDDEN = (1u << (4 * MAX_VIEWS)) - 1;
+const uint VERDICT_CUT_OPEN = 1u << 30;
 const uint VERDICT_POOLED = 1u << 31;
 
 uint level_in(uint verdict, uint view) {

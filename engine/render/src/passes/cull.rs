@@ -41,9 +41,9 @@ shader_struct! {
 pub(crate) struct Culled {
     pub(crate) sizes: Sizes,
     pub(crate) parts: Buffer,
-    /// A row of buckets for each view, then the sorted blended parts.
+    /// Two rows of buckets for each view, single-sided and double-sided, then the sorted blended parts.
     pub(crate) commands: Buffer,
-    /// A row of groups for each view.
+    /// Two rows of groups for each view.
     pub(crate) command_counts: Buffer,
     pub(crate) records: Buffer,
     pub(crate) skin_dispatches: Buffer,
@@ -173,18 +173,23 @@ impl Culling {
 
     fn write_commands(&self, graph: &mut FrameGraph, work: &mut Work) -> (Buffer, Buffer) {
         let Sizes { view_count, bucket_count, group_count, blended_count, .. } = work.sizes;
-        let mut commands =
-            list(graph, "draw commands", view_count * bucket_count + blended_count, COMMAND_BYTES);
-        let mut counts = list(graph, "draw counts", view_count * group_count, 4);
+        let mut commands = list(
+            graph,
+            "draw commands",
+            2 * view_count * bucket_count + blended_count,
+            COMMAND_BYTES,
+        );
+        let mut counts = list(graph, "draw counts", 2 * view_count * group_count, 4);
         work.pass(graph, "write draws", &self.commands)
             .read("groups", work.tables.groups)
+            .read("members", work.members)
             .read("spans", work.spans)
             .read("verdicts", work.verdicts)
             .read("blended", work.blended)
             .modify("counters", &mut work.counters)
             .write("commands", &mut commands)
             .write("command_counts", &mut counts)
-            .dispatch_threads([group_count.max(blended_count), view_count + 1, 1]);
+            .dispatch_threads([group_count.max(blended_count), 2 * view_count + 1, 1]);
         (commands, counts)
     }
 

@@ -68,10 +68,16 @@ impl MeshDraws<'_> {
         let pass =
             self.pass(graph, "blended").color(&mut targets.color).depth_read_only(targets.depth);
         pass.commands(|commands| {
-            let mut first = culled.sizes.view_count * culled.sizes.bucket_count;
+            let mut first = 2 * culled.sizes.view_count * culled.sizes.bucket_count;
             for run in self.batches.blended.chunk_by(|a, b| group_of(a) == group_of(b)) {
                 let group = &self.batches.groups[group_of(&run[0])];
-                self.bind(commands, &culled, group, MeshPass::Color, CAMERA_VIEW);
+                // Blended parts have no closed shells, so exactly one side is there.
+                group
+                    .sides
+                    .iter()
+                    .flatten()
+                    .for_each(|side| commands.pipeline(side.of(MeshPass::Color)));
+                self.bind(commands, &culled, group, CAMERA_VIEW);
                 commands.draw_indexed_indirect(
                     culled.commands,
                     (first * COMMAND_BYTES).into(),
@@ -96,7 +102,7 @@ impl MeshDraws<'_> {
             .offer("pool_directions", self.pool.directions)
     }
 
-    /// One call for each group that can have members in `view`.
+    /// One call for each side of each group that can have members in `view`.
     pub(crate) fn draw_view(&self, commands: &mut RasterCommands<'_>, pass: MeshPass, view: u32) {
         let Some(culled) = &self.culled else { return };
         for (index, group) in (0..).zip(&self.batches.groups) {
@@ -108,27 +114,24 @@ impl MeshDraws<'_> {
             if !has_source || (group.is_blended && view == CAMERA_VIEW) {
                 continue;
             }
-            self.bind(commands, culled, group, pass, view);
-            commands.draw_indexed_indirect_count(
-                culled.commands,
-                ((view * culled.sizes.bucket_count + group.buckets.start) * COMMAND_BYTES).into(),
-                culled.command_counts,
-                ((view * culled.sizes.group_count + index) * 4).into(),
-                group.buckets.len() as u32,
-            );
+            self.bind(commands, culled, group, view);
+            for (row, side) in (2 * view..).zip(&group.sides) {
+                let Some(pipelines) = side else { continue };
+                commands.pipeline(pipelines.of(pass));
+                commands.draw_indexed_indirect_count(
+                    culled.commands,
+                    ((row * culled.sizes.bucket_count + group.buckets.start) * COMMAND_BYTES)
+                        .into(),
+                    culled.command_counts,
+                    ((row * culled.sizes.group_count + index) * 4).into(),
+                    group.buckets.len() as u32,
+                );
+            }
         }
     }
 
     /// The graph drops whatever of this is bound already.
-    fn bind(
-        &self,
-        commands: &mut RasterCommands<'_>,
-        culled: &Culled,
-        group: &Group,
-        pass: MeshPass,
-        view: u32,
-    ) {
-        commands.pipeline(group.pipelines.of(pass));
+    fn bind(&self, commands: &mut RasterCommands<'_>, culled: &Culled, group: &Group, view: u32) {
         commands.constants(view);
         commands.front_face(group.front_face);
         commands.bind_group(MATERIAL_SET, &group.material);

@@ -7,7 +7,7 @@ use super::{
     pipelines::{Features, PassPipelines, Pipelines, ShadersId, Source},
 };
 use crate::{RenderError, Viewpoint, layout::shader_struct};
-use bunraku_assets::{Level, MAX_LEVELS, Mesh};
+use bunraku_assets::{MAX_LEVELS, Mesh};
 use bunraku_gpu::{BindGroup, vk};
 use bunraku_graph::{Buffer, FrameGraph};
 #[cfg(test)]
@@ -50,6 +50,8 @@ shader_struct! {
     struct BucketRow as "Bucket" in CULL_COMP, tested by bucket_matches {
         first_index: u32,
         index_count: u32,
+        single_sided_indices: u32,
+        material_is_single_sided: u32,
         vertex_offset: u32,
         first_word: u32,
         word_count: u32,
@@ -79,7 +81,8 @@ struct Entry {
 
 /// A run of buckets with one pipeline and material.
 pub(crate) struct Group {
-    pub(crate) pipelines: PassPipelines,
+    /// For its single-sided and its double-sided triangles, where it can have any.
+    pub(crate) sides: [Option<PassPipelines>; 2],
     pub(crate) material: BindGroup,
     /// For [`Source::VertexSkinning`] alone.
     pub(crate) vertex_texture: Option<BindGroup>,
@@ -155,6 +158,22 @@ impl Members<'_> {
 
     fn mesh(&self) -> &Mesh {
         &self.instances[self.entries[0].instance].model.meshes()[self.mesh_index()]
+    }
+
+    fn levels(&self) -> Range<usize> {
+        0..self.mesh().levels().len()
+    }
+
+    /// How many of a level's first indices need no back faces. Hooks may open any shell.
+    fn single_sided_indices(&self, level: usize) -> u32 {
+        let GroupKey { features, shaders, .. } = self.entries[0].group;
+        if !features.contains(Features::DOUBLE_SIDED) {
+            return self.mesh().levels()[level].index_count;
+        }
+        let closed = self.model.meshes[self.mesh_index()].closed_indices.get(level).copied();
+        closed
+            .filter(|_| features.hides_its_inside() && shaders == ShadersId::STANDARD)
+            .unwrap_or(0)
     }
 
     fn vertex_texture(&self) -> Option<BindGroup> {
@@ -237,12 +256,21 @@ impl Batches {
     ) -> Result<(), RenderError> {
         let first = self.bucket_count;
         for members in batches {
-            members.mesh().levels().iter().for_each(|level| self.add_bucket(members, level));
+            members.levels().for_each(|level| self.add_bucket(members, level));
         }
         let key = batches[0].entries[0].group;
         self.group_rows.write(self.groups.len() as u32, [[first, self.bucket_count - first]]);
+        let has_single_sided = batches
+            .iter()
+            .any(|members| members.levels().any(|level| members.single_sided_indices(level) > 0));
+        let mut side = |is_used: bool, features| {
+            is_used.then(|| pipelines.get(key.shaders, features, source)).transpose()
+        };
         self.groups.push(Group {
-            pipelines: pipelines.get(key.shaders, key.features, source)?,
+            sides: [
+                side(has_single_sided, key.features - Features::DOUBLE_SIDED)?,
+                side(key.features.contains(Features::DOUBLE_SIDED), key.features)?,
+            ],
             material: batches[0].model.materials[key.material].group.clone(),
             vertex_texture: batches[0]
                 .vertex_texture()
@@ -259,18 +287,23 @@ impl Batches {
         Ok(())
     }
 
-    fn add_bucket(&mut self, members: &Members<'_>, level: &Level) {
+    fn add_bucket(&mut self, members: &Members<'_>, index: usize) {
+        let level = members.mesh().levels()[index];
         let ranges = &members.model.meshes[members.mesh_index()];
         let row = BucketRow {
             first_index: ranges.indices.start + level.first_index,
             index_count: level.index_count,
+            single_sided_indices: members.single_sided_indices(index),
+            material_is_single_sided: u32::from(
+                !members.entries[0].group.features.contains(Features::DOUBLE_SIDED),
+            ),
             vertex_offset: ranges.vertices.start,
             first_word: self.word_count,
             word_count: members.entries.len().div_ceil(32) as u32,
         };
         self.bucket_rows.write(self.bucket_count, [row]);
         self.bucket_count += 1;
-        self.word_count += row.word_count;
+        self.word_count += row.word_count + 1;
     }
 
     fn add_batch(

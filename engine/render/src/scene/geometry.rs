@@ -3,6 +3,7 @@
 use super::{
     arena::{Arena, Ranges},
     packing::{pack_direction, pack_halves, pack_tangent},
+    shells,
 };
 use crate::RenderError;
 use bunraku_assets::Mesh;
@@ -24,6 +25,8 @@ pub(crate) struct Attributes {
 pub(crate) struct MeshRanges {
     pub(crate) vertices: Range<u32>,
     pub(crate) indices: Range<u32>,
+    /// For each level, how many of its first indices form closed shells. Empty where not sought.
+    pub(crate) closed_indices: Vec<u32>,
 }
 
 /// The buffers, as this frame's handles.
@@ -53,13 +56,21 @@ impl Geometry {
         }
     }
 
-    pub(crate) fn add(&mut self, mesh: &Mesh) -> MeshRanges {
+    pub(crate) fn add(&mut self, mesh: &Mesh, seeks_shells: bool) -> MeshRanges {
         let vertices = self.vertex_ranges.allocate(mesh.positions().len());
         let indices = self.index_ranges.allocate(mesh.indices().len());
         self.positions.write(vertices.start, mesh.positions().iter().copied());
         self.attributes.write(vertices.start, (0..vertices.len()).map(|v| attributes(mesh, v)));
-        self.indices.write(indices.start, mesh.indices().iter().copied());
-        MeshRanges { vertices, indices }
+        let levels = if seeks_shells { shells::of_levels(mesh) } else { Vec::new() };
+        if levels.is_empty() {
+            self.indices.write(indices.start, mesh.indices().iter().copied());
+        }
+        for (level, shells) in mesh.levels().iter().zip(&levels) {
+            let sorted = shells.closed.iter().chain(&shells.open);
+            self.indices.write(indices.start + level.first_index, sorted.copied());
+        }
+        let closed_indices = levels.iter().map(|shells| shells.closed.len() as u32).collect();
+        MeshRanges { vertices, indices, closed_indices }
     }
 
     pub(crate) fn remove(&mut self, mesh: MeshRanges) {

@@ -9,6 +9,7 @@ mod material;
 pub(crate) mod model;
 mod packing;
 pub(crate) mod pipelines;
+mod shells;
 pub(crate) mod vertex_texture;
 
 pub use appearance::{Appearance, MaterialHooks};

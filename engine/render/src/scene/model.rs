@@ -52,9 +52,16 @@ impl GpuModel {
         let parts = parts.map(|part| upload_part(graph, model, part, &materials, &mut textures));
         let parts = parts.collect::<Result<Vec<_>, _>>()?;
         let triangles = |part: &usize| model.meshes()[model.parts()[*part].mesh].triangles().len();
+        let mut seeks_shells = vec![false; model.meshes().len()];
+        for (part, uploaded) in model.parts().iter().zip(&parts) {
+            // A morph can pull a seam apart.
+            seeks_shells[part.mesh] |= uploaded.features.hides_its_inside()
+                && model.meshes()[part.mesh].morph_targets().is_empty();
+        }
+        let meshes = model.meshes().iter().zip(seeks_shells);
         Ok(Self {
             source: Arc::downgrade(model),
-            meshes: model.meshes().iter().map(|mesh| geometry.add(mesh)).collect(),
+            meshes: meshes.map(|(mesh, seeks_shells)| geometry.add(mesh, seeks_shells)).collect(),
             materials,
             largest_part: (0..parts.len()).max_by_key(triangles).unwrap_or(0),
             has_blended_parts: parts.iter().any(|it| it.features.contains(Features::ALPHA_BLEND)),
@@ -75,6 +82,9 @@ impl GpuModel {
             };
             for source in sources {
                 pipelines.get(shaders, part.features, *source)?;
+                if part.features.hides_its_inside() && shaders == ShadersId::STANDARD {
+                    pipelines.get(shaders, part.features - Features::DOUBLE_SIDED, *source)?;
+                }
             }
         }
         Ok(())

@@ -29,14 +29,17 @@ bitflags::bitflags! {
 }
 
 impl Features {
+    /// Whether the material is double-sided, and yet nothing shows through its front.
+    pub(crate) fn hides_its_inside(self) -> bool {
+        self & (Self::DOUBLE_SIDED | Self::ALPHA_MASK | Self::ALPHA_BLEND) == Self::DOUBLE_SIDED
+    }
+
     /// The switches that matter to depth alone, where blending counts as a mask.
     fn for_depth(self) -> Self {
         let alpha = Self::BASE_COLOR_MAP | Self::UV_TRANSFORMS | Self::VERTEX_COLORS;
-        let mut features = self & Self::DOUBLE_SIDED;
-        if self.intersects(Self::ALPHA_MASK | Self::ALPHA_BLEND) {
-            features |= Self::ALPHA_MASK | (self & alpha);
-        }
-        features
+        let has_holes = self.intersects(Self::ALPHA_MASK | Self::ALPHA_BLEND);
+        (self & Self::DOUBLE_SIDED)
+            | if has_holes { Self::ALPHA_MASK | (self & alpha) } else { Self::empty() }
     }
 }
 
