@@ -46,7 +46,7 @@ impl Attachment<'_> {
 
 impl<'a> Encoder<'a> {
     /// Starts drawing to the whole of the attachments, which have one size, with counter-clockwise
-    /// front faces. Panics if there is none.
+    /// front faces and no culling. Panics if there is none.
     pub fn begin_rendering(
         &mut self,
         colors: &[Attachment<'a>],
@@ -74,6 +74,7 @@ impl<'a> Encoder<'a> {
             device.cmd_set_viewport(commands, 0, &[viewport]);
         }
         self.set_scissor(area);
+        self.set_cull_mode(vk::CullModeFlags::NONE);
         self.set_front_face(vk::FrontFace::COUNTER_CLOCKWISE);
         self.trace(|tracer| colors.iter().chain(depth).for_each(|it| tracer.attachment(it)));
         Ok(())
@@ -98,6 +99,13 @@ impl<'a> Encoder<'a> {
         let (device, commands) = self.vulkan();
         // SAFETY: the buffer is recording.
         unsafe { device.cmd_set_front_face(commands, face) };
+    }
+
+    /// Sets the faces that are not drawn.
+    pub fn set_cull_mode(&mut self, mode: vk::CullModeFlags) {
+        let (device, commands) = self.vulkan();
+        // SAFETY: the buffer is recording.
+        unsafe { device.cmd_set_cull_mode(commands, mode) };
     }
 
     /// Binds a vertex or instance stream.

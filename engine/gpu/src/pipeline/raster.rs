@@ -103,6 +103,7 @@ impl Device {
             vk::DynamicState::VIEWPORT,
             vk::DynamicState::SCISSOR,
             vk::DynamicState::FRONT_FACE,
+            vk::DynamicState::CULL_MODE,
         ]);
         let mut rendering = vk::PipelineRenderingCreateInfo::default()
             .color_attachment_formats(&formats)
@@ -135,7 +136,6 @@ fn rasterization(
     let (constant, slope) = desc.depth_bias.unwrap_or_default();
     vk::PipelineRasterizationStateCreateInfo::default()
         .depth_clamp_enable(desc.depth_clamp && can_clamp)
-        .cull_mode(desc.cull)
         .depth_bias_enable(desc.depth_bias.is_some())
         .depth_bias_constant_factor(constant)
         .depth_bias_slope_factor(slope)

@@ -15,7 +15,7 @@ pub enum Blend {
     Additive,
 }
 
-/// A raster pipeline's shaders and fixed state. Viewport, scissor and front face are dynamic.
+/// A raster pipeline's shaders and fixed state. Viewport, scissor, winding and culling are dynamic.
 #[derive(Debug, Clone)]
 #[must_use]
 pub struct RasterDesc {
@@ -81,7 +81,7 @@ impl RasterDesc {
         Self { depth_bias: Some((constant, slope)), ..self }
     }
 
-    /// Sets the faces that are not drawn.
+    /// Sets the faces that are not drawn, unless a pass says otherwise.
     pub fn cull(self, cull: vk::CullModeFlags) -> Self {
         Self { cull, ..self }
     }
@@ -123,6 +123,11 @@ impl RasterDesc {
     /// The format of the depth attachment.
     pub fn depth_format(&self) -> Option<vk::Format> {
         self.depth.map(|(format, ..)| format)
+    }
+
+    /// The faces that are not drawn by default.
+    pub fn cull_mode(&self) -> vk::CullModeFlags {
+        self.cull
     }
 
     /// Whether fragments write depth.

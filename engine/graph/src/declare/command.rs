@@ -17,6 +17,7 @@ pub(crate) enum Command {
     Group { set: u32, group: usize },
     Constants(Range<usize>),
     FrontFace(vk::FrontFace),
+    CullMode(vk::CullModeFlags),
     Scissor(vk::Rect2D),
     Vertices { binding: u32, buffer: Source, offset: u64 },
     Indices(Source),

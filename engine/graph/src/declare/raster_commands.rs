@@ -22,17 +22,33 @@ pub struct RasterCommands<'a> {
     streams: [Option<(Source, u64)>; MAX_STREAMS],
     indices: Option<Buffer>,
     front_face: vk::FrontFace,
+    culling: Culling,
+}
+
+#[derive(Default)]
+struct Culling {
+    of_pipeline: vk::CullModeFlags,
+    chosen: Option<vk::CullModeFlags>,
+    recorded: vk::CullModeFlags,
 }
 
 impl<'a> RasterCommands<'a> {
     pub(super) fn new(frame: &'a mut Frame) -> Self {
         let front_face = vk::FrontFace::COUNTER_CLOCKWISE;
-        Self { frame, stream_count: 0, streams: [None; MAX_STREAMS], indices: None, front_face }
+        Self {
+            frame,
+            stream_count: 0,
+            streams: [None; MAX_STREAMS],
+            indices: None,
+            front_face,
+            culling: Culling::default(),
+        }
     }
 
     /// Sets the pipeline for later draws.
     pub fn pipeline(&mut self, pipeline: &RasterPipeline) {
         self.stream_count = pipeline.desc().stream_count() as usize;
+        self.culling.of_pipeline = pipeline.desc().cull_mode();
         if self.frame.set_pipeline(pipeline)
             && let Err(problem) = self.frame.check_attachments(pipeline.desc())
         {
@@ -55,6 +71,11 @@ impl<'a> RasterCommands<'a> {
         if std::mem::replace(&mut self.front_face, face) != face {
             self.frame.commands.push(Command::FrontFace(face));
         }
+    }
+
+    /// Sets the faces that the rest of the pass does not draw, in place of each pipeline's own.
+    pub fn cull_mode(&mut self, mode: vk::CullModeFlags) {
+        self.culling.chosen = Some(mode);
     }
 
     /// Limits later draws to a rectangle, in pixels from the top left. A pass starts with all.
@@ -161,6 +182,10 @@ impl<'a> RasterCommands<'a> {
         if self.streams.iter().take(self.stream_count).any(Option::is_none) {
             self.frame
                 .fail("draw", Misuse::Unset("a vertex buffer for each stream of the pipeline"));
+        }
+        let mode = self.culling.chosen.unwrap_or(self.culling.of_pipeline);
+        if std::mem::replace(&mut self.culling.recorded, mode) != mode {
+            self.frame.commands.push(Command::CullMode(mode));
         }
         self.frame.push_run(command);
     }

@@ -119,6 +119,7 @@ impl<'a> Recorder<'a, '_> {
                 (self.constants, self.is_bound.constants) = (&frame.constants[bytes], false);
             }
             Command::FrontFace(face) => self.encoder.set_front_face(face),
+            Command::CullMode(mode) => self.encoder.set_cull_mode(mode),
             Command::Scissor(area) => self.encoder.set_scissor(area),
             Command::Vertices { binding, buffer, offset } => {
                 self.encoder.bind_vertices(binding, resolver.buffer(buffer).skip(offset));

@@ -105,6 +105,33 @@ fn the_same_is_drawn_without_draw_indirect_count() {
 }
 
 #[test]
+fn culling_follows_the_pipeline_the_pass_and_the_winding() {
+    on_device(|device, graph| {
+        let white = "layout(location = 0) out vec4 color; void main() { color = vec4(1); }";
+        let desc = fullscreen(white).color(COLOR, Blend::Replace).cull(vk::CullModeFlags::BACK);
+        let pipeline = device.raster_pipeline("white", &desc).unwrap();
+        let mut color = graph.image("color", ImageDesc::new(COLOR, [4, 1]));
+        // The triangle runs clockwise on the screen.
+        graph.raster("draw").clear_color(&mut color, [0.0; 4]).commands(|commands| {
+            for pixel in 0..4 {
+                match pixel {
+                    1 => commands.front_face(vk::FrontFace::CLOCKWISE),
+                    2 => commands.cull_mode(vk::CullModeFlags::FRONT),
+                    3 => commands.cull_mode(vk::CullModeFlags::NONE),
+                    _ => {}
+                }
+                commands.pipeline(&pipeline);
+                commands.scissor([pixel, 0], [1, 1]);
+                commands.draw(0..3, 0..1);
+            }
+        });
+        let pixels = graph.read_image(color);
+        finish(graph);
+        assert_eq!(words(graph, &pixels), [0, u32::MAX, 0, u32::MAX]);
+    });
+}
+
+#[test]
 fn shadow_layers_are_compared_while_depth_is_tested_and_sampled() {
     on_device(|device, graph| {
         let fragment = "layout(set = 0, binding = 0) uniform sampler2DArrayShadow shadows;
