@@ -5,6 +5,7 @@
 #![forbid(unsafe_code)]
 
 pub mod characters;
+pub mod graph;
 pub mod pose;
 mod report;
 
