@@ -7,6 +7,7 @@ use crate::{
     graphics::{FeatureFactory, RenderFeature},
     input::Phase,
     schedule::Schedule,
+    state_hash::HashedComponent,
 };
 
 /// A part of a game: components, systems, settings and passes that are added together.
@@ -25,6 +26,7 @@ pub struct App {
     schedule: Schedule,
     start_functions: Vec<StartFunction>,
     pub(crate) feature_factories: Vec<FeatureFactory>,
+    pub(crate) hashed_components: Vec<HashedComponent>,
     script: InputScript,
     /// Events from the window, which wait for the next tick.
     live_events: Vec<InputEvent>,
@@ -49,6 +51,7 @@ impl App {
             schedule: Schedule::default(),
             start_functions: Vec::new(),
             feature_factories: Vec::new(),
+            hashed_components: Vec::new(),
             script: InputScript::default(),
             live_events: Vec::new(),
         };

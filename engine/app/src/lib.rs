@@ -33,6 +33,7 @@ mod random;
 mod scene;
 mod schedule;
 mod settings;
+mod state_hash;
 mod versioned;
 
 pub use bunraku_anim as anim;
@@ -55,6 +56,7 @@ pub use random::Random;
 pub use scene::Scene;
 pub use schedule::{Stage, System};
 pub use settings::{Field, Section, Setting, Settings};
+pub use state_hash::{StateHash, StateHasher};
 
 /// The picture's settings, and what a module needs to add passes and materials.
 pub mod render {

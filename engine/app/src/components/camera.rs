@@ -4,7 +4,7 @@ use super::transform::{Link, world_transform};
 use crate::{Button, Context, GlobalTransform, Input, STEP, System};
 use bunraku_anim::Transform;
 use bunraku_render::Projection;
-use glam::{DAffine3, DQuat, DVec3, Quat, Vec2, Vec3};
+use glam::{DAffine3, DQuat, DVec3, Vec2, Vec3};
 use hecs::Entity;
 use std::ops::RangeInclusive;
 
@@ -112,10 +112,15 @@ impl OrbitCamera {
     /// Its orientation and position `lag` ticks ago, with what it follows at `anchor`.
     fn place(&self, anchor: DVec3, lag: f32) -> (DQuat, DVec3) {
         let [yaw, pitch, distance] = (self.orbit() - self.last_change * lag).to_array();
-        let rotation =
-            (Quat::from_rotation_y(yaw) * Quat::from_rotation_x(-pitch)).as_dquat().normalize();
+        let rotation = turn(DVec3::Y, yaw) * turn(DVec3::X, -pitch);
         (rotation, anchor + self.target.as_dvec3() + rotation * DVec3::Z * f64::from(distance))
     }
+}
+
+/// A rotation that is the same on every machine, which the system's sine would not be.
+fn turn(axis: DVec3, angle: f32) -> DQuat {
+    let (sine, cosine) = libm::sincos(f64::from(angle) / 2.0);
+    DQuat::from_vec4((axis * sine).extend(cosine))
 }
 
 /// Gameplay reads the camera's `Transform`, so that is set from ticks alone.
