@@ -28,6 +28,10 @@ pub const MAX_LEVELS: usize = 8;
 
 /// No level is simplified further once it has this few triangles.
 const FEWEST_TRIANGLES: usize = 12;
+/// The measured error times this covers the peaks that lie between the samples of a surface.
+const STILL_MARGIN: f32 = 1.15;
+/// This covers the frames that lie between the measured ones too.
+const POSED_MARGIN: f32 = 1.3;
 
 /// One level of detail: a range of [`Mesh::indices`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,7 +44,8 @@ pub struct Level {
     /// The level uses only vertices below this. It never grows from one level to the next.
     pub vertex_count: u32,
     /// How far this level strays from level 0, in mesh units: the greatest distance measured
-    /// between the two surfaces, or the distance that a colour shifts if that is greater.
+    /// between the two surfaces, or the distance that a colour shifts if that is greater,
+    /// with a margin for what the samples miss.
     /// It is 0 at level 0 and never shrinks.
     pub error: f32,
 }
@@ -87,9 +92,10 @@ pub(crate) fn simplify(mesh: &Mesh, guide: &Guide) -> Simplified {
     bounded::extend(&mut candidates, &shapes, &looks, &corners, size);
     choice::keep_best(&mut candidates, size);
 
+    let margin = if guide.poses.is_empty() { STILL_MARGIN } else { POSED_MARGIN };
     let mut patches = Patches::new(&corners);
     for Candidate { triangles, error } in &candidates[1..] {
-        let error = shapes.error(triangles, *error);
+        let error = shapes.error(triangles, *error) * margin;
         // A finer level with no less error would never be chosen.
         while levels.len() > 1 && levels.pop_if(|finer| finer.error >= error).is_some() {}
         let indices = triangles.as_flattened().iter().map(|&c| patches.index(c)).collect();

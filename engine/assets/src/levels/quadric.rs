@@ -12,6 +12,8 @@ use meshopt::{SimplifyOptions, SimplifyVertex};
 /// The share of the mesh's size that a change of 1 is worth, in texture coordinates and in weights.
 const UV_WORTH: f32 = 0.02;
 const SKIN_WORTH: f32 = 0.03;
+/// The morphs and frames that fit into the 32 attributes that meshoptimizer takes.
+const MOST_SHAPES: usize = 6;
 
 /// Halves the last candidate until it is small enough for bounded collapses, or will not shrink.
 pub(super) fn extend(
@@ -73,8 +75,8 @@ fn attributes(shapes: &Shapes, looks: &Looks, size: f32) -> (Vec<f32>, Vec<f32>)
         column(UV_WORTH, &|v| looks.of_vertex(v).uv.extend(looks.of_vertex(v).tint.w)),
         column(SKIN_WORTH, &|v| looks.of_vertex(v).skin.into()),
     ];
-    for morph in shapes.morphs() {
-        columns.push(column(1.0, &|v| (morph.positions[v as usize] - bind[v as usize]) / size));
+    for shape in shapes.deformed().iter().rev().take(MOST_SHAPES) {
+        columns.push(column(1.0, &|v| (shape.positions[v as usize] - bind[v as usize]) / size));
     }
     let varies = |values: &[Vec3], axis: usize| values.iter().any(|v| v[axis] != values[0][axis]);
     let weights = |(weight, values): &(f32, Vec<Vec3>)| {

@@ -14,7 +14,6 @@ const MORPH_SHAPES: usize = 4;
 pub(super) struct Shapes<'a> {
     /// The bind pose comes first, and the morphs last.
     shapes: Vec<Shape<'a>>,
-    morph_count: usize,
     finest: &'a [u32],
 }
 
@@ -43,7 +42,7 @@ impl<'a> Shapes<'a> {
             tree: TriangleTree::new(&positions, mesh.triangles()),
             positions,
         };
-        Self { shapes: all.map(shape).collect(), morph_count, finest: mesh.triangles() }
+        Self { shapes: all.map(shape).collect(), finest: mesh.triangles() }
     }
 
     pub(super) fn bind(&self) -> &Shape<'a> {
@@ -53,10 +52,6 @@ impl<'a> Shapes<'a> {
     /// All but the bind pose.
     pub(super) fn deformed(&self) -> &[Shape<'a>] {
         &self.shapes[1..]
-    }
-
-    pub(super) fn morphs(&self) -> &[Shape<'a>] {
-        &self.shapes[self.shapes.len() - self.morph_count..]
     }
 
     /// The vertices of a triangle of level 0.

@@ -3,7 +3,9 @@
 use super::{ModelBuilder, Part};
 use crate::levels::Guide;
 use crate::{Mesh, limits};
-use bunraku_anim::{Binding, Clip, ModelPose, Palette, Pose, Skeleton, Skin, SkinningMethod};
+use bunraku_anim::{
+    Binding, Clip, Influence, ModelPose, Palette, Pose, Skeleton, Skin, SkinningMethod,
+};
 use glam::Vec3;
 use rayon::prelude::*;
 
@@ -12,23 +14,30 @@ const MEASURED_FRAMES: (usize, usize) = (4, 8);
 /// Between those, frames times skinned triangles stays under this.
 const MEASURED_TRIANGLES: usize = 16_000;
 /// About how many frames those are chosen from, spread over all clips.
-const CANDIDATE_FRAMES: usize = 96;
+const CANDIDATE_FRAMES: usize = 160;
+/// Candidate frames times palette slots stays under this.
+const CANDIDATE_SLOTS: usize = 1 << 19;
+/// The vertices whose distances from each other tell one frame of a mesh from another.
+const PROBES: usize = 32;
 
 pub(super) fn fit_levels(model: &mut ModelBuilder) {
-    let skin = Skin::new(model.slots.clone());
     let skinned = model.meshes.iter().filter(|mesh| mesh.influences().is_some());
     let triangles: usize = skinned.map(|mesh| mesh.triangles().len() / 3).sum();
-    let palettes = MEASURED_TRIANGLES.checked_div(triangles).map_or_else(Vec::new, |frames| {
-        let frames = frames.clamp(MEASURED_FRAMES.0, MEASURED_FRAMES.1);
-        unlike_frames(&model.skeleton, &skin, &model.clips, frames)
-    });
+    let (frames, palettes) = match MEASURED_TRIANGLES.checked_div(triangles) {
+        Some(frames) => (
+            frames.clamp(MEASURED_FRAMES.0, MEASURED_FRAMES.1),
+            candidate_frames(&model.skeleton, &Skin::new(model.slots.clone()), &model.clips),
+        ),
+        None => (0, Vec::new()),
+    };
     let mut first_users: Vec<Option<&Part>> = vec![None; model.meshes.len()];
     for part in model.parts.iter().rev() {
         first_users[part.mesh] = Some(part);
     }
     model.meshes.par_iter_mut().zip(first_users).with_max_len(1).for_each(|(mesh, part)| {
         let Some(part) = part else { return };
-        let poses: Vec<_> = palettes.iter().filter_map(|p| posed(mesh, part.binding, p)).collect();
+        let chosen = unlike_frames(mesh, part.binding, &palettes, frames).into_iter();
+        let poses: Vec<_> = chosen.filter_map(|it| posed(mesh, part.binding, it)).collect();
         if mesh.levels().len() == 1 || !poses.is_empty() {
             let material = Some(&model.materials[part.material]);
             *mesh = mesh.with_levels(&Guide { material, poses });
@@ -36,44 +45,74 @@ pub(super) fn fit_levels(model: &mut ModelBuilder) {
     });
 }
 
-/// Picks frames one by one, each as unlike the rest pose and those before it as can be.
-fn unlike_frames(skeleton: &Skeleton, skin: &Skin, clips: &[Clip], count: usize) -> Vec<Palette> {
-    let rest = Pose::rest(skeleton);
-    let mut candidates: Vec<(f32, Pose)> =
-        candidate_frames(&rest, clips).map(|pose| (difference(skin, &pose, &rest), pose)).collect();
-    let mut palettes = Vec::new();
-    while palettes.len() < count {
-        let farthest = candidates.iter().max_by(|a, b| a.0.total_cmp(&b.0));
-        let Some((_, chosen)) = farthest.filter(|(distance, _)| *distance > 0.0).cloned() else {
+fn candidate_frames(skeleton: &Skeleton, skin: &Skin, clips: &[Clip]) -> Vec<Palette> {
+    let count = (CANDIDATE_SLOTS / skin.slots().len().max(1)).clamp(1, CANDIDATE_FRAMES);
+    let per_clip = (count / clips.len().max(1)).max(1);
+    let (mut pose, mut model_pose) = (Pose::rest(skeleton), ModelPose::rest(skeleton));
+    let clips = clips.iter().step_by((clips.len() / count).max(1));
+    let frames = clips.flat_map(|clip| (0..per_clip).map(move |frame| (clip, frame)));
+    let palette = |(clip, frame): (&Clip, usize)| {
+        clip.sample(clip.duration() * (frame as f32 + 0.5) / per_clip as f32, &mut pose);
+        skeleton.to_model(&pose, &mut model_pose);
+        let mut palette = Palette::new(skin);
+        palette.update(skin, &model_pose, SkinningMethod::Linear);
+        palette
+    };
+    frames.map(palette).collect()
+}
+
+/// Picks frames one by one, each giving this mesh a shape as unlike its bind pose and the frames
+/// before as can be. Shapes show a joint that slides or swells as well as one that turns.
+fn unlike_frames<'a>(
+    mesh: &Mesh,
+    binding: Binding,
+    palettes: &'a [Palette],
+    count: usize,
+) -> Vec<&'a Palette> {
+    let (Binding::Skinned { first_slot }, Some(influences)) = (binding, mesh.influences()) else {
+        return Vec::new();
+    };
+    let probes = (0..PROBES).map(|probe| probe * mesh.positions().len() / PROBES);
+    let skinned = |palette: &Palette, vertex: usize| -> Vec3 {
+        let moved = |influence: &Influence| {
+            let matrix = palette.matrix(first_slot + usize::from(influence.slot));
+            matrix.transform_point3(mesh.positions()[vertex]) * f32::from(influence.weight)
+        };
+        influences.vertex(vertex).iter().map(moved).sum::<Vec3>() / f32::from(u16::MAX)
+    };
+    let mut last = shape(probes.clone().map(|vertex| mesh.positions()[vertex]));
+    let candidate =
+        |palette| (f32::MAX, shape(probes.clone().map(|v| skinned(palette, v))), palette);
+    let mut candidates: Vec<_> = palettes.iter().map(candidate).collect();
+    let mut chosen = Vec::new();
+    while chosen.len() < count {
+        for (distance, shape, _) in &mut candidates {
+            *distance = distance.min(shape.iter().zip(&last).map(|(a, b)| (a - b).powi(2)).sum());
+        }
+        let farthest =
+            (0..candidates.len()).max_by(|&a, &b| candidates[a].0.total_cmp(&candidates[b].0));
+        let Some((_, shape, palette)) = farthest.map(|index| candidates.swap_remove(index)) else {
             break;
         };
-        for (distance, pose) in &mut candidates {
-            *distance = distance.min(difference(skin, pose, &chosen));
-        }
-        let (mut model_pose, mut palette) = (ModelPose::rest(skeleton), Palette::new(skin));
-        skeleton.to_model(&chosen, &mut model_pose);
-        palette.update(skin, &model_pose, SkinningMethod::Linear);
-        palettes.push(palette);
+        last = shape;
+        chosen.push(palette);
     }
-    palettes
+    chosen
 }
 
-fn candidate_frames(rest: &Pose, clips: &[Clip]) -> impl Iterator<Item = Pose> {
-    let per_clip = (CANDIDATE_FRAMES / clips.len().max(1)).max(1);
-    let step = (clips.len() / CANDIDATE_FRAMES).max(1);
-    clips.iter().step_by(step).flat_map(move |clip| {
-        (0..per_clip).map(move |frame| {
-            let mut pose = rest.clone();
-            clip.sample(clip.duration() * (frame as f32 + 0.5) / per_clip as f32, &mut pose);
-            pose
+/// The distances between all the points, as shares of their sum: the same under any rigid motion
+/// and in any units.
+fn shape(points: impl Iterator<Item = Vec3>) -> Vec<f32> {
+    let points: Vec<_> = points.collect();
+    let from = |index: usize| {
+        points[..index].iter().map({
+            let point = points[index];
+            move |other| other.distance(point)
         })
-    })
-}
-
-/// How differently the skinned joints are bent.
-fn difference(skin: &Skin, a: &Pose, b: &Pose) -> f32 {
-    let bend = |joint| 1.0 - a.joint(joint).rotation.dot(b.joint(joint).rotation).powi(2);
-    skin.slots().iter().filter(|slot| !slot.rigid).map(|slot| bend(slot.joint)).sum()
+    };
+    let distances: Vec<f32> = (0..points.len()).flat_map(from).collect();
+    let sum = distances.iter().sum::<f32>().max(f32::MIN_POSITIVE);
+    distances.into_iter().map(|distance| distance / sum).collect()
 }
 
 /// A skinned mesh's positions with the palette's scale taken out, so that they are in mesh units.

@@ -1,7 +1,9 @@
 use crate::brute_force::{assert_well_formed, distance, indices_of};
-use bunraku_anim::{Influences, MorphDelta, MorphTarget};
-use bunraku_assets::{Level, Mesh, MeshData};
-use glam::{Vec2, Vec3, Vec4};
+use bunraku_anim::{
+    ClipBuilder, Influences, Interpolation, MorphDelta, MorphTarget, SkeletonBuilder, Transform,
+};
+use bunraku_assets::{Level, Material, Mesh, MeshData, ModelBuilder};
+use glam::{Affine3A, Vec2, Vec3, Vec4};
 
 /// A flat unit square of `cells` by `cells`.
 fn sheet(cells: u32) -> MeshData {
@@ -27,7 +29,7 @@ fn errors_are_neither_too_low_nor_padded() {
         assert!(mesh.levels().len() >= 5 && mesh.levels().last().unwrap().index_count <= 3 * 24);
         for level in &mesh.levels()[1..] {
             let ratio = distance(&mesh, level, mesh.positions()) / level.error;
-            assert!((0.75..1.15).contains(&ratio), "{ratio} at {level:?}");
+            assert!((0.65..=1.0).contains(&ratio), "{ratio} at {level:?}");
         }
     }
 }
@@ -55,6 +57,44 @@ fn a_joint_still_bends_a_flat_sheet() {
 }
 
 #[test]
+fn clips_that_only_move_or_scale_a_joint_count_in_the_error() {
+    let (lift, swell) = (Vec3::Z * 0.5, Vec3::new(1.0, 3.0, 1.0));
+    let share = |p: Vec3| 0.1 * (1.0 + (p.x * 12.0).sin());
+    for (cells, scales) in [(16, false), (16, true), (40, false)] {
+        let mut data = sheet(cells);
+        let influences = data.influences.insert(Influences::new());
+        for &position in &data.positions {
+            influences.push_vertex([(0, 1.0 - share(position)), (1, share(position))]);
+        }
+        let (mut skeleton, mut clip) = (SkeletonBuilder::new(), ClipBuilder::new("clip"));
+        let joints =
+            ["still", "moving"].map(|name| skeleton.joint(name, None, Transform::IDENTITY));
+        match scales {
+            true => clip.scale(1, Interpolation::Step, vec![0.0], vec![swell]),
+            false => clip.translation(1, Interpolation::Step, vec![0.0], vec![lift]),
+        };
+        let skeleton = skeleton.build().unwrap();
+        let clip = clip.build(&skeleton).unwrap();
+        let mut model = ModelBuilder::new("sheet", skeleton);
+        let (mesh, material) =
+            (model.mesh(data.build().unwrap()), model.material(Material::default()));
+        let skin = model.skin(&joints.map(|joint| (joint, Affine3A::IDENTITY)));
+        model.skinned_part("sheet", 0, skin, mesh, material);
+        model.clip(clip);
+        let model = model.build().unwrap();
+
+        let mesh = &model.meshes()[0];
+        let pose = |&p: &Vec3| p.lerp(if scales { p * swell } else { p + lift }, share(p));
+        let posed: Vec<Vec3> = mesh.positions().iter().map(pose).collect();
+        assert!(mesh.levels().len() > 2);
+        for level in &mesh.levels()[1..] {
+            let found = distance(mesh, level, &posed);
+            assert!(found <= level.error + 1e-4, "{found} at {level:?}");
+        }
+    }
+}
+
+#[test]
 fn every_morph_of_a_flat_sheet_counts_in_the_error() {
     let mut data = sheet(16);
     for vertex in [40, 70, 100, 140, 180, 230] {
@@ -69,7 +109,7 @@ fn every_morph_of_a_flat_sheet_counts_in_the_error() {
         target.deltas.iter().for_each(|d| positions[d.vertex as usize] += d.position);
         for level in &mesh.levels()[1..] {
             let found = distance(&mesh, level, &positions);
-            assert!(found <= level.error * 1.15 + 1e-5, "{found} at {level:?}");
+            assert!(found <= level.error + 1e-5, "{found} at {level:?}");
         }
     }
 }

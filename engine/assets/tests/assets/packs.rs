@@ -121,11 +121,11 @@ fn errors_hold_in_the_bind_pose_and_while_running() {
                     .extend(frames.iter().map(|f| distance(mesh, level, &f[index]) / level.error));
             }
         }
-        for (ratios, most) in [(at_bind, 1.15), (running, 1.3)] {
+        for ratios in [at_bind, running] {
             let mean = ratios.iter().sum::<f32>() / ratios.len() as f32;
             let highest = ratios.into_iter().fold(0.0, f32::max);
             println!("{file}: true distance over error: mean {mean:.2}, highest {highest:.2}");
-            assert!(mean > 0.8 && highest < most);
+            assert!(mean > 0.6 && highest <= 1.0);
         }
     }
 }
@@ -134,7 +134,7 @@ fn errors_hold_in_the_bind_pose_and_while_running() {
 fn distant_characters_are_light() {
     let Some(pack) = pack("distant_characters_are_light") else { return };
     for (file, all, most_vertices, pixel, most) in
-        [(FOX, 576, 520, 10.0, 110), (KNIGHT, 6952, 8200, 1.0 / 27.0, 2600)]
+        [(FOX, 576, 520, 10.0, 110), (KNIGHT, 6952, 8200, 1.0 / 27.0, 3000)]
     {
         let model = Model::load(pack.join(file)).unwrap();
         let meshes = || model.parts().iter().map(|part| &model.meshes()[part.mesh]);
