@@ -79,6 +79,11 @@ impl Image {
         self.handle.part.layer_count
     }
 
+    /// Whether both are of one image, in any version and any part.
+    pub fn is_same_image(&self, other: Self) -> bool {
+        (self.handle.frame, self.handle.source) == (other.handle.frame, other.handle.source)
+    }
+
     /// A view of one of its mips.
     #[must_use]
     pub fn mip(mut self, mip: u32) -> Self {

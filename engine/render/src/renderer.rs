@@ -144,7 +144,11 @@ impl Renderer {
         self.display.finish(graph, targets.color, glow, &settings.post, output);
         targets.color = *output;
         extend(RenderPoint::Overlay, graph, &mut targets);
-        *output = targets.color;
+        if targets.color.is_same_image(*output) {
+            *output = targets.color;
+        } else {
+            graph.blit("overlay to output", targets.color, output);
+        }
         Ok(())
     }
 

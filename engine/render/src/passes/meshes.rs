@@ -13,12 +13,14 @@ use crate::{
     },
     sky::Background,
 };
-use bunraku_gpu::BindGroup;
+use bunraku_gpu::{BindGroup, vk};
 use bunraku_graph::{FrameGraph, RasterCommands, RasterPass};
 
 const MATERIAL_SET: u32 = 2;
 const VERTEX_TEXTURE_SET: u32 = 3;
 const CAMERA_VIEW: u32 = 0;
+/// For single-sided and for double-sided triangles.
+const CULL_MODES: [vk::CullModeFlags; 2] = [vk::CullModeFlags::BACK, vk::CullModeFlags::NONE];
 
 /// All that the mesh passes of one frame read.
 pub(crate) struct MeshDraws<'a> {
@@ -71,13 +73,8 @@ impl MeshDraws<'_> {
             let mut first = 2 * culled.sizes.view_count * culled.sizes.bucket_count;
             for run in self.batches.blended.chunk_by(|a, b| group_of(a) == group_of(b)) {
                 let group = &self.batches.groups[group_of(&run[0])];
-                // Blended parts have no closed shells, so exactly one side is there.
-                group
-                    .sides
-                    .iter()
-                    .flatten()
-                    .for_each(|side| commands.pipeline(side.of(MeshPass::Color)));
-                self.bind(commands, &culled, group, CAMERA_VIEW);
+                self.bind(commands, &culled, group, MeshPass::Color, CAMERA_VIEW);
+                commands.cull_mode(CULL_MODES[usize::from(group.sides[1])]);
                 commands.draw_indexed_indirect(
                     culled.commands,
                     (first * COMMAND_BYTES).into(),
@@ -114,10 +111,10 @@ impl MeshDraws<'_> {
             if !has_source || (group.is_blended && view == CAMERA_VIEW) {
                 continue;
             }
-            self.bind(commands, culled, group, view);
-            for (row, side) in (2 * view..).zip(&group.sides) {
-                let Some(pipelines) = side else { continue };
-                commands.pipeline(pipelines.of(pass));
+            self.bind(commands, culled, group, pass, view);
+            for side in (0..2).filter(|side| group.sides[*side]) {
+                let row = 2 * view + side as u32;
+                commands.cull_mode(CULL_MODES[side]);
                 commands.draw_indexed_indirect_count(
                     culled.commands,
                     ((row * culled.sizes.bucket_count + group.buckets.start) * COMMAND_BYTES)
@@ -131,7 +128,15 @@ impl MeshDraws<'_> {
     }
 
     /// The graph drops whatever of this is bound already.
-    fn bind(&self, commands: &mut RasterCommands<'_>, culled: &Culled, group: &Group, view: u32) {
+    fn bind(
+        &self,
+        commands: &mut RasterCommands<'_>,
+        culled: &Culled,
+        group: &Group,
+        pass: MeshPass,
+        view: u32,
+    ) {
+        commands.pipeline(group.pipelines.of(pass));
         commands.constants(view);
         commands.front_face(group.front_face);
         commands.bind_group(MATERIAL_SET, &group.material);

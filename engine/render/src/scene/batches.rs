@@ -81,8 +81,9 @@ struct Entry {
 
 /// A run of buckets with one pipeline and material.
 pub(crate) struct Group {
-    /// For its single-sided and its double-sided triangles, where it can have any.
-    pub(crate) sides: [Option<PassPipelines>; 2],
+    pub(crate) pipelines: PassPipelines,
+    /// Whether it can have single-sided triangles, and whether double-sided ones.
+    pub(crate) sides: [bool; 2],
     pub(crate) material: BindGroup,
     /// For [`Source::VertexSkinning`] alone.
     pub(crate) vertex_texture: Option<BindGroup>,
@@ -263,14 +264,9 @@ impl Batches {
         let has_single_sided = batches
             .iter()
             .any(|members| members.levels().any(|level| members.single_sided_indices(level) > 0));
-        let mut side = |is_used: bool, features| {
-            is_used.then(|| pipelines.get(key.shaders, features, source)).transpose()
-        };
         self.groups.push(Group {
-            sides: [
-                side(has_single_sided, key.features - Features::DOUBLE_SIDED)?,
-                side(key.features.contains(Features::DOUBLE_SIDED), key.features)?,
-            ],
+            pipelines: pipelines.get(key.shaders, key.features, source)?,
+            sides: [has_single_sided, key.features.contains(Features::DOUBLE_SIDED)],
             material: batches[0].model.materials[key.material].group.clone(),
             vertex_texture: batches[0]
                 .vertex_texture()

@@ -82,9 +82,6 @@ impl GpuModel {
             };
             for source in sources {
                 pipelines.get(shaders, part.features, *source)?;
-                if part.features.hides_its_inside() && shaders == ShadersId::STANDARD {
-                    pipelines.get(shaders, part.features - Features::DOUBLE_SIDED, *source)?;
-                }
             }
         }
         Ok(())

@@ -38,8 +38,7 @@ impl Features {
     fn for_depth(self) -> Self {
         let alpha = Self::BASE_COLOR_MAP | Self::UV_TRANSFORMS | Self::VERTEX_COLORS;
         let has_holes = self.intersects(Self::ALPHA_MASK | Self::ALPHA_BLEND);
-        (self & Self::DOUBLE_SIDED)
-            | if has_holes { Self::ALPHA_MASK | (self & alpha) } else { Self::empty() }
+        if has_holes { Self::ALPHA_MASK | (self & alpha) } else { Self::empty() }
     }
 }
 
@@ -130,10 +129,8 @@ fn describe(
 ) -> RasterDesc {
     let [vertex, fragment] =
         if pass == MeshPass::Color { shaders.color() } else { shaders.depth() };
-    let is_double_sided = features.contains(Features::DOUBLE_SIDED);
     let mut desc = with_vertex_input(RasterDesc::new(vertex))
-        .specialization(&[source as u32, features.bits()])
-        .cull(if is_double_sided { vk::CullModeFlags::NONE } else { vk::CullModeFlags::BACK });
+        .specialization(&[source as u32, features.bits()]);
     if pass == MeshPass::Color || shaders.discards() || features.contains(Features::ALPHA_MASK) {
         desc = desc.fragment(fragment);
     }
