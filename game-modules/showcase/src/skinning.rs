@@ -58,7 +58,7 @@ const SWAY: Rig = Rig {
     weight: |joint, height| libm::expf(-30.0 * (height - joint as f32 / 13.0).powi(2)) + 1e-4,
     motion: |joint, phase| {
         let height = joint as f32 / 13.0;
-        Transform::from_xyz(0.6 * height * libm::sinf(9.0 * height - phase), 0.0, 0.0)
+        Transform::from_xyz(0.4 * height * libm::sinf(9.0 * height - phase), 0.0, 0.0)
     },
 };
 

@@ -8,6 +8,8 @@ use std::path::{Path, PathBuf};
 const SHOWN_SIZE: f32 = 2.0;
 /// The poses of a clip that the framing allows for.
 const FRAMED_POSES: u8 = 16;
+/// A share of the model's height.
+const STANDING_TOLERANCE: f32 = 0.02;
 const FADE_SECONDS: f32 = 0.2;
 
 #[derive(Default)]
@@ -63,7 +65,12 @@ fn spawn(game: &mut Context, mut instance: ModelInstance, clip: Option<String>) 
     let clip = clip.or_else(|| instance.model().clips().first().map(|_| "0".into()));
     let player = clip.map(|clip| ClipPlayer::new(instance.model(), &clip)).transpose()?;
 
+    let at_rest = swept_bounds(&mut instance, None);
     let mut bounds = swept_bounds(&mut instance, player.as_ref().map(ClipPlayer::clip));
+    // A model that was made to stand on y = 0 stays there, even if a sword dips below.
+    if at_rest.min.y.abs() < STANDING_TOLERANCE * at_rest.size().y {
+        bounds.min.y = 0.0;
+    }
     if bounds.is_empty() || bounds.size().max_element() <= 0.0 {
         log::warn!("{} has no triangles to show", instance.model().name());
         bounds = Aabb { min: Vec3::ZERO, max: Vec3::ONE };

@@ -84,7 +84,7 @@ fn spawn(game: &mut Context) -> Result<()> {
     let hooks = MaterialHooks::new(shaders::DISSOLVE_MATERIAL);
     game.world.spawn((Transform::IDENTITY, ModelInstance::new(figure), idle, hooks, Dissolving));
 
-    let stone = Material::colored(Vec3::splat(0.35)).with_roughness(0.9);
+    let stone = Material::colored(Vec3::new(0.5, 0.42, 0.3)).with_roughness(0.9);
     let ground = Model::from_mesh("ground", MeshData::plane(400.0).build()?, stone);
     game.world.spawn((Transform::IDENTITY, ModelInstance::new(ground).without_shadow()));
     game.world.spawn((
