@@ -1,7 +1,7 @@
 //! `bench`
 
 use bunraku::{Error, Result};
-use bunraku_benchmarks::{BenchError, Report, characters, pose};
+use bunraku_benchmarks::{BenchError, Report, characters, graph, pose};
 use bunraku_commands::{DeviceArgs, Outcome, print};
 
 #[derive(clap::Args)]
@@ -24,6 +24,8 @@ enum Benchmark {
     },
     /// Samples clips and solves the hierarchy, with no device
     Pose(pose::Options),
+    /// Compiles a frame graph of 100 passes, with no device
+    Graph(graph::Options),
 }
 
 impl Bench {
@@ -32,6 +34,7 @@ impl Bench {
             Benchmark::Characters { options, device } => {
                 return device.with_device(|device| self.show(characters::run(options, device)));
             }
+            Benchmark::Graph(options) => self.show(graph::run(options))?,
             Benchmark::Pose(options) => self.show(pose::run(options))?,
         }
         Ok(Outcome::Done)
