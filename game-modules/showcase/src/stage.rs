@@ -62,7 +62,7 @@ pub(crate) fn spawn_camera(game: &mut Context, mut orbit: OrbitCamera) {
 }
 
 fn spawn_floor(game: &mut Context) -> Result<()> {
-    let material = Material::colored(Vec3::new(0.46, 0.39, 0.29)).with_roughness(0.9);
+    let material = Material::colored(Vec3::new(0.48, 0.39, 0.28)).with_roughness(0.9);
     let floor = Model::from_mesh("floor", MeshData::plane(FLOOR_SIZE).build()?, material);
     game.world.spawn((
         Transform::IDENTITY,

@@ -155,7 +155,7 @@ impl Scene {
         let matrices = palette.matrices().as_flattened();
         let duals = palette.dual_quaternions().unwrap_or_default().as_flattened();
         let length = matrices.len() + duals.len() + morph_weights.len().div_ceil(4);
-        self.batches_are_stale |= !instance.has_pose();
+        self.batches_are_stale |= !instance.has_pose() && length > 0;
         if instance.palette.len() < length {
             self.palette_ranges.free(instance.palette.clone());
             instance.palette = self.palette_ranges.allocate(length);

@@ -2,8 +2,8 @@
 
 use glam::{Vec3, vec3};
 
-const DAY_ZENITH: Vec3 = vec3(0.17, 0.29, 0.56);
-const DAY_HORIZON: Vec3 = vec3(0.72, 0.76, 0.82);
+const DAY_ZENITH: Vec3 = vec3(0.15, 0.30, 0.58);
+const DAY_HORIZON: Vec3 = vec3(0.74, 0.79, 0.83);
 const DUSK_ZENITH: Vec3 = vec3(0.04, 0.08, 0.22);
 const DUSK_HORIZON: Vec3 = vec3(0.36, 0.30, 0.36);
 const NIGHT: Vec3 = vec3(0.004, 0.007, 0.018);
@@ -22,7 +22,7 @@ pub(super) fn radiance(toward: Vec3, sun: Vec3) -> Vec3 {
     let day = smoothstep(0.0, 0.45, sun.y);
     let zenith = DUSK_ZENITH.lerp(DAY_ZENITH, day);
     let horizon = DUSK_HORIZON.lerp(DAY_HORIZON, day);
-    let lowness = (-5.0 * toward.y.max(0.0)).exp();
+    let lowness = (-7.0 * toward.y.max(0.0)).exp();
 
     let nearness = toward.dot(sun) * 0.5 + 0.5;
     let glow = 0.5 * nearness.powi(120) + (0.12 + 1.6 * lowness * (1.0 - day)) * nearness.powi(8);
