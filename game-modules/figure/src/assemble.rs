@@ -1,11 +1,11 @@
 //! Puts the rig, the mesh and the motions together as the engine's [`Model`].
 
-use bunraku_anim::{
+use bunraku::anim::{
     Clip, ClipBuilder, Influences, Interpolation, Skeleton, SkeletonBuilder, SkinningMethod,
     Transform,
 };
-use bunraku_assets::{AssetError, Material, Mesh, MeshData, Model, ModelBuilder};
-use glam::{Affine3A, Vec3};
+use bunraku::assets::{AssetError, Material, Mesh, MeshData, Model, ModelBuilder};
+use bunraku::math::{Affine3A, Vec3};
 
 use crate::geometry::{Geometry, geometry};
 use crate::motion::{LocalPose, Motion};

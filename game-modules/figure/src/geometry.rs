@@ -1,6 +1,6 @@
 //! The dressed mesh in the bind pose.
 
-use glam::{Vec3, Vec4};
+use bunraku::math::{Vec3, Vec4};
 
 use crate::body;
 use crate::curve::ease;

@@ -5,7 +5,7 @@
 //! let walk = &figure.clips()[figure.clip_index("walk")?];
 //! let stride = bunraku_figure::WALK_SPEED * walk.duration();
 //! assert!(stride > 1.0 && figure.skeleton().find("hand.r").is_some());
-//! # Ok::<(), bunraku_assets::AssetError>(())
+//! # Ok::<(), bunraku::assets::AssetError>(())
 //! ```
 //!
 //! # Joints

@@ -3,7 +3,7 @@
 //! Limbs are described once, on the left (+X). A limb's bone runs along its own -Y; knees and
 //! elbows hinge about X, and fingers curl about Z.
 
-use glam::{Quat, Vec3, vec3};
+use bunraku::math::{Quat, Vec3, vec3};
 
 use crate::rotation::{euler, roll};
 

@@ -1,7 +1,7 @@
 //! Rotations in degrees, the unit of all authored angles here. They avoid the system's
 //! trigonometry, which differs between platforms.
 
-use glam::{Quat, Vec3};
+use bunraku::math::{Quat, Vec3};
 
 /// About +X: tips an upright bone forward, and swings a hanging one back.
 pub(crate) fn pitch(degrees: f32) -> Quat {

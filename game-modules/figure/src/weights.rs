@@ -1,7 +1,7 @@
 //! Skin weights as a smooth function of position, so that anything worn gets the same weights as
 //! the body under it. Each joint takes an eased share of what reaches it from its parent.
 
-use glam::{Vec3, vec3};
+use bunraku::math::{Vec3, vec3};
 use smallvec::SmallVec;
 
 use crate::curve::ease;

@@ -1,6 +1,6 @@
 //! The head and the mass of the hair, in model space.
 
-use glam::{Vec2, vec2, vec3};
+use bunraku::math::{Vec2, vec2, vec3};
 
 use crate::rig::Frame;
 use crate::rotation::euler;

@@ -5,7 +5,7 @@ mod head;
 mod leg;
 mod torso;
 
-use glam::{Vec3, vec3};
+use bunraku::math::{Vec3, vec3};
 
 use crate::rig::{Joint, Side::Left};
 use crate::sculpt::{Clay, Shape};

@@ -1,6 +1,6 @@
 //! Standing at ease: two breaths, while the weight passes from one leg to the other and back.
 
-use glam::vec3;
+use bunraku::math::vec3;
 
 use super::Motion;
 use super::key_pose::{Arm, KeyPose};

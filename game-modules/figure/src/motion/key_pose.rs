@@ -1,6 +1,6 @@
 //! A pose as an animator sets it, and the joint transforms that follow from it.
 
-use glam::{Mat3, Quat, Vec3, vec3};
+use bunraku::math::{Mat3, Quat, Vec3, vec3};
 
 use crate::rig::{DIGITS, Frame, Joint, SHIN_LENGTH, Side, THIGH_LENGTH};
 use crate::rotation::{euler, pitch, roll, yaw};

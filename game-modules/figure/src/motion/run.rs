@@ -1,6 +1,6 @@
 //! A run with a flight between steps. The left foot lands at phase 0, as in the walk.
 
-use glam::vec3;
+use bunraku::math::vec3;
 
 use super::Motion;
 use super::key_pose::{Arm, KeyPose};

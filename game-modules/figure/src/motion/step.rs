@@ -1,7 +1,7 @@
 //! The path of a foot through one stride on the spot: it rolls from heel to toe on ground that
 //! slides back, then swings forward.
 
-use glam::{Vec4, vec3};
+use bunraku::math::{Vec4, vec3};
 
 use super::key_pose::Leg;
 use crate::curve::{Curve, ease};

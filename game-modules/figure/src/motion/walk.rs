@@ -1,6 +1,6 @@
 //! An easy walk. The left heel lands at phase 0.
 
-use glam::vec3;
+use bunraku::math::vec3;
 
 use super::Motion;
 use super::key_pose::{Arm, KeyPose};

@@ -1,7 +1,7 @@
 //! A short-sleeved wrap jacket, a knotted sash, trousers gathered into bound gaiters, cuffs and
 //! shoes.
 
-use glam::{Vec2, Vec3, vec2};
+use bunraku::math::{Vec2, Vec3, vec2};
 
 use super::{Finish, Layer, forward, height, outward, region};
 use crate::rig::{Joint, Side};

@@ -1,6 +1,6 @@
 //! The hairline, and the eyes, brows and mouth, drawn on the head like a puppet's.
 
-use glam::{Vec2, Vec3, vec3};
+use bunraku::math::{Vec2, Vec3, vec3};
 
 use super::{Finish, Layer, forward, height, outward, region};
 use crate::body::{EYE, MOUTH_HEIGHT};

@@ -3,7 +3,7 @@
 mod clothes;
 mod face;
 
-use glam::Vec3;
+use bunraku::math::Vec3;
 
 use crate::surface::Region;
 

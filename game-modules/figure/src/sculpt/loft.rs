@@ -1,6 +1,6 @@
 //! A solid drawn by its front and side silhouettes.
 
-use glam::{Vec3, Vec4, vec2, vec3};
+use bunraku::math::{Vec3, Vec4, vec2, vec3};
 
 use super::smooth_min;
 use crate::curve::Curve;

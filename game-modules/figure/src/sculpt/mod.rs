@@ -3,7 +3,7 @@
 mod loft;
 mod shape;
 
-use glam::{Vec3, Vec3A};
+use bunraku::math::{Vec3, Vec3A};
 
 use shape::Bounds;
 pub(crate) use shape::Shape;

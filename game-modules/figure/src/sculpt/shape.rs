@@ -1,6 +1,6 @@
 //! The solids that clay is made of.
 
-use glam::{Affine3A, BVec3, Vec3, Vec3A};
+use bunraku::math::{Affine3A, BVec3, Vec3, Vec3A};
 
 use super::{Clay, loft::Loft};
 use crate::rig::Frame;

@@ -1,6 +1,6 @@
 //! Cuts the mesh along the outlines of regions, so that their borders are crisp at any density.
 
-use glam::Vec3;
+use bunraku::math::Vec3;
 
 use super::Surface;
 

@@ -1,6 +1,6 @@
 //! Where the mesh is fine and where it is coarse.
 
-use glam::Vec3;
+use bunraku::math::Vec3;
 
 /// Growth of the edge length per metre. Above 0.31 the extraction would crack.
 const GRADING: f32 = 0.25;

@@ -1,7 +1,7 @@
 //! Raises each labelled region by its own thickness and walls the steps between them, so that
 //! hems have an edge and the surface stays closed.
 
-use glam::Vec3;
+use bunraku::math::Vec3;
 use smallvec::SmallVec;
 
 use super::Surface;

@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use glam::{IVec3, Vec3, vec3};
+use bunraku::math::{IVec3, Vec3, vec3};
 
 use super::{Detail, Surface};
 use crate::sculpt::Clay;

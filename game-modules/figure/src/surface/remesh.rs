@@ -1,7 +1,7 @@
 //! Isotropic remeshing, after Botsch and Kobbelt: rounds of edge edits and relaxation make the
 //! triangles nearly equilateral, and smaller where the surface curves.
 
-use glam::Vec3;
+use bunraku::math::Vec3;
 
 use super::{Detail, Surface};
 use crate::sculpt::Clay;

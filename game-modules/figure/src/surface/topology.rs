@@ -1,6 +1,6 @@
 //! A triangle mesh whose edges can be split, collapsed and flipped.
 
-use glam::Vec3;
+use bunraku::math::Vec3;
 use smallvec::SmallVec;
 
 use crate::rig::Side;

@@ -1,7 +1,7 @@
 //! The clips loop, keep to the ground and move like a person.
 
+use bunraku::math::Vec3;
 use bunraku_figure::{RUN_SPEED, WALK_SPEED};
-use glam::Vec3;
 
 use crate::{FIGURE, clip, joint, mesh, place_of, pose_at, skinned};
 

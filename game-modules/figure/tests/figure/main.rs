@@ -7,9 +7,9 @@ mod surface;
 
 use std::sync::LazyLock;
 
-use bunraku_anim::{Clip, ModelPose, Palette, Pose};
-use bunraku_assets::{Mesh, Model};
-use glam::Vec3;
+use bunraku::anim::{Clip, ModelPose, Palette, Pose};
+use bunraku::assets::{Mesh, Model};
+use bunraku::math::Vec3;
 
 static FIGURE: LazyLock<Model> = LazyLock::new(|| bunraku_figure::model().expect("it builds"));
 

@@ -1,7 +1,7 @@
 //! Size, proportions and symmetry in the rest pose.
 
-use bunraku_anim::{Aabb, Pose};
-use glam::Vec3;
+use bunraku::anim::{Aabb, Pose};
+use bunraku::math::Vec3;
 
 use crate::{FIGURE, mesh, place_of, volume};
 

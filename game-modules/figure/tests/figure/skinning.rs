@@ -1,7 +1,7 @@
 //! The weights hold the surface together.
 
-use bunraku_anim::{Pose, SkinningMethod};
-use glam::Quat;
+use bunraku::anim::{Pose, SkinningMethod};
+use bunraku::math::Quat;
 
 use crate::{FIGURE, joint, mesh, pose_at, skinned, triangles, volume, welded};
 
