@@ -1,0 +1,83 @@
+//! Reads cases and stored hashes: TOML that starts with its format's version.
+
+use bunraku::{Error, Result};
+use serde::{Deserialize, de::DeserializeOwned};
+use std::{
+    fmt::Display,
+    fs::File,
+    io::Read,
+    path::{Path, PathBuf},
+};
+use toml::{Spanned, de::DeTable};
+
+/// Far above any real case.
+const MAX_BYTES: u64 = 4 << 20;
+
+/// The text of a file whose version this crate reads.
+pub(crate) struct TomlFile {
+    path: PathBuf,
+    text: String,
+}
+
+impl TomlFile {
+    pub(crate) fn open(path: &Path, newest_version: u32) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Header {
+            version: Option<Spanned<u32>>,
+        }
+
+        let text = read_text(path).map_err(|problem| Error::File { path: path.into(), problem })?;
+        let file = Self { path: path.into(), text };
+        match file.parse::<Header>()?.version {
+            Some(version) if (1..=newest_version).contains(version.get_ref()) => Ok(file),
+            Some(version) => Err(file.error_at(
+                version.span().start,
+                format!("version {version} is unknown, and this engine reads up to {newest_version}; update the engine"),
+            )),
+            None => Err(file.error_at(
+                0,
+                format!("no version; add `version = {newest_version}` as the first line"),
+            )),
+        }
+    }
+
+    pub(crate) fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        toml::from_str(&self.text).map_err(|error| {
+            self.error_at(error.span().map_or(0, |span| span.start), error.message())
+        })
+    }
+
+    /// The values with their places in the text.
+    pub(crate) fn table(&self) -> Result<DeTable<'_>> {
+        let table =
+            DeTable::parse(&self.text).map_err(|error| self.error_at(0, error.message()))?;
+        Ok(table.into_inner())
+    }
+
+    /// The line of a byte, counted from 1.
+    pub(crate) fn line_at(&self, offset: usize) -> usize {
+        self.text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1
+    }
+
+    pub(crate) fn error_at(&self, offset: usize, problem: impl Display) -> Error {
+        let problem = format!("line {}: {problem}", self.line_at(offset));
+        Error::File { path: self.path.clone(), problem }
+    }
+}
+
+fn read_text(path: &Path) -> Result<String, String> {
+    let unreadable = |error| format!("{error}; check the path");
+    if !path.metadata().map_err(unreadable)?.is_file() {
+        return Err("not a regular file; check the path".into());
+    }
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
+        .map_err(unreadable)?;
+    if bytes.len() as u64 > MAX_BYTES {
+        return Err(format!("larger than {} MiB; check the path", MAX_BYTES >> 20));
+    }
+    let text = String::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
+    let text = text.ok_or("not UTF-8 text; save it as UTF-8")?;
+    Ok(text.trim_start_matches('\u{feff}').to_owned())
+}
