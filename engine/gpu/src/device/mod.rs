@@ -9,6 +9,7 @@ mod instance;
 mod options;
 mod owned;
 mod queue;
+mod software;
 mod survey;
 mod validation;
 
@@ -52,6 +53,9 @@ impl Device {
             layouts: Layouts::default(),
             pipelines: PipelineCache::open(&context, options.cache_folder.as_deref())?,
         });
+        if context.info.is_software {
+            software::keep_freed_memory();
+        }
         log::debug!("using {} ({})", context.info.name, context.info.driver);
         Ok(Self { context, caches })
     }
