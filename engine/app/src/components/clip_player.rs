@@ -15,12 +15,13 @@ struct Playhead {
     loops: bool,
 }
 
-/// The clip that is fading out.
+/// A clip that is fading out, into the next one.
 #[derive(Clone, Debug)]
 struct Fade {
     from: Playhead,
     elapsed: f64,
     seconds: f64,
+    /// Room for the pose of the clip that fades in.
     pose: Pose,
 }
 
@@ -29,13 +30,14 @@ struct Fade {
 pub struct ClipPlayer {
     playhead: Playhead,
     speed: f32,
-    fade: Option<Fade>,
+    /// The oldest comes first.
+    fades: Vec<Fade>,
 }
 
 impl ClipPlayer {
     /// Loops the clip with this name or index.
     pub fn new(model: &Model, clip: &str) -> Result<Self> {
-        Ok(Self { playhead: Playhead::start(model.clip_index(clip)?), speed: 1.0, fade: None })
+        Ok(Self { playhead: Playhead::start(model.clip_index(clip)?), speed: 1.0, fades: Vec::new() })
     }
 
     /// Holds the clip's last pose instead of looping.
@@ -79,19 +81,19 @@ impl ClipPlayer {
         self.speed = speed;
     }
 
-    /// Fades over `seconds` to the start of another clip, which loops. Of a fade that is under way,
-    /// the clip that shows more is faded from.
+    /// Fades over `seconds` to the start of another clip, which loops. A fade that is under way
+    /// goes on beneath the new one, so the pose never jumps.
     pub fn fade_to(&mut self, model: &Model, clip: &str, seconds: f32) -> Result<()> {
         let current =
             std::mem::replace(&mut self.playhead, Playhead::start(model.clip_index(clip)?));
-        let from = self
-            .fade
-            .take()
-            .filter(|fade| 2.0 * fade.elapsed < fade.seconds)
-            .map_or(current, |fade| fade.from);
-        let pose = Pose::rest(model.skeleton());
-        self.fade =
-            (seconds > 0.0).then(|| Fade { from, elapsed: 0.0, seconds: seconds.into(), pose });
+        // A clip that has not begun to show is dropped, so fades do not pile up in a pause.
+        let from = self.fades.pop_if(|fade| fade.elapsed == 0.0).map_or(current, |fade| fade.from);
+        if seconds > 0.0 {
+            let pose = Pose::rest(model.skeleton());
+            self.fades.push(Fade { from, elapsed: 0.0, seconds: seconds.into(), pose });
+        } else {
+            self.fades.clear();
+        }
         Ok(())
     }
 
@@ -99,8 +101,10 @@ impl ClipPlayer {
         let seconds = f64::from(self.speed) / RATE;
         self.playhead.advance(seconds);
         // Frames still show the last step of a fade after it has ended.
-        self.fade.take_if(|fade| fade.elapsed >= fade.seconds);
-        if let Some(fade) = &mut self.fade {
+        if let Some(ended) = self.fades.iter().rposition(|fade| fade.elapsed >= fade.seconds) {
+            self.fades.drain(..=ended);
+        }
+        for fade in &mut self.fades {
             fade.from.advance(seconds);
             fade.elapsed += 1.0 / RATE;
         }
@@ -109,13 +113,19 @@ impl ClipPlayer {
     /// `lag` is how many steps the frame lies before the last one.
     fn sample(&mut self, instance: &mut ModelInstance, lag: f64) {
         let (model, pose) = instance.model_and_pose();
-        self.playhead.sample(model, lag, pose);
-        if let Some(fade) = &mut self.fade {
+        self.layer(0).sample(model, lag, pose);
+        for index in 0..self.fades.len() {
+            let (next, fade) = (self.layer(index + 1), &mut self.fades[index]);
             let progress = ((fade.elapsed - lag / RATE) / fade.seconds).clamp(0.0, 1.0) as f32;
             fade.pose.clone_from(pose);
-            fade.from.sample(model, lag, &mut fade.pose);
-            pose.blend(&fade.pose, 1.0 - progress * progress * (3.0 - 2.0 * progress));
+            next.sample(model, lag, &mut fade.pose);
+            pose.blend(&fade.pose, progress * progress * (3.0 - 2.0 * progress));
         }
+    }
+
+    /// The clips that show, from the oldest to the one that plays.
+    fn layer(&self, index: usize) -> Playhead {
+        self.fades.get(index).map_or(self.playhead, |fade| fade.from)
     }
 }
 
