@@ -12,7 +12,7 @@ const float CASCADE_FADE = 0.1;
 const float SHADOW_NORMAL_OFFSET = 1.25;
 const float SHADOW_DEPTH_OFFSET = 1.0;
 // The steepest receiver, as a tangent, whose plane the filter follows.
-const float MAX_RECEIVER_SLOPE = 3.0;
+const float MAX_RECEIVER_SLOPE = 10.0;
 
 vec3 along_sun_axes(vec3 v) {
     return vec3(dot(v, frame.sun_right), dot(v, frame.sun_up), dot(v, frame.sun_direction));
