@@ -2,6 +2,8 @@
 //! together with its shadow, geometry of its own, and a pass of its own.
 
 mod passes;
+#[cfg(test)]
+mod tests;
 
 mod shaders {
     #![allow(unreachable_pub)]

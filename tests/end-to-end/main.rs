@@ -1,0 +1,18 @@
+//! Tests of the whole engine, through the command line and the public API.
+//!
+//! Devices validate, and any message or leak fails the test.
+#![cfg(test)]
+#![forbid(unsafe_code)]
+
+mod app;
+mod commands;
+mod faults;
+mod packs;
+mod picture;
+mod pose;
+mod reference;
+mod rig;
+mod studio;
+mod terminal;
+#[cfg(target_os = "linux")]
+mod window;

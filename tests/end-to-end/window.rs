@@ -1,0 +1,182 @@
+//! `play`, in a real window on a private X server, and with no display.
+
+use crate::{
+    picture::Picture,
+    rig::Rig,
+    terminal::{SMALL, Terminal},
+};
+use bunraku::assets::Image;
+use std::{
+    fs::{self, File},
+    io::{BufRead, BufReader},
+    process::{Child, Command, Stdio},
+    time::{Duration, Instant},
+};
+
+/// Only a hang takes this long.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+/// Ends with the test, even a failed one.
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        // Unlike `Child::kill`, this lets the X server remove its socket.
+        if self.0.try_wait().is_ok_and(|status| status.is_none()) {
+            Command::new("sh").args(["-c", &format!("kill {}", self.0.id())]).status().ok();
+        }
+        self.0.wait().ok();
+    }
+}
+
+/// The game in a window at the screen's upper left corner.
+struct Desktop {
+    game: Process,
+    _server: Process,
+    display: String,
+    window: String,
+    screenshots: u32,
+    terminal: Terminal,
+}
+
+impl Desktop {
+    fn play(arguments: &str) -> Self {
+        let terminal = Terminal::new();
+        let server = Command::new("Xvfb")
+            .args(
+                "-displayfd 1 -nolisten tcp -noreset -nocursor -screen 0 400x300x24 -fbdir"
+                    .split(' '),
+            )
+            .arg(terminal.path(""))
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn();
+        let mut server = Process(server.expect("Xvfb is missing; tools/test installs it"));
+        let number =
+            BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
+        let display = format!(":{number}");
+        let game = terminal
+            .command(&format!("play {arguments}"))
+            .envs([
+                ("DISPLAY", &*display),
+                ("BUNRAKU_LOG", "debug"),
+                ("WINIT_X11_SCALE_FACTOR", "1"),
+            ])
+            .stderr(File::create(terminal.path("log")).unwrap())
+            .spawn();
+        let game = Process(game.unwrap());
+
+        let mut desktop = Self {
+            game,
+            _server: server,
+            display,
+            window: String::new(),
+            screenshots: 0,
+            terminal,
+        };
+        desktop.wait_until("the window opens", |desktop| {
+            desktop.window = desktop.xdotool("search --onlyvisible --name figure");
+            !desktop.window.is_empty()
+        });
+        desktop.xdotool(&format!("windowmove {0} 0 0 windowfocus --sync {0}", desktop.window));
+        desktop
+    }
+
+    fn xdotool(&self, line: &str) -> String {
+        let output =
+            Command::new("xdotool").args(line.split(' ')).env("DISPLAY", &self.display).output();
+        String::from_utf8(output.expect("xdotool is missing; tools/test installs it").stdout)
+            .unwrap()
+            .trim()
+            .into()
+    }
+
+    fn wait_until(&mut self, what: &str, mut has_happened: impl FnMut(&mut Self) -> bool) {
+        let start = Instant::now();
+        loop {
+            let is_running = self.game.0.try_wait().unwrap().is_none();
+            if has_happened(self) {
+                return;
+            }
+            assert!(
+                is_running && start.elapsed() < PATIENCE,
+                "never: {what}\n{}",
+                self.terminal.text("log")
+            );
+            std::thread::sleep(Duration::from_millis(50));
+        }
+    }
+
+    fn press_f12(&mut self) -> Picture {
+        self.screenshots += 1;
+        let name = format!("screenshot-{}.png", self.screenshots);
+        self.xdotool("key F12");
+        self.wait_until("F12 saves a picture", |desktop| desktop.terminal.path(&name).exists());
+        Picture(self.terminal.image(&name))
+    }
+
+    /// Whether the X screen, which the server keeps in an XWD file, has this picture in its corner.
+    fn shows(&self, picture: &Picture) -> bool {
+        let screen = fs::read(self.terminal.path("Xvfb_screen0")).unwrap();
+        let field = |index: usize| u32::from_be_bytes(screen.as_chunks().0[index]);
+        let (first_pixel, line_bytes) = (field(0) + 12 * field(19), field(12));
+        picture.places().all(|[x, y]| {
+            let [red, green, blue] = picture.bytes([x, y]);
+            screen[(first_pixel + y * line_bytes + 4 * x) as usize..]
+                .starts_with(&[blue, green, red])
+        })
+    }
+
+    /// Waits for a picture of this size that stands still, and that F12 and the screen agree on.
+    fn still(&mut self, size: [u32; 2]) -> Picture {
+        let mut last = self.press_f12();
+        self.wait_until(&format!("the window stands still at {size:?}"), |desktop| {
+            let before = std::mem::replace(&mut last, desktop.press_f12());
+            [last.0.width(), last.0.height()] == size
+                && before.0.pixels() == last.0.pixels()
+                && desktop.shows(&last)
+        });
+        last
+    }
+
+    fn resize(&mut self, [width, height]: [u32; 2]) -> Picture {
+        self.xdotool(&format!("windowsize {} {width} {height}", self.window));
+        self.still([width, height])
+    }
+}
+
+#[test]
+fn the_window_takes_keys_and_resizes_and_closes_clean() {
+    let mut desktop = Desktop::play(&format!("figure {SMALL}"));
+    let first = desktop.press_f12();
+    desktop.wait_until("the figures move", |it| it.press_f12().pixels_unlike(&first, 8) > 20);
+    desktop.xdotool("key space");
+    let paused = desktop.still([96, 64]);
+
+    for size in [[300, 200], [1, 1], [120, 1], [2, 250]] {
+        desktop.resize(size);
+    }
+    assert_eq!(desktop.resize([96, 64]).pixels_unlike(&paused, 0), 0);
+
+    desktop.xdotool("keydown Left");
+    desktop.wait_until("the camera turns", |it| it.press_f12().pixels_unlike(&paused, 8) > 500);
+    desktop.xdotool("keyup Left");
+    desktop.still([96, 64]);
+
+    desktop.xdotool("key Escape");
+    desktop.wait_until("Escape quits", |it| it.game.0.try_wait().unwrap().is_some());
+    let log = desktop.terminal.text("log");
+    assert_eq!(desktop.game.0.wait().unwrap().code(), Some(0), "{log}");
+    assert!(log.contains("device closed: true; live allocations: 0"), "{log}");
+}
+
+#[test]
+fn with_no_display_play_writes_a_still_and_prints_its_path() {
+    let terminal = Terminal::new();
+    Rig::twisted_tube(90.0).write(&terminal);
+    let run = terminal.run(&format!("play rig.gltf --clip move {SMALL}")).succeeds();
+    let still = Picture(Image::load(run.stdout.trim_end()).unwrap());
+    assert_eq!((still.0.width(), still.0.height()), (96, 64));
+    assert_ne!(still.bytes([48, 32]), still.bytes([2, 32]));
+    assert!(run.stderr.contains("no display"), "{}", run.stderr);
+}
