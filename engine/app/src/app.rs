@@ -1,14 +1,16 @@
 //! A game: its state, its systems, and the loop that runs them.
 
 use crate::{
-    Context, InputEvent, InputScript, Result, Section, Stage, System,
+    Context, InputEvent, InputRecorder, InputScript, Result, Section, Stage, System,
     clocks::RATE,
     components::{self, transform},
     graphics::{FeatureFactory, RenderFeature},
     input::Phase,
     schedule::Schedule,
     state_hash::HashedComponent,
+    threads,
 };
+use bunraku_zones::zone;
 
 /// A part of a game: components, systems, settings and passes that are added together.
 pub trait Module {
@@ -27,6 +29,8 @@ pub struct App {
     start_functions: Vec<StartFunction>,
     pub(crate) feature_factories: Vec<FeatureFactory>,
     pub(crate) hashed_components: Vec<HashedComponent>,
+    seed: u64,
+    pub(crate) input_recorder: Option<InputRecorder>,
     script: InputScript,
     /// Events from the window, which wait for the next tick.
     live_events: Vec<InputEvent>,
@@ -46,12 +50,15 @@ impl App {
 
     /// An empty game. The same seed and input give the same game.
     pub fn with_seed(seed: u64) -> Self {
+        threads::start_workers();
         let mut app = Self {
             context: Context::new(seed),
             schedule: Schedule::default(),
             start_functions: Vec::new(),
             feature_factories: Vec::new(),
             hashed_components: Vec::new(),
+            seed,
+            input_recorder: None,
             script: InputScript::default(),
             live_events: Vec::new(),
         };
@@ -92,10 +99,21 @@ impl App {
         self
     }
 
-    /// Plays a script's events as their ticks come.
+    /// Plays a script's events as their ticks come. [`Scene::replay`](crate::Scene::replay) also
+    /// takes over a recording's seed and settings.
     pub fn set_input_script(&mut self, script: InputScript) -> &mut Self {
         self.script = script;
         self
+    }
+
+    /// The script that it plays, which is empty by default.
+    pub fn input_script(&self) -> &InputScript {
+        &self.script
+    }
+
+    /// The seed that it was made with.
+    pub fn seed(&self) -> u64 {
+        self.seed
     }
 
     /// Queues an event for the next tick, as a window does.
@@ -109,6 +127,9 @@ impl App {
         self.context.clocks.pass(seconds);
         while self.context.clocks.tick() {
             self.tick()?;
+            if let Some(recording) = self.script.recording() {
+                recording.check_replay(self);
+            }
         }
         Ok(())
     }
@@ -127,6 +148,7 @@ impl App {
 
     pub(crate) fn start(&mut self) -> Result<()> {
         for function in self.start_functions.drain(..) {
+            let _zone = zone("start");
             function(&mut self.context)?;
             transform::tidy(&mut self.context.world);
         }
@@ -134,10 +156,8 @@ impl App {
     }
 
     fn tick(&mut self) -> Result<()> {
-        let scripted = self.script.events_at(self.context.clocks.ticks() - 1);
-        for event in scripted.chain(self.live_events.drain(..)) {
-            self.context.input.apply(event);
-        }
+        let _zone = zone("tick");
+        self.apply_input();
         self.run(Phase::Tick, &[Stage::Input])?;
         self.context.clocks.pass_game_time();
         if self.context.clocks.is_paused() {
@@ -152,9 +172,20 @@ impl App {
         Ok(())
     }
 
+    fn apply_input(&mut self) {
+        let tick = self.context.clocks.ticks() - 1;
+        let events = || self.script.events_at(tick).chain(self.live_events.iter().copied());
+        events().for_each(|event| self.context.input.apply(event));
+        if let Some(recorder) = &self.input_recorder {
+            recorder.note_tick(tick, events());
+        }
+        self.live_events.clear();
+    }
+
     fn run(&mut self, phase: Phase, stages: &[Stage]) -> Result<()> {
         self.context.input.enter(phase);
         for stage in stages {
+            let _zone = stage.label().enter();
             transform::tidy(&mut self.context.world);
             self.schedule.run(*stage, &mut self.context)?;
         }

@@ -34,6 +34,7 @@ mod scene;
 mod schedule;
 mod settings;
 mod state_hash;
+mod threads;
 mod versioned;
 
 pub use bunraku_anim as anim;
@@ -41,6 +42,7 @@ pub use bunraku_assets as assets;
 pub use bunraku_gpu as gpu;
 pub use bunraku_graph as graph;
 pub use bunraku_shaders::{MaterialShaders, Shader};
+pub use bunraku_zones as zones;
 pub use glam as math;
 pub use hecs as ecs;
 
@@ -50,7 +52,7 @@ pub use components::{Camera, ClipPlayer, GlobalTransform, ModelInstance, OrbitCa
 pub use context::Context;
 pub use error::{Error, Result};
 pub use graphics::{Display, FrameStats, Headless, PassTime, Played, WindowOptions, parse_size};
-pub use input::{Button, Input, InputEvent, InputScript};
+pub use input::{Button, Input, InputEvent, InputRecorder, InputScript, Recording};
 pub use loading::{Assets, Loading};
 pub use random::Random;
 pub use scene::Scene;

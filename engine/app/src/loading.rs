@@ -1,6 +1,6 @@
 //! Loads files off the main thread, each once.
 
-use crate::Result;
+use crate::{Result, threads};
 use bunraku_assets::{AssetError, Model};
 use std::{
     collections::HashMap,
@@ -61,14 +61,14 @@ impl Assets {
         let outcome = Arc::new(OnceLock::new());
         known.loading = Arc::downgrade(&outcome);
         let (assets, loading) = (self.clone(), Loading(Arc::clone(&outcome)));
-        // Not a job of the pool, whose threads may be the ones that wait for it.
-        std::thread::spawn(move || {
+        threads::spawn_loader(move || {
             outcome.get_or_init(|| assets.read_model(&path, key));
         });
         loading
     }
 
     fn read_model(&self, path: &Path, key: PathBuf) -> Result<Arc<Model>, Arc<AssetError>> {
+        let _zone = bunraku_zones::zone("load model");
         let model = Arc::new(Model::load(path)?);
         model.warnings().iter().for_each(|warning| log::warn!("{}: {warning}", path.display()));
         let mut models = self.models.lock().unwrap_or_else(PoisonError::into_inner);

@@ -1,6 +1,7 @@
 //! Systems, and the order in which they run.
 
 use crate::{Context, Result};
+use bunraku_zones::{Kind, Label, intern};
 use rayon::prelude::*;
 use std::{any::TypeId, borrow::Cow};
 
@@ -30,6 +31,20 @@ impl Stage {
     pub(crate) const EACH_STEP: [Self; 3] = [Self::Gameplay, Self::Animate, Self::Move];
     pub(crate) const EACH_FRAME: [Self; 4] =
         [Self::Interpolate, Self::Camera, Self::Pose, Self::Attach];
+
+    pub(crate) fn label(self) -> Label {
+        let name = match self {
+            Self::Input => "Input",
+            Self::Gameplay => "Gameplay",
+            Self::Animate => "Animate",
+            Self::Move => "Move",
+            Self::Interpolate => "Interpolate",
+            Self::Camera => "Camera",
+            Self::Pose => "Pose",
+            Self::Attach => "Attach",
+        };
+        Label::new(Kind::Stage, name)
+    }
 }
 
 type SharedFunction = Box<dyn FnMut(&Context) + Send>;
@@ -40,10 +55,10 @@ enum Function {
     Exclusive(ExclusiveFunction),
 }
 
-/// A named function that runs in a [`Stage`].
+/// A named function that runs in a [`Stage`], inside a profiling zone of its name.
 #[must_use]
 pub struct System {
-    name: Cow<'static, str>,
+    label: Label,
     function: Function,
     reads: Vec<TypeId>,
     writes: Vec<TypeId>,
@@ -83,11 +98,16 @@ impl System {
 
     /// Its name.
     pub fn name(&self) -> &str {
-        &self.name
+        self.label.name
     }
 
     fn of(name: Cow<'static, str>, function: Function) -> Self {
-        Self { name, function, reads: Vec::new(), writes: Vec::new() }
+        let name = match name {
+            Cow::Borrowed(name) => name,
+            Cow::Owned(name) => intern(&name),
+        };
+        let label = Label::new(Kind::System, name);
+        Self { label, function, reads: Vec::new(), writes: Vec::new() }
     }
 
     fn runs_alone(&self) -> bool {
@@ -102,14 +122,16 @@ impl System {
 
     fn run_shared(&mut self, context: &Context) {
         if let Function::Shared(function) = &mut self.function {
+            let _zone = self.label.enter();
             function(context);
         }
     }
 
     fn run(&mut self, context: &mut Context) -> Result<()> {
+        let _zone = self.label.enter();
         match &mut self.function {
-            Function::Exclusive(function) => return function(context),
-            Function::Shared(_) => self.run_shared(context),
+            Function::Exclusive(function) => function(context)?,
+            Function::Shared(function) => function(context),
         }
         Ok(())
     }

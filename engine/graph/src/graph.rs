@@ -1,6 +1,7 @@
 //! The long-lived graph, and the steps that run a declared frame.
 
 use bunraku_gpu::Device;
+use bunraku_zones::zone;
 
 use crate::compile::{self, Estimates};
 use crate::declare::{Frame, Labels};
@@ -65,6 +66,7 @@ impl FrameGraph {
     ///
     /// After a misuse no pass runs, but staged writes still do, and the graph stays usable.
     pub fn execute(&mut self) -> Result<()> {
+        let _zone = zone("execute graph");
         let mut result = self.frame.seal().and_then(|()| self.run());
         match &result {
             Ok(()) => self.histories.advance(&self.frame),
@@ -80,10 +82,12 @@ impl FrameGraph {
 
     fn run(&mut self) -> Result<()> {
         let Self { frame, plans, executor, last_labels, stats, .. } = self;
+        let compiling = zone("compile graph");
         plans.select(&frame.shape, || match executor {
             Some(executor) => compile::compile(&frame.shape, &executor.memory_model(frame)),
             None => compile::compile(&frame.shape, &Estimates::default()),
         })?;
+        drop(compiling);
         last_labels.get_or_insert_default().copy_from(&frame.labels);
         executor.as_mut().map_or(Ok(()), |executor| executor.run(frame, plans, stats))
     }

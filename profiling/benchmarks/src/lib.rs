@@ -8,6 +8,7 @@ pub mod characters;
 pub mod graph;
 pub mod pose;
 mod report;
+pub mod zone;
 
 pub use report::Report;
 

@@ -1,7 +1,7 @@
 //! `bench`
 
 use bunraku::{Error, Result};
-use bunraku_benchmarks::{BenchError, Report, characters, graph, pose};
+use bunraku_benchmarks::{BenchError, Report, characters, graph, pose, zone};
 use bunraku_commands::{DeviceArgs, Outcome, print};
 
 #[derive(clap::Args)]
@@ -26,6 +26,8 @@ enum Benchmark {
     Pose(pose::Options),
     /// Compiles a frame graph of 100 passes, with no device
     Graph(graph::Options),
+    /// Times one profiling zone, idle and recording
+    Zone(zone::Options),
 }
 
 impl Bench {
@@ -36,6 +38,7 @@ impl Bench {
             }
             Benchmark::Graph(options) => self.show(graph::run(options))?,
             Benchmark::Pose(options) => self.show(pose::run(options))?,
+            Benchmark::Zone(options) => self.show(zone::run(options))?,
         }
         Ok(Outcome::Done)
     }

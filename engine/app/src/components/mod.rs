@@ -11,6 +11,7 @@ pub use model_instance::ModelInstance;
 pub use transform::{GlobalTransform, Parent};
 
 use crate::{App, Stage};
+use bunraku_zones::Label;
 use hecs::{Query, World};
 use rayon::iter::{ParallelBridge, ParallelIterator};
 
@@ -36,6 +37,10 @@ where
     if query.iter().len() <= BATCH_SIZE as usize {
         query.iter().for_each(work);
     } else {
-        query.iter_batched(BATCH_SIZE).par_bridge().for_each(|batch| batch.for_each(&work));
+        let system = bunraku_zones::current();
+        query.iter_batched(BATCH_SIZE).par_bridge().for_each(|batch| {
+            let _zone = system.map(Label::enter);
+            batch.for_each(&work);
+        });
     }
 }

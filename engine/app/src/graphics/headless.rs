@@ -60,11 +60,16 @@ impl Headless {
         self.graphics.graph.device()
     }
 
+    /// The picture's size in pixels.
+    pub fn size(&self) -> [u32; 2] {
+        self.size
+    }
+
     /// Submits a frame of the present instant, without waiting for it or reading it back.
     pub fn draw(&mut self) -> Result<()> {
         let mut output = self.graphics.graph.import_image("output", &self.output);
         self.graphics.declare(&mut self.app, &mut output)?;
-        self.graphics.graph.execute()?;
+        self.graphics.submit(&self.app)?;
         self.mark_cpu_time();
         Ok(())
     }

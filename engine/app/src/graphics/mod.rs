@@ -18,6 +18,7 @@ use bunraku_assets::Image as Picture;
 use bunraku_gpu::{Device, ImageDesc, vk};
 use bunraku_graph::{FrameGraph, Image};
 use bunraku_render::{FrameInput, RenderSettings, Renderer};
+use bunraku_zones::{self as zones, zone};
 use extract::Extractor;
 
 /// All that lives on the device for one app.
@@ -51,14 +52,16 @@ impl Graphics {
     /// Runs the frame's stages, and hands what changed to the renderer.
     fn extract(&mut self, app: &mut App) -> Result<()> {
         app.update_frame()?;
+        let _zone = zone("extract");
         app.context.settings.copy_to(&mut self.settings);
         self.renderer.scene().set_anisotropy(self.settings.meshes.anisotropy);
         self.extractor.extract(&mut app.context, &mut self.graph, self.renderer.scene())
     }
 
-    /// Declares the passes of the app's next frame. The caller executes the graph.
+    /// Declares the passes of the app's next frame. [`Self::submit`] runs them.
     fn declare(&mut self, app: &mut App, output: &mut Image) -> Result<()> {
         self.extract(app)?;
+        let _zone = zone("declare passes");
         let game = &app.context;
         let mut input = FrameInput::new(extract::viewpoint(&game.world), &self.settings);
         input.lights = self.extractor.lights();
@@ -70,12 +73,22 @@ impl Graphics {
         })?)
     }
 
+    /// Runs the declared passes, and ends the frame for profilers.
+    fn submit(&mut self, app: &App) -> Result<()> {
+        self.graph.execute()?;
+        if zones::is_active() {
+            self.plot_counts(app);
+            zones::frame_mark();
+        }
+        Ok(())
+    }
+
     /// Draws a frame and waits for its picture.
     fn capture(&mut self, app: &mut App, size: [u32; 2]) -> Result<Picture> {
         let mut output = self.graph.image("picture", ImageDesc::new(self.format, size));
         self.declare(app, &mut output)?;
         let readback = self.graph.read_image(output);
-        self.graph.execute()?;
+        self.submit(app)?;
         self.graph.wait()?;
         let mut pixels = readback
             .take(&self.graph)

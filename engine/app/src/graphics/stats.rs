@@ -1,6 +1,8 @@
 //! What a frame cost.
 
 use super::Graphics;
+use crate::App;
+use bunraku_zones::{plot, plot_bytes, wait};
 use cpu_time::ThreadTime;
 use serde::Serialize;
 use std::time::Duration;
@@ -49,6 +51,16 @@ pub struct FrameStats {
 }
 
 impl Graphics {
+    /// All but the entities are those of the newest finished frame.
+    pub(super) fn plot_counts(&mut self, app: &App) {
+        let stats = self.stats(Duration::ZERO);
+        plot("entities", app.context.world.len().into());
+        plot("draws", stats.draws as f64);
+        plot("triangles", stats.triangles as f64);
+        plot_bytes("uploaded_bytes", stats.uploaded_bytes);
+        plot_bytes("gpu_memory_bytes", stats.gpu_memory_bytes);
+    }
+
     /// Of the newest finished frame.
     pub(super) fn stats(&mut self, cpu: Duration) -> FrameStats {
         let scene = self.renderer.stats(&self.graph);
@@ -76,6 +88,7 @@ impl Graphics {
 
 /// The processor time so far of this thread and of the pool's.
 pub(super) fn own_cpu_time() -> Duration {
+    let _zone = wait("read thread clocks");
     let of_this_thread =
         || ThreadTime::try_now().map(|time| time.as_duration()).unwrap_or_default();
     let of_pool: Duration = rayon::broadcast(|_| of_this_thread()).into_iter().sum();

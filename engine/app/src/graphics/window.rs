@@ -210,7 +210,9 @@ impl OpenWindow {
     /// Returns false where the window is hidden or has no area. The game goes on regardless.
     fn draw(&mut self, app: &mut App) -> Result<bool> {
         // Acquiring may wait for the display, and the game is advanced as late as possible.
+        let waiting = bunraku_zones::wait("wait for display");
         let image = self.swapchain.acquire()?;
+        drop(waiting);
         let now = Instant::now();
         let elapsed = self.last_frame.replace(now).map_or(0.0, |last| (now - last).as_secs_f64());
         app.advance(elapsed.min(MAX_FRAME_SECONDS))?;
@@ -218,7 +220,7 @@ impl OpenWindow {
         let mut output = self.graphics.graph.import_swapchain(image);
         self.graphics.declare(app, &mut output)?;
         self.window.pre_present_notify();
-        self.graphics.graph.execute()?;
+        self.graphics.submit(app)?;
         Ok(true)
     }
 

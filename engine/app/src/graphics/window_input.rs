@@ -25,7 +25,7 @@ impl WindowInput {
                 }
             }
             WindowEvent::MouseInput { button, state, .. } => {
-                self.change(Button::from_mouse(*button), *state, app)
+                self.change(Button::from_mouse(*button), *state, app);
             }
             WindowEvent::CursorMoved { position, .. } => {
                 let pixels = Vec2::new(position.x as f32, position.y as f32);
@@ -37,7 +37,7 @@ impl WindowInput {
                 app.send_input(InputEvent::Wheel(match delta {
                     MouseScrollDelta::LineDelta(_, notches) => *notches,
                     MouseScrollDelta::PixelDelta(pixels) => pixels.y as f32 / PIXELS_PER_NOTCH,
-                }))
+                }));
             }
             // Their releases will go to another window.
             WindowEvent::Focused(false) => {

@@ -1,9 +1,12 @@
 //! Keys and the mouse. Events take effect on real ticks, so a script replays them exactly.
 
 mod button;
+mod recording;
 mod script;
+mod script_text;
 
 pub use button::Button;
+pub use recording::{InputRecorder, Recording};
 pub use script::InputScript;
 
 use glam::Vec2;
@@ -87,7 +90,7 @@ impl Input {
             InputEvent::Press(button) => new.pressed = button.bit() & !self.held,
             InputEvent::Release(button) => new.released = button.bit() & self.held,
             InputEvent::Cursor(to) => {
-                new.cursor_motion = to - self.cursor.replace(to).unwrap_or(to)
+                new.cursor_motion = to - self.cursor.replace(to).unwrap_or(to);
             }
             InputEvent::Wheel(notches) => new.wheel = notches,
         }

@@ -1,12 +1,12 @@
 //! Input that is written down.
 
-use super::{Button, InputEvent};
+use super::{Button, InputEvent, Recording};
 use crate::{Result, error::suggestion, nearest_tick, versioned::VersionedFile};
 use serde::Deserialize;
 use std::path::Path;
 use toml::Spanned;
 
-const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 1;
 
 /// Events and the real times at which they happen.
 ///
@@ -22,7 +22,8 @@ const VERSION: u32 = 1;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct InputScript {
     /// By tick, counted from 0. Events of one tick keep their order.
-    events: Vec<(u64, InputEvent)>,
+    pub(super) events: Vec<(u64, InputEvent)>,
+    pub(super) recording: Option<Recording>,
 }
 
 #[derive(Deserialize)]
@@ -32,6 +33,7 @@ struct ScriptFile {
     _version: u32,
     #[serde(default)]
     events: Vec<Spanned<EventRow>>,
+    recording: Option<Recording>,
 }
 
 #[derive(Deserialize)]
@@ -48,8 +50,9 @@ impl InputScript {
     /// Reads a script.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let file = VersionedFile::open(path.as_ref(), VERSION)?;
-        let mut script = Self::default();
-        for row in file.parse::<ScriptFile>()?.events {
+        let ScriptFile { events, recording, .. } = file.parse()?;
+        let mut script = Self { events: Vec::new(), recording };
+        for row in events {
             let event =
                 row.get_ref().event().map_err(|problem| file.error_at(row.span(), problem))?;
             script.push(row.get_ref().time, event);
@@ -62,6 +65,11 @@ impl InputScript {
         let tick = nearest_tick(seconds);
         self.events.insert(self.events.partition_point(|(other, _)| *other <= tick), (tick, event));
         self
+    }
+
+    /// How the game was set up and how long it ran, if this script was recorded from one.
+    pub fn recording(&self) -> Option<&Recording> {
+        self.recording.as_ref()
     }
 
     pub(crate) fn events_at(&self, tick: u64) -> impl Iterator<Item = InputEvent> {

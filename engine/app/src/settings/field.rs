@@ -100,14 +100,14 @@ impl<'a> Field<'a> {
         let refusal = |hint: &str| format!("{text:?} does not fit; {hint}it takes {accepts}");
         match self.slot {
             Slot::Number(value, range) => {
-                *value = within(text, &range).ok_or_else(|| refusal(""))?
+                *value = within(text, &range).ok_or_else(|| refusal(""))?;
             }
             Slot::Integer(value, range) => {
-                *value = within(text, &range).ok_or_else(|| refusal(""))?
+                *value = within(text, &range).ok_or_else(|| refusal(""))?;
             }
             Slot::Toggle(value) => *value = toggle(text).ok_or_else(|| refusal(""))?,
             Slot::Vector(value, range) => {
-                *value = vector(text, &range).ok_or_else(|| refusal(""))?
+                *value = vector(text, &range).ok_or_else(|| refusal(""))?;
             }
             Slot::Text(value) => text.clone_into(value),
             Slot::Choice { names, choose, .. } => {

@@ -87,12 +87,15 @@ impl<'a> Encoder<'a> {
     ) -> Result<u64> {
         self.trace(|tracer| tracer.present(image.image()));
         let serial = self.finish(Some((image, first_use)))?;
+        let _zone = bunraku_zones::wait("present");
         image.present(serial)?;
         Ok(serial)
     }
 
     fn finish(mut self, window: Option<(&SwapchainImage, vk::PipelineStageFlags2)>) -> Result<u64> {
+        let _zone = bunraku_zones::zone("submit");
         self.trace(Tracer::read_on_host);
+        self.list.timestamps.note_submission();
         let context = &self.list.device.context;
         // SAFETY: the buffer is recording.
         let ended = unsafe { context.raw.end_command_buffer(self.list.raw) };

@@ -87,7 +87,7 @@ impl CommandList {
     }
 
     /// Each pass of the last submission with its milliseconds on the device, once it has finished.
-    /// The times are zero on a device with no timestamps.
+    /// The times are zero on a device with no timestamps. The first call also tells profilers.
     pub fn pass_times(&mut self) -> impl Iterator<Item = (&'static str, f64)> {
         self.timestamps.read(&self.device.context)
     }

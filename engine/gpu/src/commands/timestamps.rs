@@ -3,9 +3,11 @@
 //! The frame copies them to a host buffer itself, since `vkGetQueryPoolResults` makes some drivers
 //! wait for every frame in flight.
 
+use std::time::Instant;
+
 use ash::vk;
 
-use crate::device::{Context, Owned};
+use crate::device::{Context, Moment, Owned};
 use crate::error::Result;
 use crate::{Device, ReadbackBuffer};
 
@@ -15,6 +17,8 @@ pub(super) struct Timestamps {
     capacity: usize,
     passes: Vec<&'static str>,
     ticks: Vec<u64>,
+    /// When the frame was submitted, until profilers have been told of its passes.
+    submitted: Option<Instant>,
 }
 
 impl Timestamps {
@@ -91,17 +95,34 @@ impl Timestamps {
         }
     }
 
+    pub(super) fn note_submission(&mut self) {
+        self.submitted = bunraku_zones::is_active().then(Instant::now);
+    }
+
     pub(super) fn read(&mut self, context: &Context) -> impl Iterator<Item = (&'static str, f64)> {
         self.ticks.resize(self.passes.len() + 1, 0);
         if let Some((_, results)) = &self.queries {
             results.read(bytemuck::cast_slice_mut(&mut self.ticks));
         }
-        let mask = u64::MAX >> (64 - context.timestamp_bits.clamp(1, 64));
-        let tick_ms = f64::from(context.properties.limits.timestamp_period) * 1e-6;
+        if let Some(submitted) = self.submitted.take().filter(|_| self.queries.is_some()) {
+            self.tell_profilers(context, submitted);
+        }
         self.passes.iter().zip(self.ticks.windows(2)).map(move |(&name, ticks)| {
-            let elapsed = ticks[1].wrapping_sub(ticks[0]) & mask;
             // A driver may stamp an empty pass a little before the one that it follows.
-            (name, if elapsed > mask / 2 { 0.0 } else { elapsed as f64 * tick_ms })
+            (name, context.seconds_between(ticks[0], ticks[1]).max(0.0) * 1e3)
         })
+    }
+
+    /// On a device that cannot be calibrated, a frame is shown as starting when it was submitted.
+    fn tell_profilers(&self, context: &Context, submitted: Instant) {
+        let known =
+            context.calibrate().unwrap_or(Moment { ticks: self.ticks[0], instant: submitted });
+        let mut instants = self.ticks.iter().map_while(|&ticks| context.instant_of(ticks, known));
+        let Some(mut start) = instants.next() else { return };
+        for (name, end) in self.passes.iter().zip(instants) {
+            let end = end.max(start);
+            bunraku_zones::gpu_pass(name, start, end);
+            start = end;
+        }
     }
 }

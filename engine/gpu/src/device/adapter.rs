@@ -1,6 +1,6 @@
 //! The machine's physical devices, and the choice among them.
 
-use ash::{khr, vk};
+use ash::{ext, khr, vk};
 
 use super::features::Features;
 use super::instance::{Instance, lists, text, version_text};
@@ -17,6 +17,8 @@ pub(super) struct Adapter {
     pub(super) queue_family: u32,
     pub(super) timestamp_bits: u32,
     pub(super) is_portability_subset: bool,
+    /// Whether the host can read the clock of its timestamps.
+    pub(super) is_calibrateable: bool,
     /// What the engine needs and the device lacks.
     pub(super) missing: Vec<&'static str>,
 }
@@ -28,7 +30,7 @@ pub(super) fn list(instance: &Instance, presents: bool) -> Result<Vec<Adapter>> 
     if devices.is_empty() {
         return Err(GpuError::NoDriver("no driver lists a device".to_owned()));
     }
-    Ok(devices.into_iter().map(|raw| Adapter::examine(&instance.raw, raw, presents)).collect())
+    Ok(devices.into_iter().map(|raw| Adapter::examine(instance, raw, presents)).collect())
 }
 
 /// The index of the best usable device among those that `wanted` names, or among all.
@@ -49,8 +51,17 @@ pub(super) fn choose(adapters: &[Adapter], wanted: Option<&str>) -> Result<usize
     })
 }
 
+/// `raw` must list `VK_EXT_calibrated_timestamps`.
+fn has_device_clock(instance: &Instance, raw: vk::PhysicalDevice) -> bool {
+    let extension = ext::calibrated_timestamps::Instance::new(&instance.entry, &instance.raw);
+    // SAFETY: `raw` came from this instance, and has the extension.
+    let clocks = unsafe { extension.get_physical_device_calibrateable_time_domains(raw) };
+    clocks.is_ok_and(|clocks| clocks.contains(&vk::TimeDomainEXT::DEVICE))
+}
+
 impl Adapter {
-    fn examine(instance: &ash::Instance, raw: vk::PhysicalDevice, presents: bool) -> Self {
+    fn examine(owner: &Instance, raw: vk::PhysicalDevice, presents: bool) -> Self {
+        let instance = &owner.raw;
         // SAFETY: `raw` came from this instance.
         let (properties, families, extensions) = unsafe {
             (
@@ -69,6 +80,8 @@ impl Adapter {
         adapter.features = Features::query(instance, raw);
         adapter.missing = adapter.features.missing_required();
         adapter.is_portability_subset = lists(&extensions, khr::portability_subset::NAME);
+        adapter.is_calibrateable =
+            lists(&extensions, ext::calibrated_timestamps::NAME) && has_device_clock(owner, raw);
         let needed = vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE;
         match families.iter().position(|family| family.queue_flags.contains(needed)) {
             Some(index) => {

@@ -39,6 +39,7 @@ pub(crate) struct Context {
     pub(crate) last_pass: Mutex<Option<&'static str>>,
     pub(super) is_lost: AtomicBool,
     pub(crate) debug_utils: Option<ext::debug_utils::Device>,
+    pub(super) calibration: Option<ext::calibrated_timestamps::Device>,
     pub(crate) swapchains: Option<khr::swapchain::Device>,
     pub(crate) instance: Instance,
 }
@@ -75,6 +76,9 @@ impl Context {
             debug_utils: instance
                 .has_debug_utils
                 .then(|| ext::debug_utils::Device::new(&instance.raw, &raw)),
+            calibration: adapter
+                .is_calibrateable
+                .then(|| ext::calibrated_timestamps::Device::new(&instance.raw, &raw)),
             swapchains: presents.then(|| khr::swapchain::Device::new(&instance.raw, &raw)),
             raw,
             instance,
@@ -135,6 +139,8 @@ fn create_device(
 ) -> Result<ash::Device> {
     let mut extensions = Vec::new();
     extensions.extend(presents.then_some(khr::swapchain::NAME.as_ptr()));
+    extensions
+        .extend(adapter.is_calibrateable.then_some(ext::calibrated_timestamps::NAME.as_ptr()));
     let queues = [vk::DeviceQueueCreateInfo::default()
         .queue_family_index(adapter.queue_family)
         .queue_priorities(&[1.0])];

@@ -2,6 +2,7 @@
 
 mod adapter;
 mod audit;
+mod clock;
 mod context;
 mod features;
 mod info;
@@ -17,6 +18,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 pub use audit::{Audit, Usage};
+pub(crate) use clock::Moment;
 pub(crate) use context::Context;
 pub use info::DeviceInfo;
 pub use options::DeviceOptions;

@@ -62,8 +62,10 @@ impl Context {
         self.refuse_if_lost(ACTION)?;
         let (semaphores, values) = ([self.timeline], [serial]);
         let info = vk::SemaphoreWaitInfo::default().semaphores(&semaphores).values(&values);
+        let waiting = bunraku_zones::wait("wait for device");
         // SAFETY: the semaphore is a live timeline.
         self.check(unsafe { self.raw.wait_semaphores(&info, u64::MAX) }, ACTION)?;
+        drop(waiting);
         self.finished.fetch_max(serial, SeqCst);
         self.collect_garbage();
         Ok(())

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use ash::vk;
+use bunraku_zones::GpuAllocation;
 use gpu_allocator::vulkan::{Allocation, AllocationCreateDesc, AllocationScheme};
 use gpu_allocator::{AllocationError, MemoryLocation};
 
@@ -21,6 +22,7 @@ struct Block {
     allocation: Allocation,
     requirements: vk::MemoryRequirements,
     context: Arc<Context>,
+    _in_profiler: GpuAllocation,
 }
 
 /// A number that no other object of the process has, unlike a Vulkan handle, which is reused.
@@ -80,6 +82,7 @@ impl Memory {
         context.instance.counters.allocated(allocation.size());
         Ok(Self(Arc::new(Block {
             id: unique_id(),
+            _in_profiler: GpuAllocation::new(allocation.size()),
             allocation,
             requirements,
             context: context.clone(),

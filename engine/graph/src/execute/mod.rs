@@ -10,6 +10,7 @@ mod tests;
 use std::sync::atomic::Ordering::Relaxed;
 
 use bunraku_gpu::{CommandList, Device, Encoder, UploadRing};
+use bunraku_zones::{Kind, Label, zone};
 
 use self::heaps::{DeviceMemory, Heaps};
 use self::resolver::Resolver;
@@ -101,6 +102,7 @@ impl Executor {
     }
 
     fn record_and_submit(&mut self, frame: &Frame, plans: &PlanCache) -> Result<u64> {
+        let _zone = zone("record graph");
         let (InFlight { commands, counts, .. }, entry) =
             (&mut self.in_flight[0], &plans.entries[0]);
         let (plan, transients) = (&entry.plan, entry.transients.as_deref().unwrap_or_default());
@@ -108,6 +110,7 @@ impl Executor {
         *counts = FrameStats { uploaded_bytes: frame.uploaded_bytes, ..FrameStats::default() };
         let mut encoder = commands.record(plan.schedule.steps.len() + 1)?;
         if !frame.staging.is_empty() {
+            let _zone = Label::new(Kind::Pass, STAGING_PASS).enter();
             encoder.begin_pass(STAGING_PASS);
             counts.barriers += staging::record(&mut encoder, resolver, &mut self.staged_writes)
                 .map_err(|error| GraphError::in_pass(STAGING_PASS, error))?;
@@ -122,6 +125,7 @@ impl Executor {
 
     fn check_recorded_commands(&mut self) {
         if let Some(checker) = &mut self.checker {
+            let _zone = zone("check hazards");
             for hazard in checker.check_frame(self.in_flight[0].commands.trace()) {
                 self.device.report_validation_message(&format!("frame graph hazard: {hazard}"));
             }
@@ -139,6 +143,7 @@ fn record_passes<'a>(
     counts.barriers += resolver.record_barriers(encoder, &schedule.opening);
     for step in &schedule.steps {
         let (name, _) = resolver.frame.labels.passes[step.pass];
+        let _zone = Label::new(Kind::Pass, name).enter();
         encoder.begin_pass(name);
         counts.barriers +=
             resolver.record_barriers(encoder, &schedule.barriers[step.barriers.clone()]);
