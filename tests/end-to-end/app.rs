@@ -73,7 +73,7 @@ fn each_stage_sees_a_press_once_at_any_frame_rate_and_speed() {
         for (index, stage) in stages.into_iter().enumerate() {
             let seen = Arc::clone(&seen);
             let count = move |game: &Context| {
-                seen.lock().unwrap()[index] += u32::from(game.input.was_pressed(Button::E))
+                seen.lock().unwrap()[index] += u32::from(game.input.was_pressed(Button::E));
             };
             app.add_system(stage, System::new("count", count));
         }

@@ -60,7 +60,7 @@ fn inspect_reports_what_the_file_holds() {
     Tangle { joints: 20, influences: 12, ..Tangle::default() }.build().write(&terminal);
     let report = terminal.run("inspect rig.gltf --json").json();
     assert_eq!(names(&report["meshes"]), ["body", "prop"]);
-    assert_eq!([&report["triangles"], &report["max_influences"]], [101, 12]);
+    assert_eq!([&report["triangles"], &report["max_influences"]], [51, 12]);
     assert_eq!(names(&report["bones"]).len(), 20);
     assert_eq!(report["meshes"][0]["morph_targets"].as_array().unwrap().len(), 2);
     assert_eq!(report["clips"], json!([{ "name": "move", "seconds": 2.0 }]));

@@ -112,3 +112,14 @@ fn loading_and_dropping_returns_the_counts_to_the_start() {
         assert_eq!(held(studio).0, empty.0);
     });
 }
+
+#[test]
+fn a_lost_device_is_a_device_fault_that_names_a_pass_and_leaks_nothing() {
+    Studio::open([8, 8], |studio| {
+        studio.add(shape(MeshData::plane(1.0), unlit(Vec3::ONE)), Vec3::ZERO);
+        studio.next_frame();
+        studio.headless.device().simulate_loss();
+        let error = studio.headless.draw().unwrap_err();
+        assert!(error.is_device_fault() && error.to_string().contains("last pass"), "{error}");
+    });
+}

@@ -5,7 +5,7 @@ use bunraku::{Random, math::DVec3, prelude::*, render::SkySettings};
 use std::f64::consts::PI;
 
 /// The radiance of a dielectric floor under unit irradiance from `light`.
-fn reflected(albedo: DVec3, roughness: f64, light: DVec3, view: DVec3) -> DVec3 {
+pub(super) fn reflected(albedo: DVec3, roughness: f64, light: DVec3, view: DVec3) -> DVec3 {
     let (halfway, alpha2) = ((light + view).normalize(), roughness.powi(4));
     let distribution = alpha2 / (PI * (halfway.y.powi(2) * (alpha2 - 1.0) + 1.0).powi(2));
     let slope = |cosine: f64| (alpha2 + (1.0 - alpha2) * cosine * cosine).sqrt();

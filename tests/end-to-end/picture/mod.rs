@@ -3,6 +3,7 @@
 mod costs;
 mod lifecycle;
 mod lighting;
+mod maps;
 mod post;
 mod shadows;
 mod skinning;

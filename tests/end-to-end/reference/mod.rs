@@ -11,6 +11,7 @@ pub(crate) use surface::Surface;
 use document::{index, list, numbers};
 use math::{Matrix, Similarity, add, apply, compose, dot, from_columns, multiply, slerp};
 use serde_json::Value;
+use std::collections::HashMap;
 
 /// From a vertex's bind position to its share of dual-quaternion skinning.
 pub(crate) type Method = fn(Point) -> f64;
@@ -21,14 +22,15 @@ pub(crate) const DUAL_QUATERNION: Method = |_| 1.0;
 /// A file at one instant.
 struct Instant<'a> {
     file: &'a Document,
-    clip: &'a Value,
+    /// By node and property.
+    samplers: HashMap<(usize, &'a str), &'a Value>,
     time: f64,
 }
 
 /// Every triangle of the file's scene in world space. No clip gives the rest pose.
 pub(crate) fn pose(file: &Document, clip: Option<&str>, time: f64, method: Method) -> Surface {
     let named = |name| list(&file.json["animations"]).iter().find(|it| it["name"] == name).unwrap();
-    let instant = Instant { file, clip: clip.map_or(&Value::Null, named), time };
+    let instant = Instant::new(file, clip.map_or(&Value::Null, named), time);
     let world = instant.world_matrices();
     let mut surface = Surface::default();
     for (node, json) in list(&file.json["nodes"]).iter().enumerate() {
@@ -47,7 +49,15 @@ pub(crate) fn pose(file: &Document, clip: Option<&str>, time: f64, method: Metho
     surface
 }
 
-impl Instant<'_> {
+impl<'a> Instant<'a> {
+    fn new(file: &'a Document, clip: &'a Value, time: f64) -> Self {
+        let sampler = |channel: &'a Value| {
+            let target = (index(&channel["target"]["node"])?, channel["target"]["path"].as_str()?);
+            Some((target, &clip["samplers"][index(&channel["sampler"])?]))
+        };
+        Self { file, samplers: list(&clip["channels"]).iter().filter_map(sampler).collect(), time }
+    }
+
     /// `None` for a node outside the scene.
     fn world_matrices(&self) -> Vec<Option<Matrix>> {
         let nodes = list(&self.file.json["nodes"]);
@@ -81,11 +91,9 @@ impl Instant<'_> {
 
     /// The clip's value, or else the node's own.
     fn property(&self, node: usize, path: &str) -> Option<Vec<f64>> {
-        let drives = |it: &&Value| it["target"]["node"] == node && it["target"]["path"] == path;
-        let Some(channel) = list(&self.clip["channels"]).iter().find(drives) else {
+        let Some(sampler) = self.samplers.get(&(node, path)) else {
             return numbers(&self.file.json["nodes"][node][path]);
         };
-        let sampler = &self.clip["samplers"][index(&channel["sampler"]).unwrap()];
         assert_ne!(sampler["interpolation"], "CUBICSPLINE", "the reference has no splines");
         let [times, values] = ["input", "output"].map(|it| self.file.accessor(&sampler[it]));
         let keys: Vec<_> = values.chunks(values.len() / times.len()).collect();

@@ -37,7 +37,11 @@ pub struct ClipPlayer {
 impl ClipPlayer {
     /// Loops the clip with this name or index.
     pub fn new(model: &Model, clip: &str) -> Result<Self> {
-        Ok(Self { playhead: Playhead::start(model.clip_index(clip)?), speed: 1.0, fades: Vec::new() })
+        Ok(Self {
+            playhead: Playhead::start(model.clip_index(clip)?),
+            speed: 1.0,
+            fades: Vec::new(),
+        })
     }
 
     /// Holds the clip's last pose instead of looping.
