@@ -10,7 +10,9 @@ pub(super) const COLOR_WORTH: f32 = 0.03;
 /// The share of a triangle's size that it is worth at least: a wrong colour may fill all of it.
 const SMEAR_WORTH: f32 = 0.2;
 /// The share of the mesh's size that a change of 1 in a normal is worth.
-pub(super) const NORMAL_WORTH: f32 = 0.005;
+const NORMAL_WORTH: f32 = 0.005;
+/// The same on a glossy material, where a normal moves the whole reflected picture.
+const GLOSSY_NORMAL_WORTH: f32 = 0.15;
 /// The share of a triangle's size that a change of 1 in skin weights is worth.
 const BEND_WORTH: f32 = 0.25;
 /// The same where frames of clips already show how the joints bend.
@@ -38,6 +40,7 @@ pub(super) struct Looks<'a> {
     /// Mesh units for each unit of texture coordinates, on average.
     uv_length: f32,
     size: f32,
+    pub(super) normal_worth: f32,
     /// Whether the mesh is skinned and no clip shows how it bends.
     bends_unseen: bool,
 }
@@ -56,6 +59,7 @@ impl<'a> Looks<'a> {
         };
         let map_count = guide.material.map(|material| material.maps().count());
         Self {
+            normal_worth: if guide.is_glossy() { GLOSSY_NORMAL_WORTH } else { NORMAL_WORTH },
             vertices: (0..mesh.positions().len()).map(look).collect(),
             map: base.filter(|_| !uvs.is_empty()),
             any_slide_shows: map_count != Some(usize::from(base.is_some())),
@@ -97,7 +101,7 @@ impl<'a> Looks<'a> {
         let bend_worth = if self.bends_unseen { BEND_WORTH } else { POSED_BEND_WORTH };
         let reweighting = wanted.skin.distance_squared(seen.skin) * span;
         let bend = reweighting.max((seen.sag - wanted.sag).max(0.0).powi(2)) * bend_worth.powi(2);
-        let shading = wanted.normal.distance_squared(seen.normal) * worth(NORMAL_WORTH);
+        let shading = wanted.normal.distance_squared(seen.normal) * worth(self.normal_worth);
         let color_worth = worth(COLOR_WORTH).max(span * SMEAR_WORTH.powi(2));
         let tint = wanted.tint.distance_squared(seen.tint) * color_worth;
         let mut slide = wanted.uv.distance_squared(seen.uv) * self.uv_length.powi(2);

@@ -58,6 +58,16 @@ pub(crate) struct Guide<'a> {
     pub(crate) poses: Vec<Vec<Vec3>>,
 }
 
+impl Guide<'_> {
+    /// Whether the material may show a sharp reflection. A map can make any part of it smooth.
+    pub(crate) fn is_glossy(&self) -> bool {
+        const GLOSSY_ROUGHNESS: f32 = 0.3;
+        self.material.is_some_and(|material| {
+            material.roughness < GLOSSY_ROUGHNESS || material.metallic_roughness_map.is_some()
+        })
+    }
+}
+
 pub(crate) struct Simplified {
     /// Finest first. Indices past the mesh's own vertices name `patches`.
     pub(crate) levels: Vec<Triangles>,

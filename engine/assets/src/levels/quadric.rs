@@ -2,7 +2,7 @@
 
 use super::bounded::MOST_TRIANGLES;
 use super::corners::{Corner, Corners};
-use super::looks::{COLOR_WORTH, Looks, NORMAL_WORTH};
+use super::looks::{COLOR_WORTH, Looks};
 use super::shapes::Shapes;
 use super::{Candidate, adapter};
 use crate::Mesh;
@@ -70,7 +70,7 @@ fn attributes(shapes: &Shapes, looks: &Looks, size: f32) -> (Vec<f32>, Vec<f32>)
         (weight, (0..bind.len() as u32).map(value).collect::<Vec<Vec3>>())
     };
     let mut columns = vec![
-        column(NORMAL_WORTH, &|v| looks.of_vertex(v).normal.into()),
+        column(looks.normal_worth, &|v| looks.of_vertex(v).normal.into()),
         column(COLOR_WORTH, &|v| looks.color(looks.of_vertex(v)).truncate()),
         column(UV_WORTH, &|v| looks.of_vertex(v).uv.extend(looks.of_vertex(v).tint.w)),
         column(SKIN_WORTH, &|v| looks.of_vertex(v).skin.into()),

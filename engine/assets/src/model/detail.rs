@@ -38,9 +38,9 @@ pub(super) fn fit_levels(model: &mut ModelBuilder) {
         let Some(part) = part else { return };
         let chosen = unlike_frames(mesh, part.binding, &palettes, frames).into_iter();
         let poses: Vec<_> = chosen.filter_map(|it| posed(mesh, part.binding, it)).collect();
-        if mesh.levels().len() == 1 || !poses.is_empty() {
-            let material = Some(&model.materials[part.material]);
-            *mesh = mesh.with_levels(&Guide { material, poses });
+        let guide = Guide { material: Some(&model.materials[part.material]), poses };
+        if mesh.levels().len() == 1 || !guide.poses.is_empty() || guide.is_glossy() {
+            *mesh = mesh.with_levels(&guide);
         }
     });
 }

@@ -69,6 +69,7 @@ impl Model {
         let mut builder = ModelBuilder::new(name.clone(), skeleton);
         let (mesh, material) = (builder.mesh(mesh), builder.material(material));
         builder.rigid_part(name, joint, mesh, material);
+        detail::fit_levels(&mut builder);
         builder.assemble()
     }
 

@@ -2,7 +2,7 @@ use crate::brute_force::{assert_well_formed, distance, indices_of};
 use bunraku_anim::{
     ClipBuilder, Influences, Interpolation, MorphDelta, MorphTarget, SkeletonBuilder, Transform,
 };
-use bunraku_assets::{Level, Material, Mesh, MeshData, ModelBuilder};
+use bunraku_assets::{Level, Material, Mesh, MeshData, Model, ModelBuilder};
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 
 /// A flat unit square of `cells` by `cells`.
@@ -92,6 +92,19 @@ fn clips_that_only_move_or_scale_a_joint_count_in_the_error() {
             assert!(found <= level.error + 1e-4, "{found} at {level:?}");
         }
     }
+}
+
+#[test]
+fn a_glossy_material_keeps_the_normals_that_a_rough_one_gives_up() {
+    let [rough, glossy] = [0.8, 0.1].map(|roughness| {
+        let mut data = sheet(16);
+        let ripple = |p: &Vec3| Vec3::new((p.x * 9.0).sin(), (p.y * 9.0).sin(), 2.0).normalize();
+        data.normals = data.positions.iter().map(ripple).collect();
+        let material = Material::default().with_roughness(roughness);
+        let model = Model::from_mesh("sheet", data.build().unwrap(), material);
+        coarsest_within(&model.meshes()[0], 0.01).index_count / 3
+    });
+    assert!(rough <= 24 && glossy > 150, "{rough} and {glossy} triangles");
 }
 
 #[test]
