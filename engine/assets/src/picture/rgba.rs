@@ -3,7 +3,7 @@
 use super::decode::{check_size, decode};
 use crate::error::{AssetError, Result};
 use crate::files::{read_file, write_file};
-use image::codecs::png::PngEncoder;
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{ExtendedColorType, ImageEncoder};
 use std::fmt;
 use std::path::Path;
@@ -66,7 +66,7 @@ impl Image {
     pub fn save_png(&self, path: impl AsRef<Path>) -> Result<(), AssetError> {
         let path = path.as_ref();
         let mut bytes = Vec::new();
-        PngEncoder::new(&mut bytes)
+        PngEncoder::new_with_quality(&mut bytes, CompressionType::Default, FilterType::Adaptive)
             .write_image(&self.pixels, self.width, self.height, ExtendedColorType::Rgba8)
             .map_err(|error| AssetError::invalid(error, "save a smaller image").in_file(path))?;
         write_file(path, &bytes)
