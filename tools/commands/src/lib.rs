@@ -11,12 +11,16 @@
 #![forbid(unsafe_code)]
 
 mod catalogue;
+mod compare;
 mod graph;
 mod options;
 mod outcome;
 mod play;
+mod profile;
+mod regress;
 mod render;
 mod sheet;
+mod tracy;
 
 pub use catalogue::Catalogue;
 pub use options::DeviceArgs;
@@ -36,6 +40,12 @@ pub enum SceneCommand {
     Scenes(catalogue::List),
     /// Draws a scene's frame graph: passes, barriers, lifetimes and shared memory
     Graph(graph::Graph),
+    /// Runs the regression scenes against their baselines
+    Regress(regress::Regress),
+    /// Captures a profile of a scene
+    Profile(profile::Profile),
+    /// Compares two profiles
+    Compare(compare::Compare),
 }
 
 impl SceneCommand {
@@ -46,6 +56,9 @@ impl SceneCommand {
             Self::Render(command) => command.run(catalogue),
             Self::Scenes(command) => command.run(catalogue),
             Self::Graph(command) => command.run(catalogue),
+            Self::Regress(command) => command.run(catalogue),
+            Self::Profile(command) => command.run(catalogue),
+            Self::Compare(command) => command.run(catalogue),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The arguments that scene commands share.
 
-use crate::{Catalogue, Outcome};
+use crate::{Catalogue, Outcome, tracy::TracyArgs};
 use bunraku::{
     App, Error, Headless, InputScript, Result, Scene,
     gpu::{Device, DeviceOptions},
@@ -50,20 +50,22 @@ pub(crate) struct SceneArgs {
     /// The picture's size in pixels [default: 1280x720]
     #[arg(long, value_name = "WxH", value_parser = bunraku::parse_size)]
     pub(crate) size: Option<[u32; 2]>,
-    /// Seeds the scene's random numbers
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    pub(crate) seed: u64,
+    /// Seeds the scene's random numbers [default: 0, or that of a recorded --input]
+    #[arg(long, value_name = "N")]
+    pub(crate) seed: Option<u64>,
     /// A TOML file of settings
     #[arg(long, value_name = "FILE")]
     pub(crate) preset: Option<PathBuf>,
     /// Sets one setting, after the preset; may be repeated
     #[arg(long, value_name = "KEY=VALUE", value_parser = parse_assignment)]
     pub(crate) set: Vec<(String, String)>,
-    /// A TOML script of keys and mouse motion to play
+    /// A TOML script of keys and mouse motion to play, such as `play --record` writes
     #[arg(long, value_name = "SCRIPT")]
     pub(crate) input: Option<PathBuf>,
     #[command(flatten)]
     pub(crate) device: DeviceArgs,
+    #[command(flatten)]
+    pub(crate) tracy: TracyArgs,
 }
 
 impl SceneArgs {
@@ -75,19 +77,16 @@ impl SceneArgs {
         catalogue.open(name, self.clip.as_deref())
     }
 
-    /// The scene's game, started, so that bad input shows before any device is opened.
-    pub(crate) fn app(&self, scene: &Scene) -> Result<App> {
-        let mut app = scene.app(self.seed)?;
+    /// The scene's game, with its script and its settings.
+    pub(crate) fn unstarted_app(&self, scene: &Scene) -> Result<App> {
+        let script = self.input.as_ref().map(InputScript::load).transpose()?;
+        let mut app = scene.replay(script.unwrap_or_default(), self.seed)?;
         if let Some(preset) = &self.preset {
             app.context.settings.load_preset(preset)?;
         }
         for (key, value) in &self.set {
             app.context.settings.set(key, value)?;
         }
-        if let Some(script) = &self.input {
-            app.set_input_script(InputScript::load(script)?);
-        }
-        app.advance(0.0)?;
         Ok(app)
     }
 
@@ -96,7 +95,10 @@ impl SceneArgs {
         scene: &Scene,
         work: impl FnOnce(&mut Headless) -> Result<()>,
     ) -> Result<Outcome> {
-        let app = self.app(scene)?;
+        let mut app = self.unstarted_app(scene)?;
+        let _tracy = self.tracy.start()?;
+        // Starting it shows bad input before any device is opened.
+        app.advance(0.0)?;
         self.device.with_device(|device| work(&mut Headless::new(app, device, self.size())?))
     }
 }

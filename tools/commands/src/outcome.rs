@@ -2,8 +2,9 @@
 
 use bunraku::{Error, Result, gpu::Audit};
 use std::{
-    io::{ErrorKind, Write},
+    io::{ErrorKind, IsTerminal, Write},
     process::ExitCode,
+    time::{Duration, Instant},
 };
 
 const CHECK_FAILED: u8 = 1;
@@ -61,6 +62,30 @@ pub fn print(text: impl std::fmt::Display) -> Result<()> {
             Err(Error::other(format!("standard output: {error}")))
         }
         _ => Ok(()),
+    }
+}
+
+/// Counts on standard error: in place on a terminal, and else with a line every few seconds.
+pub(crate) struct Progress {
+    unit: &'static str,
+    is_in_place: bool,
+    last_shown: Option<Instant>,
+}
+
+impl Progress {
+    pub(crate) fn new(opening: &str, unit: &'static str) -> Self {
+        log::info!("{opening}");
+        Self { unit, is_in_place: std::io::stderr().is_terminal(), last_shown: None }
+    }
+
+    pub(crate) fn show(&mut self, done: u32, due: u32) {
+        let interval = Duration::from_millis(if self.is_in_place { 200 } else { 3000 });
+        let is_time = done == due || self.last_shown.is_none_or(|last| last.elapsed() > interval);
+        if is_time && log::log_enabled!(log::Level::Info) {
+            let end = if self.is_in_place && done < due { '\r' } else { '\n' };
+            write!(std::io::stderr(), "{} {done} of {due}{end}", self.unit).ok();
+            self.last_shown = Some(Instant::now());
+        }
     }
 }
 

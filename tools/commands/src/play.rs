@@ -1,17 +1,26 @@
 //! `play`
 
 use crate::{Catalogue, Outcome, options::SceneArgs, print};
-use bunraku::{Display, Error, Result, Scene, WindowOptions};
-use std::path::PathBuf;
+use bunraku::{App, Display, Error, InputRecorder, Played, Result, Scene, WindowOptions};
+use std::{
+    path::{Path, PathBuf},
+    sync::mpsc::{self, RecvTimeoutError},
+    time::Duration,
+};
 
 /// The instant of the still, by which clips are under way.
 const STILL_SECONDS: f64 = 0.25;
+/// The most of a recording that is lost when the game is killed.
+const SAVE_INTERVAL: Duration = Duration::from_secs(1);
 
 /// The arguments of `play`.
 #[derive(Debug, Default, clap::Args)]
 pub struct Play {
     /// A scene's name or a model file [default: the first scene]
     scene: Option<PathBuf>,
+    /// Saves the play-through as a script that --input replays
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
     #[command(flatten)]
     args: SceneArgs,
 }
@@ -20,6 +29,9 @@ impl Play {
     pub(crate) fn run(self, catalogue: &Catalogue) -> Result<Outcome> {
         let scene = self.args.scene(catalogue, self.scene.as_deref())?;
         let display = match Display::connect() {
+            Err(Error::NoDisplay(_)) if self.record.is_some() => {
+                return Err(Error::other("there is no display to play on; --record needs one"));
+            }
             Err(Error::NoDisplay(reason)) => {
                 log::debug!("{reason}");
                 return self.draw_still(&scene);
@@ -29,7 +41,13 @@ impl Play {
         let options = WindowOptions::new(scene.name())
             .size(self.args.size())
             .device(self.args.device.options());
-        let played = display.play(self.args.app(&scene)?, &options)?;
+        let app = self.args.unstarted_app(&scene)?;
+        let _tracy = self.args.tracy.start()?;
+        let play = |app| display.play(app, &options);
+        let played = match &self.record {
+            Some(path) => record(app, &scene, path, play)?,
+            None => play(app)?,
+        };
         let (frames, audit) = (played.frames, played.audit);
         // A game may keep things of the device in its world.
         drop(played.app);
@@ -47,4 +65,32 @@ impl Play {
             print(std::path::absolute(&path).unwrap_or(path).display())
         })
     }
+}
+
+/// Saves as it goes, since a game that crashes is the one most worth replaying.
+fn record(
+    mut app: App,
+    scene: &Scene,
+    path: &Path,
+    play: impl FnOnce(App) -> Result<Played>,
+) -> Result<Played> {
+    let recorder = InputRecorder::attach(&mut app, scene)?;
+    let save = || recorder.script().save(path);
+    app.advance(0.0)?;
+    save()?;
+    std::thread::scope(|scope| {
+        let (playing, ended) = mpsc::channel::<()>();
+        let saver = scope.spawn(move || {
+            while ended.recv_timeout(SAVE_INTERVAL) == Err(RecvTimeoutError::Timeout) {
+                // The last save reports a failure that lasts.
+                save().ok();
+            }
+            save()
+        });
+        let played = play(app).inspect(|played| recorder.note_end(&played.app));
+        drop(playing);
+        let saved = saver.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        let played = played?;
+        saved.and_then(|()| print(path.display())).map(|()| played)
+    })
 }
