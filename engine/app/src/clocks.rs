@@ -3,6 +3,8 @@
 //! Both move in whole steps, and run up to a step ahead of the instant that a frame shows. So the
 //! simulation depends on the number of ticks alone, never on the frame rate.
 
+use crate::StateHasher;
+
 /// The length of a real tick and of a game step, in seconds.
 pub const STEP: f32 = 1.0 / RATE as f32;
 
@@ -111,6 +113,11 @@ impl Clocks {
     /// Stops game time for some real seconds. Of overlapping stops, the one that ends last counts.
     pub fn hit_stop(&mut self, seconds: f32) {
         self.hit_stop_ticks = self.hit_stop_ticks.max((f64::from(seconds) * RATE).round() as u32);
+    }
+
+    pub(crate) fn hash(&self, hasher: &mut StateHasher) {
+        hasher.integer(self.ticks).integer(self.steps).float(self.steps_ahead);
+        hasher.float(self.scale).integer(self.is_paused).integer(self.hit_stop_ticks);
     }
 
     /// Lets real time pass. [`Self::tick`] then catches up with it.

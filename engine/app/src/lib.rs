@@ -59,6 +59,7 @@ pub use scene::Scene;
 pub use schedule::{Stage, System};
 pub use settings::{Field, Section, Setting, Settings};
 pub use state_hash::{StateHash, StateHasher};
+pub use versioned::VersionedFile;
 
 /// The picture's settings, and what a module needs to add passes and materials.
 pub mod render {

@@ -2,6 +2,7 @@
 
 use crate::{Result, threads};
 use bunraku_assets::{AssetError, Model};
+use bunraku_shaders::MaterialShaders;
 use std::{
     collections::HashMap,
     path::{Path, PathBuf},
@@ -39,10 +40,14 @@ struct Known {
     loaded: Weak<Model>,
 }
 
+/// A model, and the hooks that it will be drawn with.
+type Preparation = (Arc<Model>, Option<MaterialShaders>);
+
 /// Loads files in the background. Everyone who asks for one file shares one copy.
 #[derive(Clone, Default)]
 pub struct Assets {
     models: Arc<Mutex<HashMap<PathBuf, Known>>>,
+    to_prepare: Arc<Mutex<Vec<Preparation>>>,
 }
 
 impl Assets {
@@ -65,6 +70,19 @@ impl Assets {
             outcome.get_or_init(|| assets.read_model(&path, key));
         });
         loading
+    }
+
+    /// Has the next frame upload a model and build its pipelines, so that spawning it later, or
+    /// giving it these hooks, causes no hitch. That holds for as long as the game keeps the model.
+    pub fn prepare(&self, model: &Arc<Model>, hooks: Option<MaterialShaders>) {
+        self.to_prepare
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .push((Arc::clone(model), hooks));
+    }
+
+    pub(crate) fn take_preparations(&self) -> Vec<Preparation> {
+        std::mem::take(&mut self.to_prepare.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
     fn read_model(&self, path: &Path, key: PathBuf) -> Result<Arc<Model>, Arc<AssetError>> {

@@ -81,20 +81,16 @@ impl App {
         self
     }
 
-    /// Hashes the clocks, the gameplay random stream, every [`Transform`], the clip and time of
-    /// every [`ClipPlayer`], and what [`Self::hash_component`] added. The same seed, input and
+    /// Hashes the clocks, the gameplay random stream, every [`Transform`] and
+    /// [`ClipPlayer`], and what [`Self::hash_component`] added. The same seed, input and
     /// number of ticks give the same hash.
     pub fn state_hash(&self) -> StateHash {
         let (world, clocks) = (&self.context.world, &self.context.clocks);
         let mut parts = BTreeMap::<_, StateHasher>::new();
-        let hasher = parts.entry("clocks").or_default();
-        hasher.integer(clocks.ticks()).integer(clocks.steps());
-        hasher.float(clocks.scale()).integer(clocks.is_paused());
+        clocks.hash(parts.entry("clocks").or_default());
         parts.entry("random").or_default().integer(self.context.random.clone().bits());
         hash_each(world, parts.entry("transforms").or_default(), hash_transform);
-        hash_each(world, parts.entry("clips").or_default(), |player: &ClipPlayer, hasher| {
-            hasher.integer(player.clip() as u64).float(player.time());
-        });
+        hash_each(world, parts.entry("clips").or_default(), ClipPlayer::hash);
         for (name, feed_all) in &self.hashed_components {
             feed_all(world, parts.entry(name).or_default());
         }

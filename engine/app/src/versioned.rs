@@ -3,67 +3,83 @@
 use crate::{Error, Result};
 use serde::{Deserialize, de::DeserializeOwned};
 use std::{
+    fmt::Display,
     fs::File,
     io::Read,
-    ops::Range,
     path::{Path, PathBuf},
 };
+use toml::Spanned;
 
 /// Far above any real preset or recording.
 const MAX_BYTES: u64 = 256 << 20;
 
-/// The text of a file whose version this engine reads.
-pub(crate) struct VersionedFile {
+/// A TOML file with a `version` key, for a game's or a module's own formats too.
+/// Its errors name the file and the line.
+pub struct VersionedFile {
     path: PathBuf,
     text: String,
 }
 
 impl VersionedFile {
-    pub(crate) fn open(path: &Path, newest_version: u32) -> Result<Self> {
+    /// Reads the file, and refuses a version that is not from 1 to `newest_version`.
+    pub fn open(path: &Path, newest_version: u32) -> Result<Self> {
         #[derive(Deserialize)]
         struct Header {
-            version: Option<u32>,
+            version: Option<Spanned<u32>>,
         }
 
-        let mut file = Self { path: path.into(), text: String::new() };
-        file.text = read_text(path).map_err(|problem| file.error(problem))?;
+        let text = read_text(path).map_err(|problem| Error::File { path: path.into(), problem })?;
+        let file = Self { path: path.into(), text };
         match file.parse::<Header>()?.version {
-            None => Err(file.error(format!("no version; add `version = {newest_version}` as the first line"))),
-            Some(version) if (1..=newest_version).contains(&version) => Ok(file),
-            Some(version) => Err(file.error(format!(
-                "version {version} is unknown, and this engine reads up to {newest_version}; update the engine"
-            ))),
+            Some(version) if (1..=newest_version).contains(version.get_ref()) => Ok(file),
+            Some(version) => Err(file.error_at(
+                version.span().start,
+                format!("version {version} is unknown, and this engine reads up to {newest_version}; update the engine"),
+            )),
+            None => Err(file.error_at(
+                0,
+                format!("no version; add `version = {newest_version}` as the first line"),
+            )),
         }
     }
 
-    pub(crate) fn parse<T: DeserializeOwned>(&self) -> Result<T> {
-        toml::from_str(&self.text)
-            .map_err(|error| self.error_at(error.span().unwrap_or(0..0), error.message()))
+    /// The whole file as a `T`, which sees the `version` key too.
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        toml::from_str(&self.text).map_err(|error| {
+            self.error_at(error.span().map_or(0, |span| span.start), error.message())
+        })
     }
 
-    pub(crate) fn text(&self) -> &str {
+    /// The text, without any byte-order mark. Offsets count its bytes.
+    pub fn text(&self) -> &str {
         &self.text
     }
 
-    /// `span` is in bytes.
-    pub(crate) fn error_at(&self, span: Range<usize>, problem: impl std::fmt::Display) -> Error {
-        let line = self.text.bytes().take(span.start).filter(|byte| *byte == b'\n').count() + 1;
-        self.error(format!("line {line}: {problem}"))
+    /// The line of a byte, counted from 1.
+    pub fn line_at(&self, offset: usize) -> usize {
+        self.text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1
     }
 
-    fn error(&self, problem: String) -> Error {
+    /// An error about the line that holds this byte. `problem` should include the repair.
+    pub fn error_at(&self, offset: usize, problem: impl Display) -> Error {
+        let problem = format!("line {}: {problem}", self.line_at(offset));
         Error::File { path: self.path.clone(), problem }
     }
 }
 
 fn read_text(path: &Path) -> Result<String, String> {
+    let unreadable = |error| format!("{error}; check the path");
+    if !path.metadata().map_err(unreadable)?.is_file() {
+        return Err("not a regular file; check the path".into());
+    }
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
-        .map_err(|error| format!("{error}; check the path"))?;
+        .map_err(unreadable)?;
     if bytes.len() as u64 > MAX_BYTES {
         return Err(format!("larger than {} MiB; check the path", MAX_BYTES >> 20));
     }
-    let text = String::from_utf8(bytes).map_err(|_| "not UTF-8 text; save it as UTF-8")?;
+    let text = String::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
+    let text = text.ok_or("not UTF-8 text; save it as UTF-8")?;
     Ok(text.trim_start_matches('\u{feff}').to_owned())
 }

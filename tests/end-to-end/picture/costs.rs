@@ -57,6 +57,24 @@ fn draws_do_not_grow_from_ten_to_a_thousand_characters() {
 }
 
 #[test]
+fn spawning_a_prepared_model_builds_no_pipeline() {
+    Studio::open([64, 64], |studio| {
+        let pipelines = |studio: &mut Studio| {
+            studio.next_frame();
+            studio.headless.device().usage().pipelines
+        };
+        let ball =
+            crate::studio::shape(MeshData::sphere(1.0), Material::default().with_unlit(true));
+        let at_start = pipelines(studio);
+        studio.headless.app.context.assets.prepare(&ball, None);
+        let prepared = pipelines(studio);
+        studio.add(ball, Vec3::ZERO);
+        assert!(prepared > at_start);
+        assert_eq!(pipelines(studio), prepared);
+    });
+}
+
+#[test]
 fn a_steady_frame_creates_no_vulkan_object_and_its_allocations_do_not_follow_the_entities() {
     let allocations = |studio: &mut Studio, count| {
         crowd(studio, count);

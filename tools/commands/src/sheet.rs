@@ -15,7 +15,7 @@ pub(crate) fn arrange(frames: &[Image]) -> Result<Image> {
     for row in frames.chunks(columns as usize) {
         for line in 0..height as usize {
             row.iter().for_each(|frame| {
-                pixels.extend(&frame.pixels()[line * line_bytes..][..line_bytes])
+                pixels.extend(&frame.pixels()[line * line_bytes..][..line_bytes]);
             });
             pixels
                 .extend([0, 0, 0, u8::MAX].repeat((columns as usize - row.len()) * width as usize));

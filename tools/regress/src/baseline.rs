@@ -1,6 +1,7 @@
 //! The stored pictures and hashes of one case.
 
-use crate::{Case, png, toml_file::TomlFile};
+use crate::{Case, png};
+use bunraku::VersionedFile;
 use bunraku::{
     Error, Result,
     assets::{Image, write_file},
@@ -92,7 +93,7 @@ impl Baseline {
     }
 
     pub(crate) fn hashes(&self) -> Result<Option<HashesByTime>> {
-        let read = || Ok(TomlFile::open(&self.state, VERSION)?.parse::<StateFile>()?.at);
+        let read = || Ok(VersionedFile::open(&self.state, VERSION)?.parse::<StateFile>()?.at);
         self.state.exists().then(read).transpose()
     }
 

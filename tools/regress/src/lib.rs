@@ -25,7 +25,6 @@ mod png;
 mod report;
 mod run;
 mod suite;
-mod toml_file;
 
 pub use budget::Count;
 pub use case::Case;

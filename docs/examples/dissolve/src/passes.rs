@@ -91,7 +91,7 @@ impl RenderFeature for Crystals {
                 }
             }
             RenderPoint::Depth => {
-                draw(graph.raster("crystal depth").depth(&mut targets.depth), &self.depth, 0)
+                draw(graph.raster("crystal depth").depth(&mut targets.depth), &self.depth, 0);
             }
             RenderPoint::Opaque => {
                 draw(

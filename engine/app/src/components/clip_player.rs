@@ -1,7 +1,7 @@
 //! Plays a model's clips.
 
 use super::for_each_in_parallel;
-use crate::{Context, ModelInstance, Result, System, clocks::RATE};
+use crate::{Context, ModelInstance, Result, StateHasher, System, clocks::RATE};
 use bunraku_anim::Pose;
 use bunraku_assets::Model;
 
@@ -99,6 +99,18 @@ impl ClipPlayer {
             self.fades.clear();
         }
         Ok(())
+    }
+
+    pub(crate) fn hash(&self, hasher: &mut StateHasher) {
+        hasher.float(self.speed);
+        for Playhead { clip, time, loops, .. } in
+            (0..=self.fades.len()).map(|index| self.layer(index))
+        {
+            hasher.integer(clip as u64).float(time).integer(loops);
+        }
+        for fade in &self.fades {
+            hasher.float(fade.elapsed).float(fade.seconds);
+        }
     }
 
     fn advance(&mut self) {

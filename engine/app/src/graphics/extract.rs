@@ -33,6 +33,10 @@ impl Extractor {
         graph: &mut FrameGraph,
         scene: &mut Scene,
     ) -> Result<()> {
+        for (model, hooks) in game.assets.take_preparations() {
+            scene.prepare(graph, &model, hooks)?;
+        }
+
         type Drawn<'a> =
             (Entity, &'a ModelInstance, Option<&'a GlobalTransform>, Option<&'a MaterialHooks>);
         for (entity, instance, global, hooks) in game.world.query_mut::<Drawn<'_>>() {

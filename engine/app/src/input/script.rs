@@ -53,8 +53,10 @@ impl InputScript {
         let ScriptFile { events, recording, .. } = file.parse()?;
         let mut script = Self { events: Vec::new(), recording };
         for row in events {
-            let event =
-                row.get_ref().event().map_err(|problem| file.error_at(row.span(), problem))?;
+            let event = row
+                .get_ref()
+                .event()
+                .map_err(|problem| file.error_at(row.span().start, problem))?;
             script.push(row.get_ref().time, event);
         }
         Ok(script)

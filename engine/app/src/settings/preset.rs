@@ -23,7 +23,7 @@ impl Settings {
     pub fn load_preset(&mut self, path: impl AsRef<Path>) -> Result<()> {
         let file = VersionedFile::open(path.as_ref(), VERSION)?;
         let table =
-            DeTable::parse(file.text()).map_err(|error| file.error_at(0..0, error.message()))?;
+            DeTable::parse(file.text()).map_err(|error| file.error_at(0, error.message()))?;
         let mut assignments = Vec::new();
         flatten("", table.get_ref(), file.text(), &mut assignments);
 
@@ -32,7 +32,7 @@ impl Settings {
             if let Err(error) = self.set(&key, &value) {
                 // A value that code had put out of range stays as the preset left it.
                 before.iter().for_each(|old| drop(self.set(&old.key, &old.value)));
-                return Err(file.error_at(span, error));
+                return Err(file.error_at(span.start, error));
             }
         }
         Ok(())

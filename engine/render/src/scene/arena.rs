@@ -29,7 +29,7 @@ impl Ranges {
             match self.0.allocate_range(length as u32) {
                 Ok(range) => return range,
                 Err(_) => {
-                    self.0.grow_to((self.capacity() * 2).max(self.capacity() + length as u32))
+                    self.0.grow_to((self.capacity() * 2).max(self.capacity() + length as u32));
                 }
             }
         }
@@ -47,13 +47,21 @@ pub(crate) struct Arena<T> {
     name: &'static str,
     buffer: Option<gpu::Buffer>,
     staged: Vec<T>,
-    /// Where each run of `staged` goes.
-    runs: Vec<Range<u32>>,
+    runs: Vec<Run>,
+    /// Room to put `staged` in order.
+    spare: Vec<T>,
+}
+
+/// Staged elements that go to one range.
+#[derive(Debug, PartialEq)]
+struct Run {
+    from: usize,
+    to: Range<u32>,
 }
 
 impl<T: Pod> Arena<T> {
     pub(crate) fn new(name: &'static str) -> Self {
-        Self { name, buffer: None, staged: Vec::new(), runs: Vec::new() }
+        Self { name, buffer: None, staged: Vec::new(), runs: Vec::new(), spare: Vec::new() }
     }
 
     pub(crate) fn write(&mut self, first: u32, elements: impl IntoIterator<Item = T>) {
@@ -61,8 +69,8 @@ impl<T: Pod> Arena<T> {
         self.staged.extend(elements);
         let end = first + (self.staged.len() - before) as u32;
         match self.runs.last_mut() {
-            Some(run) if run.end == first => run.end = end,
-            _ if end > first => self.runs.push(first..end),
+            Some(run) if run.to.end == first => run.to.end = end,
+            _ if end > first => self.runs.push(Run { from: before, to: first..end }),
             _ => {}
         }
     }
@@ -73,6 +81,7 @@ impl<T: Pod> Arena<T> {
         graph: &mut FrameGraph,
         capacity: u32,
     ) -> Result<Buffer, RenderError> {
+        self.join_runs();
         let bytes = |elements: u32| u64::from(elements) * size_of::<T>() as u64;
         let buffer = match &self.buffer {
             Some(buffer) if buffer.size() >= bytes(capacity) => buffer,
@@ -84,17 +93,44 @@ impl<T: Pod> Arena<T> {
                 self.buffer.insert(grown)
             }
         };
-        let mut rest = self.staged.as_slice();
-        for run in self.runs.drain(..) {
-            let (elements, after) = rest.split_at(run.len());
-            graph.write_buffer(buffer, bytes(run.start), bytemuck::cast_slice(elements));
-            rest = after;
+        for Run { from, to } in self.runs.drain(..) {
+            graph.write_buffer(
+                buffer,
+                bytes(to.start),
+                bytemuck::cast_slice(&self.staged[from..][..to.len()]),
+            );
         }
         // Steady frames keep their memory, and a load's is returned on the frame after it.
         let used = self.staged.len();
         self.staged.clear();
         self.staged.shrink_to(2 * used);
+        self.spare.shrink_to(2 * used);
         Ok(graph.import_buffer(self.name, buffer))
+    }
+
+    /// Joins neighbours that were written out of order, as happens once ranges have been reused.
+    fn join_runs(&mut self) {
+        if self.runs.is_sorted_by_key(|run| run.to.start) {
+            return;
+        }
+        self.runs.sort_unstable_by_key(|run| run.to.start);
+        if self.runs.windows(2).any(|pair| pair[0].to.end > pair[1].to.start) {
+            // Of two writes to one element, the later must stay the later.
+            return self.runs.sort_unstable_by_key(|run| run.from);
+        }
+        for run in &mut self.runs {
+            let from = std::mem::replace(&mut run.from, self.spare.len());
+            self.spare.extend_from_slice(&self.staged[from..][..run.to.len()]);
+        }
+        std::mem::swap(&mut self.staged, &mut self.spare);
+        self.spare.clear();
+        self.runs.dedup_by(|next, run| {
+            let touches = run.to.end == next.to.start;
+            if touches {
+                run.to.end = next.to.end;
+            }
+            touches
+        });
     }
 }
 
@@ -109,7 +145,19 @@ mod tests {
         arena.write(6, [3]);
         arena.write(9, []);
         arena.write(0, [4]);
-        assert_eq!((arena.runs, arena.staged), (vec![4..7, 0..1], vec![1, 2, 3, 4]));
+        arena.write(3, [5]);
+        arena.join_runs();
+        assert_eq!(arena.runs, [Run { from: 0, to: 0..1 }, Run { from: 1, to: 3..7 }]);
+        assert_eq!(arena.staged, [4, 5, 1, 2, 3]);
+    }
+
+    #[test]
+    fn overlapping_writes_keep_their_order() {
+        let mut arena = Arena::new("test");
+        arena.write(1, [1u32, 2]);
+        arena.write(0, [3, 4]);
+        arena.join_runs();
+        assert_eq!(arena.runs, [Run { from: 0, to: 1..3 }, Run { from: 2, to: 0..2 }]);
     }
 
     #[test]

@@ -1,7 +1,8 @@
 //! The case format.
 
 use super::{Assignment, Case};
-use crate::{Tolerance, budget::Counts, toml_file::TomlFile};
+use crate::{Tolerance, budget::Counts};
+use bunraku::VersionedFile;
 use bunraku::{Result, parse_size};
 use serde::{Deserialize, de::IgnoredAny};
 use std::path::Path;
@@ -33,8 +34,11 @@ struct CaseFile {
 }
 
 pub(super) fn load(path: &Path) -> Result<Case> {
-    let file = TomlFile::open(path, VERSION)?;
-    let (given, table) = (file.parse::<CaseFile>()?, file.table()?);
+    let file = VersionedFile::open(path, VERSION)?;
+    let given = file.parse::<CaseFile>()?;
+    let table = toml::de::DeTable::parse(file.text())
+        .map_err(|error| file.error_at(0, error.message()))?
+        .into_inner();
     let error_in = |key: &str, problem: String| {
         let offset = table.get(key).map_or(0, |value| value.span().start);
         file.error_at(offset, format!("{key}: {problem}"))
@@ -72,7 +76,7 @@ pub(super) fn load(path: &Path) -> Result<Case> {
 }
 
 fn flatten(
-    file: &TomlFile,
+    file: &VersionedFile,
     prefix: &str,
     table: &DeTable<'_>,
     settings: &mut Vec<Assignment>,
