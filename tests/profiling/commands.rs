@@ -31,15 +31,15 @@ fn a_profile_has_every_file_and_compares() {
     let zones = profile["zones"].as_array_mut().unwrap();
     let zone = zones.iter_mut().find(|zone| zone["name"] == "circle").unwrap();
     for time in zone["cpu_ms"].as_array_mut().unwrap() {
-        *time = (time.as_f64().unwrap() * 2.0).into();
+        *time = (time.as_f64().unwrap() * 2.0 + 0.01).into();
     }
     profile["setup"]["driver"] = "newer".into();
     profile["setup"]["settings"]["shadows.size"] = "512".into();
     fs::write(desk.path("slow.json"), profile.to_string()).unwrap();
-    let run = desk.run("compare a slow.json --floor 0").ends(1, "Slower: circle (system) CPU");
+    let run = desk.run("compare a slow.json").ends(1, "Slower: circle (system) CPU");
     run.ends(1, "warning: driver differs").ends(1, "warning: setting shadows.size differs");
-    desk.run("compare a slow.json --floor 0 --threshold 150").ends(0, "No slowdown.");
-    let run = desk.run("compare slow.json a --floor 0 --json").ends(0, "\"faster\"");
+    desk.run("compare a slow.json --floor 1").ends(0, "No slowdown.");
+    let run = desk.run("compare slow.json a --json").ends(0, "\"faster\"");
     assert!(serde_json::from_str::<Value>(&run.stdout).unwrap()["changes"].is_array());
     desk.run("compare a a/trace.json").ends(2, "trace.json: not a profile");
 }

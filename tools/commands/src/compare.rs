@@ -18,7 +18,7 @@ pub struct Compare {
     #[arg(long, value_name = "PERCENT", default_value_t = 10.0, value_parser = parse_amount)]
     threshold: f64,
     /// The milliseconds a frame that it may grow by in any case
-    #[arg(long, value_name = "MS", default_value_t = 0.02, value_parser = parse_amount)]
+    #[arg(long, value_name = "MS", default_value_t = 0.002, value_parser = parse_amount)]
     floor: f64,
     /// How far all times may move together and still be put down to the machine
     #[arg(long, value_name = "PERCENT", default_value_t = 25.0, value_parser = parse_amount)]

@@ -95,8 +95,8 @@ impl SceneArgs {
         scene: &Scene,
         work: impl FnOnce(&mut Headless) -> Result<()>,
     ) -> Result<Outcome> {
-        let mut app = self.unstarted_app(scene)?;
         let _tracy = self.tracy.start()?;
+        let mut app = self.unstarted_app(scene)?;
         // Starting it shows bad input before any device is opened.
         app.advance(0.0)?;
         self.device.with_device(|device| work(&mut Headless::new(app, device, self.size())?))

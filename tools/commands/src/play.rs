@@ -41,8 +41,8 @@ impl Play {
         let options = WindowOptions::new(scene.name())
             .size(self.args.size())
             .device(self.args.device.options());
-        let app = self.args.unstarted_app(&scene)?;
         let _tracy = self.args.tracy.start()?;
+        let app = self.args.unstarted_app(&scene)?;
         let play = |app| display.play(app, &options);
         let played = match &self.record {
             Some(path) => record(app, &scene, path, play)?,

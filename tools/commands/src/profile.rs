@@ -40,10 +40,10 @@ pub struct Profile {
 impl Profile {
     pub(crate) fn run(self, catalogue: &Catalogue) -> Result<Outcome> {
         let scene = self.args.scene(catalogue, Some(&self.scene))?;
+        let mut tracy = self.args.tracy.start()?;
         let mut app = self.args.unstarted_app(&scene)?;
         let options = self.capture_options(&scene, &app)?;
         self.make_folder()?;
-        let mut tracy = self.args.tracy.start()?;
         app.advance_to_tick(bunraku::nearest_tick(self.from))?;
         self.args.device.with_device(|device| {
             let tracy_file = self.start_tracy_file(&mut tracy);

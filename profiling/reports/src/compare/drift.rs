@@ -42,7 +42,7 @@ pub(super) struct Drifts {
 }
 
 impl Drifts {
-    /// `allowance` is the share that is excused beyond what was measured.
+    /// `allowance` is the share that is excused even where nothing was measured.
     pub(super) fn new(profiles: [&Profile; 2], all: &[Series], allowance: f64) -> Self {
         let blocks = Blocks::shared_by(profiles);
         let growth_of = |lists: [&[f64]; 2]| {
@@ -58,7 +58,8 @@ impl Drifts {
             let load = growth_of(loads.each_ref().map(Vec::as_slice));
             let scatter = loads.iter().map(|it| spread(it) / median(it)).fold(0.0, f64::max);
             let load_noise = (load * LOAD_CHANGE_SHARE).hypot(scatter * LOAD_SCATTER_SHARE);
-            drift(Measure::Gpu, cpu.measured + load).with_more_noise(load_noise)
+            let noise = load_noise.hypot(WAKING_NOISE / 2.0);
+            drift(Measure::Gpu, cpu.measured + load).with_more_noise(noise)
         } else {
             drift(Measure::Gpu, 0.0)
         };
@@ -82,7 +83,7 @@ fn load_on_software_driver(profile: &Profile) -> Vec<f64> {
 }
 
 impl Drift {
-    /// Takes the median row's growth for the machine's, as far as `measured` and `allowance` cover
+    /// Takes the median row's growth for the machine's, as far as `measured` or `allowance` covers
     /// it. The rest stays in every row, so a slowdown of everything still shows.
     fn new(all: &[Series], measure: Measure, measured: f64, allowance: f64) -> Self {
         let witnesses: Vec<_> = all
@@ -97,7 +98,7 @@ impl Drift {
         };
         let common: Vec<_> = (0..all[0].growths().len()).map(common_growth).collect();
         let overall = median(&common);
-        let excused = overall.clamp(measured.min(0.0) - allowance, measured.max(0.0) + allowance);
+        let excused = overall.clamp(measured.min(-allowance), measured.max(allowance));
         let by_block = common.iter().map(|it| it - overall + excused).collect();
         Self { measured, excused, by_block, run_noise: RUN_NOISE }
     }

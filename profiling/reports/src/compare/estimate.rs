@@ -15,6 +15,10 @@ const SLOPE_DOUBT: f64 = 0.3;
 const LASTING_SLOPE_DOUBT: f64 = 0.1;
 /// A block further from the line than this many standard deviations is pulled in to there.
 const OUTLIER_LIMIT: f64 = 2.5;
+/// What a run adds to a row however short it is. Rows other than systems call the driver or the
+/// operating system, whose cost depends on which threads happen to be asleep.
+const SYSTEM_NOISE_MS: f64 = 0.0003;
+const OTHER_NOISE_MS: f64 = 0.008;
 const LEAST_SCATTER: f64 = 0.005;
 const FITTING_ROUNDS: usize = 3;
 
@@ -43,7 +47,10 @@ impl Estimate {
 
         let within_runs =
             line.error * errors_exceeded_by_chance(chance, growths.len() as f64 - 2.0);
-        let run_noise = drift.run_noise.hypot(mean(&drifts) * LASTING_SLOPE_DOUBT);
+        let noise_ms = if series.is_system() { SYSTEM_NOISE_MS } else { OTHER_NOISE_MS };
+        let run_noise = (drift.run_noise)
+            .hypot(mean(&drifts) * LASTING_SLOPE_DOUBT)
+            .hypot((noise_ms / series.larger_ms()).min(1.0));
         let between_runs = run_noise * errors_exceeded_by_chance(chance, f64::INFINITY);
         let margin = within_runs.hypot(between_runs);
         Some(Self { growth: line.at_zero, margin, measured_growth: median(&growths) })

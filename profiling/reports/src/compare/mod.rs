@@ -27,7 +27,7 @@ pub struct CompareOptions {
 
 impl Default for CompareOptions {
     fn default() -> Self {
-        Self { threshold: 0.1, floor_ms: 0.02, drift: 0.25 }
+        Self { threshold: 0.1, floor_ms: 0.002, drift: 0.25 }
     }
 }
 
@@ -37,13 +37,13 @@ impl CompareOptions {
         Self { threshold: share.max(0.0), ..self }
     }
 
-    /// The milliseconds a frame by which a time may grow. The default is 0.02.
+    /// The milliseconds a frame by which a time may grow. The default is 0.002.
     pub fn floor_ms(self, ms: f64) -> Self {
         Self { floor_ms: ms.max(0.0), ..self }
     }
 
-    /// The share by which all times may move together and still be put down to the machine,
-    /// besides what the captures measured of its speed. The default is 0.25.
+    /// The share by which all times may move together and still be put down to the machine, even
+    /// if the captures measured no change in its speed. The default is 0.25.
     pub fn drift(self, share: f64) -> Self {
         Self { drift: share.max(0.0), ..self }
     }

@@ -7,6 +7,7 @@ use crate::{
     Profile,
     statistics::{mean, percentile},
 };
+use bunraku::zones::Kind;
 use std::{borrow::Cow, collections::BTreeMap};
 
 const MAX_BLOCKS: usize = 20;
@@ -62,6 +63,10 @@ impl Series {
 
     pub(super) fn is_total(&self) -> bool {
         self.kind == TOTAL
+    }
+
+    pub(super) fn is_system(&self) -> bool {
+        self.kind == Kind::System.name()
     }
 
     pub(super) fn before_ms(&self) -> f64 {

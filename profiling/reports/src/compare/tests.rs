@@ -77,7 +77,7 @@ fn a_quiet_machine_can_be_held_to_less_drift() {
 fn small_changes_and_speedups_are_no_slowdown() {
     let comparison = quietly(|it| {
         scale(&mut it.zones[0].cpu_ms, 1.08);
-        scale(&mut it.zones[23].cpu_ms, 2.0);
+        scale(&mut it.zones[23].cpu_ms, 1.3);
         scale(&mut it.zones[1].cpu_ms, 0.5);
         scale(&mut it.zones[1].wall_ms, 0.5);
     });

@@ -3,6 +3,7 @@
 
 mod gpu;
 mod memory;
+mod visits;
 
 pub(crate) use gpu::gpu_pass;
 pub(crate) use memory::{allocate, free};
@@ -24,6 +25,7 @@ static CLIENT: RwLock<Option<Client>> = RwLock::new(None);
 
 pub(super) fn start() {
     *CLIENT.write().unwrap_or_else(PoisonError::into_inner) = Some(Client::start());
+    visits::start_counting();
 }
 
 /// Blocks until a connected viewer has fetched everything.
@@ -47,12 +49,17 @@ pub(super) fn is_connected() -> bool {
     while_connected(|_| ()).is_some()
 }
 
-/// Ends its zone when dropped, unless the client has stopped.
-pub(crate) struct Span(Option<ManuallyDrop<tracy_client::Span>>);
+/// Ends its zone when dropped, unless the client has stopped or the viewer has left.
+pub(crate) struct Span {
+    zone: Option<ManuallyDrop<tracy_client::Span>>,
+    visit: u64,
+}
 
 impl Drop for Span {
     fn drop(&mut self) {
-        while_running(|_| drop(self.0.take().map(ManuallyDrop::into_inner)));
+        if self.visit == visits::current() {
+            while_connected(|_| drop(self.zone.take().map(ManuallyDrop::into_inner)));
+        }
     }
 }
 
@@ -61,7 +68,7 @@ pub(crate) fn open(label: Label, place: &Location<'_>) -> Option<Span> {
         name_thread(client);
         let (name, kind) = (Some(shortened(label.name)), label.kind.name());
         let span = client.clone().span_alloc(name, kind, place.file(), place.line(), 0);
-        Span(Some(ManuallyDrop::new(span)))
+        Span { zone: Some(ManuallyDrop::new(span)), visit: visits::current() }
     })
 }
 
@@ -98,8 +105,8 @@ pub(crate) fn plot(name: &'static str, value: f64, is_bytes: bool) {
             let (format, has_steps, is_filled) = (i32::from(is_bytes), 1, 1);
             // SAFETY: the client runs, and the text ends in a zero and is never freed.
             unsafe {
-                sys::___tracy_emit_plot_config(name.as_ptr(), format, has_steps, is_filled, 0)
-            };
+                sys::___tracy_emit_plot_config(name.as_ptr(), format, has_steps, is_filled, 0);
+            }
             name
         });
         // SAFETY: as above.
