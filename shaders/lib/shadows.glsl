@@ -81,6 +81,9 @@ float light_in_cascade(uint index, vec3 position, vec3 normal) {
     Cascade cascade = cascade_at(index);
     vec3 lift = SHADOW_NORMAL_OFFSET * vec3(normal.xy, 0.0) + vec3(0.0, 0.0, SHADOW_DEPTH_OFFSET);
     vec3 point = (position + lift * cascade.texel_size) * cascade.scale + cascade.offset;
+    // What is nearer than `shadows.near` may lie off the map.
+    vec2 from_middle = abs(point.xy - 0.5 * frame.shadow_map_size);
+    if (max(from_middle.x, from_middle.y) > 0.5 * frame.shadow_map_size) return 1.0;
     vec2 tangent = -normal.xy / max(normal.z, 1.0 / MAX_RECEIVER_SLOPE);
     vec2 slope = tangent * cascade.scale.z / cascade.scale.xy;
     vec2 corner = floor(point.xy + 0.5);

@@ -142,9 +142,9 @@ pub struct ShadowSettings {
     pub cascades: u32,
     /// The side of each cascade's map, in texels.
     pub size: u32,
-    /// The view depth in metres at which shadows begin.
+    /// The view depth in metres from which the cascades cover the view.
     pub near: f32,
-    /// The view depth in metres at which they have faded out.
+    /// The view depth in metres at which shadows have faded out.
     pub far: f32,
     /// How soft their edges are.
     pub filter: ShadowFilter,

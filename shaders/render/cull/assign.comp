@@ -11,7 +11,7 @@ const uint MAX_WORKGROUPS = 65535;
 layout(set = 1, binding = 3) buffer Leases { Lease at[]; } leases;
 layout(set = 1, binding = 4) buffer Verdicts { uint at[]; } verdicts;
 layout(set = 1, binding = 5) buffer CounterBlock { Counters of; } counters;
-layout(set = 1, binding = 6) readonly buffer PoolCursor { uint at; } pool_cursor;
+layout(set = 1, binding = 6) readonly buffer Pool { PoolState state; } pool;
 layout(set = 1, binding = 7) buffer Members { uint at[]; } members;
 // For each batch: the workgroups to dispatch, then the number of jobs.
 layout(set = 1, binding = 8) buffer SkinDispatches { uint at[]; } skin_dispatches;
@@ -30,15 +30,15 @@ void ask_for_skinning(uint index, uint batch, uint vertex_count) {
 // False where the pool has no room, which leaves the part to the vertex shader.
 bool lease_vertices(uint index, Part part, uint needed) {
     Lease lease = leases.at[part.lease];
-    if (lease.capacity < needed) {
-        uint first_free = first_free_vertex(pool_cursor.at, counters.of.lacking);
-        uint offset = first_free + atomicAdd(counters.of.leased, needed);
+    PoolState state = with_room_for(pool.state, counters.of.lacking);
+    if (!lease_holds(lease, state, needed)) {
+        uint offset = state.cursor + atomicAdd(counters.of.leased, needed);
         if (offset + needed > sizes.pool_capacity) return false;
-        lease = Lease(offset, needed, 0, 0);
+        lease = Lease(state.generation, offset, needed, 0, 0);
     }
     uint pose_version = instances.at[part.instance].pose_version;
     if (lease.pose_version != pose_version || lease.skinned < needed) {
-        leases.at[part.lease] = Lease(lease.offset, lease.capacity, pose_version, needed);
+        leases.at[part.lease] = Lease(lease.generation, lease.offset, lease.capacity, pose_version, needed);
         ask_for_skinning(index, part.batch, needed);
     }
     return true;
@@ -54,8 +54,6 @@ void main() {
     uint index = gl_GlobalInvocationID.x;
     if (index >= sizes.part_count) return;
     Part part = parts.at[index];
-    if (pool_starts_over(pool_cursor.at, counters.of.lacking)) leases.at[part.lease].capacity = 0;
-
     uint verdict = verdicts.at[index];
     uint finest = finest_level(verdict);
     if (finest == HIDDEN) return;

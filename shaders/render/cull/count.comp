@@ -7,7 +7,7 @@
 layout(local_size_x = 64) in;
 
 layout(set = 1, binding = 3) buffer CounterBlock { Counters of; } counters;
-layout(set = 1, binding = 4) buffer PoolCursor { uint at; } pool_cursor;
+layout(set = 1, binding = 4) buffer Pool { PoolState state; } pool;
 layout(set = 1, binding = 5) readonly buffer Members { uint at[]; } members;
 // For each word of `members`: the members of its bucket in earlier words.
 layout(set = 1, binding = 6) writeonly buffer MembersBefore { uint at[]; } members_before;
@@ -28,7 +28,7 @@ void main() {
     spans.at[view * sizes.bucket_count + bucket] = uvec2(first_record, count);
 
     if (bucket == 0 && view == 0) {
-        uint cursor = first_free_vertex(pool_cursor.at, counters.of.lacking) + counters.of.leased;
-        pool_cursor.at = min(cursor, sizes.pool_capacity);
+        PoolState state = with_room_for(pool.state, counters.of.lacking);
+        pool.state = PoolState(min(state.cursor + counters.of.leased, sizes.pool_capacity), state.generation);
     }
 }

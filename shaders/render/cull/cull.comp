@@ -1,12 +1,14 @@
 #version 460
 // For each part: which views see it, and at which level.
 #include "tables.glsl"
+#include "pool.glsl"
 
 layout(local_size_x = 64) in;
 
 layout(set = 1, binding = 3) readonly buffer Leases { Lease at[]; } leases;
 layout(set = 1, binding = 4) writeonly buffer Verdicts { uint at[]; } verdicts;
 layout(set = 1, binding = 5) buffer CounterBlock { Counters of; } counters;
+layout(set = 1, binding = 6) readonly buffer Pool { PoolState state; } pool;
 
 // In world axes, relative to the camera.
 struct Box {
@@ -79,6 +81,6 @@ void main() {
     if (deforms && finest != HIDDEN) {
         uint needed = batches.at[part.batch].vertex_counts[finest];
         atomicAdd(counters.of.needed, needed);
-        if (leases.at[part.lease].capacity < needed) atomicAdd(counters.of.lacking, needed);
+        if (!lease_holds(leases.at[part.lease], pool.state, needed)) atomicAdd(counters.of.lacking, needed);
     }
 }

@@ -46,9 +46,8 @@ struct Batch {
 struct Bucket {
     uint first_index;
     uint index_count;
-    // This many of the first are drawn with back faces culled: all for a single-sided material,
-    // and else those of closed shells, unless the camera may be inside one.
-    uint single_sided_indices;
+    // This many of the first form closed shells, whose back faces nobody outside can see.
+    uint closed_indices;
     uint material_is_single_sided;
     uint vertex_offset;
     // Its words in each view's `members`: one bit for each part of the batch. One more word
@@ -77,6 +76,8 @@ struct DrawRecord {
 
 // A part's hold on vertices of the pool, kept from frame to frame.
 struct Lease {
+    // The pool's generation when it was given. Parts that are hidden or gone keep stale leases.
+    uint generation;
     uint offset;
     uint capacity;
     uint pose_version;

@@ -181,3 +181,51 @@ fn coincident_instances_give_the_same_bits_from_run_to_run() {
     assert_ne!(frames[0].bytes([5, 5]), frames[0].bytes([11, 11]));
     assert!(frames.iter().all(|frame| frame.pixels_unlike(&frames[0], 0) == 0));
 }
+
+#[test]
+fn figures_that_hide_return_and_respawn_never_share_vertices_of_the_pool() {
+    let film = |studio: &mut Studio, settings: &str| -> Vec<Picture> {
+        stage(studio, Vec3::ZERO);
+        studio.set(settings);
+        studio.look(Vec3::new(0.0, 1.0, 4.0), Vec3::Y);
+        let (mut random, mut figures) = (bunraku::Random::new(3), [None; 8]);
+        let mut frame = || {
+            // Few enough show for the pool to hold them, and each newcomer moves its cursor on.
+            let shown = [random.below(8), random.below(8), random.below(8)];
+            for (index, figure) in figures.iter_mut().enumerate() {
+                if let Some(old) = figure.take_if(|_| random.below(4) == 0) {
+                    studio.world().despawn(old).unwrap();
+                    continue;
+                }
+                let place = Vec3::X * (0.6 * index as f32 - 2.1);
+                let figure = *figure.get_or_insert_with(|| studio.add(FIGURE.clone(), place));
+                studio.change(figure, |it| {
+                    it.sample("run", 0.08 * index as f32).unwrap();
+                    it.set_visible(FIGURE.skeleton().name(0), shown.contains(&index)).unwrap();
+                });
+            }
+            studio.capture()
+        };
+        (0..16).map(|_| frame()).collect()
+    };
+    Studio::open(SIZE, |studio| {
+        let expected = film(studio, "meshes.lod_error=0 meshes.skinning=vertex");
+        let pooled = film(studio, "meshes.skinning=compute meshes.pool_mib=1");
+        for (frame, (picture, expected)) in pooled.iter().zip(&expected).enumerate() {
+            picture.assert_like(expected, &format!("frame {frame}"));
+        }
+    });
+}
+
+#[test]
+fn a_closed_double_sided_shell_shows_its_inside_from_within() {
+    Studio::open([16, 16], |studio| {
+        let material = crate::studio::unlit(Vec3::X).with_double_sided(true);
+        studio.add(shape(MeshData::cuboid(Vec3::splat(2.0)), material), Vec3::ZERO);
+        // From outside, with the near plane just through the wall, and from the middle.
+        for z in [5.0, 1.02, 0.0] {
+            studio.look(Vec3::Z * z, Vec3::NEG_Z);
+            studio.capture().assert_radiance([8, 8], bunraku::math::DVec3::X);
+        }
+    });
+}

@@ -134,6 +134,7 @@ impl Culling {
     fn pick_levels(&self, graph: &mut FrameGraph, work: &mut Work, pool: &Pool) {
         work.pass(graph, "cull", &self.cull)
             .read("leases", pool.leases)
+            .read("pool", pool.state)
             .write("verdicts", &mut work.verdicts)
             .modify("counters", &mut work.counters)
             .dispatch_threads([work.sizes.part_count, 1, 1]);
@@ -150,7 +151,7 @@ impl Culling {
         let mut jobs = list(graph, "skin jobs", work.sizes.part_count, 4);
         graph.clear_buffer("clear skin dispatches", &mut dispatches, 0);
         work.pass(graph, "assign buckets", &self.assign)
-            .read("pool_cursor", pool.cursor)
+            .read("pool", pool.state)
             .modify("leases", &mut pool.leases)
             .modify("verdicts", &mut work.verdicts)
             .modify("counters", &mut work.counters)
@@ -165,7 +166,7 @@ impl Culling {
         work.pass(graph, "count buckets", &self.count)
             .read("members", work.members)
             .modify("counters", &mut work.counters)
-            .modify("pool_cursor", &mut pool.cursor)
+            .modify("pool", &mut pool.state)
             .write("members_before", &mut work.members_before)
             .write("spans", &mut work.spans)
             .dispatch_threads([work.sizes.bucket_count, work.sizes.view_count, 1]);

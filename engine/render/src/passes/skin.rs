@@ -16,7 +16,8 @@ use glam::Vec3;
 
 const POSITION_BYTES: u64 = 12;
 const DIRECTION_BYTES: u64 = 8;
-const LEASE_BYTES: u64 = 16;
+const LEASE_BYTES: u64 = 20;
+const STATE_BYTES: u64 = 8;
 /// The vertices of one part that one workgroup takes.
 const SLICE: u32 = 512;
 /// The pool grows by this many vertices at a time.
@@ -36,7 +37,7 @@ pub(crate) struct Pool {
     pub(crate) positions: Buffer,
     pub(crate) directions: Buffer,
     pub(crate) leases: Buffer,
-    pub(crate) cursor: Buffer,
+    pub(crate) state: Buffer,
 }
 
 struct PoolMemory {
@@ -45,7 +46,7 @@ struct PoolMemory {
     positions: gpu::Buffer,
     directions: gpu::Buffer,
     leases: gpu::Buffer,
-    cursor: gpu::Buffer,
+    state: gpu::Buffer,
 }
 
 pub(crate) struct Skinning {
@@ -84,7 +85,7 @@ impl Skinning {
             positions: graph.import_buffer("pool positions", &memory.positions),
             directions: graph.import_buffer("pool directions", &memory.directions),
             leases: graph.import_buffer("pool leases", &memory.leases),
-            cursor: graph.import_buffer("pool cursor", &memory.cursor),
+            state: graph.import_buffer("pool state", &memory.state),
         })
     }
 
@@ -145,7 +146,7 @@ impl Skinning {
                 ..PartRow::default()
             };
             let parts = graph.upload("parts", &[row]);
-            let leases = graph.upload("pool leases", &[0, count, 0, count]);
+            let leases = graph.upload("pool leases", &[0, 0, count, 0, count]);
             let jobs = graph.upload("skin jobs", &[0u32]);
             let dispatches = graph.upload("skin dispatches", &[0u32, 0, 0, 1]);
             let mut positions = graph.buffer("pool positions", u64::from(count) * POSITION_BYTES);
@@ -181,9 +182,9 @@ impl PoolMemory {
             positions: device.buffer("pool positions", capacity.max(1) * POSITION_BYTES)?,
             directions: device.buffer("pool directions", capacity.max(1) * DIRECTION_BYTES)?,
             leases: device.buffer("pool leases", u64::from(lease_count) * LEASE_BYTES)?,
-            cursor: device.buffer("pool cursor", 4)?,
+            state: device.buffer("pool state", STATE_BYTES)?,
         };
-        for buffer in [&memory.leases, &memory.cursor] {
+        for buffer in [&memory.leases, &memory.state] {
             graph.write_buffer(buffer, 0, &vec![0; buffer.size() as usize]);
         }
         Ok(memory)

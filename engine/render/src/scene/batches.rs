@@ -50,7 +50,7 @@ shader_struct! {
     struct BucketRow as "Bucket" in CULL_COMP, tested by bucket_matches {
         first_index: u32,
         index_count: u32,
-        single_sided_indices: u32,
+        closed_indices: u32,
         material_is_single_sided: u32,
         vertex_offset: u32,
         first_word: u32,
@@ -82,8 +82,9 @@ struct Entry {
 /// A run of buckets with one pipeline and material.
 pub(crate) struct Group {
     pub(crate) pipelines: PassPipelines,
-    /// Whether it can have single-sided triangles, and whether double-sided ones.
-    pub(crate) sides: [bool; 2],
+    /// Whether the camera draws any of its triangles single-sided, and whether any double-sided.
+    pub(crate) camera_sides: [bool; 2],
+    pub(crate) shadow_sides: [bool; 2],
     pub(crate) material: BindGroup,
     /// For [`Source::VertexSkinning`] alone.
     pub(crate) vertex_texture: Option<BindGroup>,
@@ -165,16 +166,18 @@ impl Members<'_> {
         0..self.mesh().levels().len()
     }
 
-    /// How many of a level's first indices need no back faces. Hooks may open any shell.
-    fn single_sided_indices(&self, level: usize) -> u32 {
+    /// How many of a level's first indices hide their own back faces. Hooks may open any shell.
+    fn closed_indices(&self, level: usize) -> u32 {
         let GroupKey { features, shaders, .. } = self.entries[0].group;
-        if !features.contains(Features::DOUBLE_SIDED) {
-            return self.mesh().levels()[level].index_count;
-        }
         let closed = self.model.meshes[self.mesh_index()].closed_indices.get(level).copied();
-        closed
-            .filter(|_| features.hides_its_inside() && shaders == ShadersId::STANDARD)
-            .unwrap_or(0)
+        closed.filter(|_| !features.has_holes() && shaders == ShadersId::STANDARD).unwrap_or(0)
+    }
+
+    /// Whether any level has triangles in closed shells, and whether any has others.
+    fn shells(&self) -> [bool; 2] {
+        let is_open =
+            |level: usize| self.closed_indices(level) < self.mesh().levels()[level].index_count;
+        [self.levels().any(|level| self.closed_indices(level) > 0), self.levels().any(is_open)]
     }
 
     fn vertex_texture(&self) -> Option<BindGroup> {
@@ -261,12 +264,12 @@ impl Batches {
         }
         let key = batches[0].entries[0].group;
         self.group_rows.write(self.groups.len() as u32, [[first, self.bucket_count - first]]);
-        let has_single_sided = batches
-            .iter()
-            .any(|members| members.levels().any(|level| members.single_sided_indices(level) > 0));
+        let shells = [0, 1].map(|side| batches.iter().any(|members| members.shells()[side]));
+        let is_double_sided = key.features.contains(Features::DOUBLE_SIDED);
         self.groups.push(Group {
             pipelines: pipelines.get(key.shaders, key.features, source)?,
-            sides: [has_single_sided, key.features.contains(Features::DOUBLE_SIDED)],
+            camera_sides: [shells[0] || !is_double_sided, is_double_sided],
+            shadow_sides: shells,
             material: batches[0].model.materials[key.material].group.clone(),
             vertex_texture: batches[0]
                 .vertex_texture()
@@ -289,7 +292,7 @@ impl Batches {
         let row = BucketRow {
             first_index: ranges.indices.start + level.first_index,
             index_count: level.index_count,
-            single_sided_indices: members.single_sided_indices(index),
+            closed_indices: members.closed_indices(index),
             material_is_single_sided: u32::from(
                 !members.entries[0].group.features.contains(Features::DOUBLE_SIDED),
             ),

@@ -55,7 +55,7 @@ impl GpuModel {
         let mut seeks_shells = vec![false; model.meshes().len()];
         for (part, uploaded) in model.parts().iter().zip(&parts) {
             // A morph can pull a seam apart.
-            seeks_shells[part.mesh] |= uploaded.features.hides_its_inside()
+            seeks_shells[part.mesh] |= !uploaded.features.has_holes()
                 && model.meshes()[part.mesh].morph_targets().is_empty();
         }
         let meshes = model.meshes().iter().zip(seeks_shells);

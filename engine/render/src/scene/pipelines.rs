@@ -29,16 +29,15 @@ bitflags::bitflags! {
 }
 
 impl Features {
-    /// Whether the material is double-sided, and yet nothing shows through its front.
-    pub(crate) fn hides_its_inside(self) -> bool {
-        self & (Self::DOUBLE_SIDED | Self::ALPHA_MASK | Self::ALPHA_BLEND) == Self::DOUBLE_SIDED
+    /// Whether anything can show through the material.
+    pub(crate) fn has_holes(self) -> bool {
+        self.intersects(Self::ALPHA_MASK | Self::ALPHA_BLEND)
     }
 
     /// The switches that matter to depth alone, where blending counts as a mask.
     fn for_depth(self) -> Self {
         let alpha = Self::BASE_COLOR_MAP | Self::UV_TRANSFORMS | Self::VERTEX_COLORS;
-        let has_holes = self.intersects(Self::ALPHA_MASK | Self::ALPHA_BLEND);
-        if has_holes { Self::ALPHA_MASK | (self & alpha) } else { Self::empty() }
+        if self.has_holes() { Self::ALPHA_MASK | (self & alpha) } else { Self::empty() }
     }
 }
 
