@@ -183,3 +183,15 @@ fn fades_do_not_pop_even_when_they_are_interrupted() {
         assert!(jump < 1.5 * running, "{changes:?}: {jump} m, against {running} m in the run");
     }
 }
+
+#[test]
+fn an_orbit_camera_stays_where_its_entity_was_last_seen() {
+    let mut app = App::new();
+    let hero = app.context.world.spawn((Transform::from_xyz(40.0, 0.0, 0.0),));
+    let camera = app.context.world.spawn(OrbitCamera::new(Vec3::Y, 5.0).following(hero).bundle());
+    frame(&mut app, 60);
+    let before = position(&app, camera);
+    app.context.world.despawn(hero).unwrap();
+    frame(&mut app, 60);
+    assert_eq!((before.x, position(&app, camera)), (40.0, before));
+}

@@ -48,7 +48,9 @@ pub use hecs as ecs;
 
 pub use app::{App, Module};
 pub use clocks::{Clocks, STEP, nearest_tick};
-pub use components::{Camera, ClipPlayer, GlobalTransform, ModelInstance, OrbitCamera, Parent};
+pub use components::{
+    Camera, ClipKey, ClipPlayer, GlobalTransform, ModelInstance, OrbitCamera, Parent,
+};
 pub use context::Context;
 pub use error::{Error, Result};
 pub use graphics::{Display, FrameStats, Headless, PassTime, Played, WindowOptions, parse_size};

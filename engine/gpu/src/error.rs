@@ -59,7 +59,9 @@ pub enum GpuError {
         last_pass: Option<&'static str>,
     },
     /// The window cannot be drawn to. Holds the reason.
-    #[error("cannot present to the window ({0}): choose another device, or render to a file")]
+    #[error(
+        "cannot present to the window ({0}): choose another with --device, or render to a file"
+    )]
     CannotPresent(String),
     /// A shader, resource or request is malformed or past a limit of the device.
     #[error("`{name}`: {problem}")]

@@ -28,6 +28,18 @@ fn the_survey_agrees_with_the_device_that_opens() {
 }
 
 #[test]
+fn each_device_gets_one_try_at_a_window() {
+    let mut tries = 0;
+    let refuse = |_: &Device| {
+        tries += 1;
+        Err::<(), _>(GpuError::CannotPresent("a test".into()))
+    };
+    let error = Device::for_window(&DeviceOptions::default(), refuse).unwrap_err();
+    assert!(error.is_device_fault() && error.to_string().contains("present"), "{error}");
+    assert!((1..=bunraku_gpu::survey().devices.len()).contains(&tries));
+}
+
+#[test]
 fn reflection_finds_what_the_code_does() {
     let glsl = "layout(local_size_x_id = 1, local_size_y = 2) in;
         layout(set = 0, binding = 3) uniform Frame { uint time; };

@@ -15,18 +15,26 @@ const KEY_TURN: f32 = 1.8;
 /// The share of the distance that one notch of the wheel adds.
 const ZOOM_STEP: f32 = 0.12;
 
-/// Takes the picture from its entity, looking along -Z. Of several, the oldest is used.
+/// Takes the picture from its entity, looking along -Z.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Camera {
     /// Its lens.
     pub projection: Projection,
+    /// Of several cameras, the one with the highest priority takes the picture.
+    pub priority: i32,
 }
 
 impl Camera {
     /// A camera with this lens.
     pub fn new(projection: Projection) -> Self {
-        Self { projection }
+        Self { projection, priority: 0 }
+    }
+
+    /// Sets [`Self::priority`].
+    #[must_use]
+    pub fn with_priority(self, priority: i32) -> Self {
+        Self { priority, ..self }
     }
 }
 
@@ -36,7 +44,7 @@ impl Camera {
 pub struct OrbitCamera {
     /// The point that it looks at: in the world, or as an offset from `follows`.
     pub target: Vec3,
-    /// The entity that it keeps in view.
+    /// The entity that it keeps in view. Once that is gone, it looks at where it last was.
     pub follows: Option<Entity>,
     /// Radians about +Y. At 0 it is on the target's +Z side, and so sees a model's face.
     pub yaw: f32,
@@ -50,6 +58,8 @@ pub struct OrbitCamera {
     pub distance_limits: RangeInclusive<f32>,
     /// What the player added to yaw, pitch and distance in the last tick.
     last_change: Vec3,
+    /// Where the followed entity was at the last tick that it saw.
+    last_anchor: DVec3,
 }
 
 impl OrbitCamera {
@@ -64,6 +74,7 @@ impl OrbitCamera {
             pitch_limits: -1.5..=1.5,
             distance_limits: distance / 20.0..=distance * 20.0,
             last_change: Vec3::ZERO,
+            last_anchor: DVec3::ZERO,
         }
     }
 
@@ -129,9 +140,12 @@ pub(super) fn steer_system() -> System {
         let mut transforms = game.world.view::<&mut Transform>();
         for (entity, orbit) in &mut game.world.query::<(Entity, &mut OrbitCamera)>() {
             orbit.steer(&game.input);
-            let anchor =
-                orbit.follows.and_then(|followed| Some(transforms.get_mut(followed)?.translation));
-            let (rotation, position) = orbit.place(anchor.unwrap_or_default().as_dvec3(), 0.0);
+            orbit.last_anchor = orbit.follows.map_or(DVec3::ZERO, |followed| {
+                transforms
+                    .get_mut(followed)
+                    .map_or(orbit.last_anchor, |it| it.translation.as_dvec3())
+            });
+            let (rotation, position) = orbit.place(orbit.last_anchor, 0.0);
             if let Some(transform) = transforms.get_mut(entity) {
                 *transform = Transform::from_translation(position.as_vec3())
                     .with_rotation(rotation.as_quat());
@@ -145,6 +159,7 @@ pub(super) fn place_system() -> System {
     let place = |game: &mut Context| {
         for (entity, orbit) in &mut game.world.query::<(Entity, &OrbitCamera)>() {
             let anchor = match orbit.follows {
+                Some(followed) if !game.world.contains(followed) => orbit.last_anchor,
                 Some(followed) => {
                     world_transform(&game.world.view::<Link<'_>>(), followed)?.translation
                 }

@@ -1,9 +1,46 @@
 //! Plays a model's clips.
 
 use super::for_each_in_parallel;
-use crate::{Context, ModelInstance, Result, StateHasher, System, clocks::RATE};
+use crate::{Context, Error, ModelInstance, Result, StateHasher, System, clocks::RATE};
 use bunraku_anim::Pose;
 use bunraku_assets::Model;
+
+/// Names one of a model's clips: by its index, or by text that holds its name or else its index.
+pub trait ClipKey {
+    /// The clip's index, or an error that lists the clips.
+    fn index_in(&self, model: &Model) -> Result<usize>;
+}
+
+impl ClipKey for str {
+    fn index_in(&self, model: &Model) -> Result<usize> {
+        Ok(model.clip_index(self)?)
+    }
+}
+
+impl ClipKey for String {
+    fn index_in(&self, model: &Model) -> Result<usize> {
+        self.as_str().index_in(model)
+    }
+}
+
+impl ClipKey for usize {
+    fn index_in(&self, model: &Model) -> Result<usize> {
+        let count = model.clips().len();
+        let missing = || {
+            Error::other(format!(
+                "{} has no clip {self}; give an index below {count}",
+                model.name()
+            ))
+        };
+        (*self < count).then_some(*self).ok_or_else(missing)
+    }
+}
+
+impl<T: ClipKey + ?Sized> ClipKey for &T {
+    fn index_in(&self, model: &Model) -> Result<usize> {
+        (**self).index_in(model)
+    }
+}
 
 /// A clip and a time in it, which may lie past its ends.
 #[derive(Clone, Copy, Debug)]
@@ -36,12 +73,8 @@ pub struct ClipPlayer {
 
 impl ClipPlayer {
     /// Loops the clip with this name or index.
-    pub fn new(model: &Model, clip: &str) -> Result<Self> {
-        Ok(Self {
-            playhead: Playhead::start(model.clip_index(clip)?),
-            speed: 1.0,
-            fades: Vec::new(),
-        })
+    pub fn new(model: &Model, clip: impl ClipKey) -> Result<Self> {
+        Ok(Self { playhead: Playhead::start(clip.index_in(model)?), speed: 1.0, fades: Vec::new() })
     }
 
     /// Holds the clip's last pose instead of looping.
@@ -87,9 +120,8 @@ impl ClipPlayer {
 
     /// Fades over `seconds` to the start of another clip, which loops. A fade that is under way
     /// goes on beneath the new one, so the pose never jumps.
-    pub fn fade_to(&mut self, model: &Model, clip: &str, seconds: f32) -> Result<()> {
-        let current =
-            std::mem::replace(&mut self.playhead, Playhead::start(model.clip_index(clip)?));
+    pub fn fade_to(&mut self, model: &Model, clip: impl ClipKey, seconds: f32) -> Result<()> {
+        let current = std::mem::replace(&mut self.playhead, Playhead::start(clip.index_in(model)?));
         // A clip that has not begun to show is dropped, so fades do not pile up in a pause.
         let from = self.fades.pop_if(|fade| fade.elapsed == 0.0).map_or(current, |fade| fade.from);
         if seconds > 0.0 {

@@ -6,7 +6,7 @@ mod model_instance;
 pub(crate) mod transform;
 
 pub use camera::{Camera, OrbitCamera};
-pub use clip_player::ClipPlayer;
+pub use clip_player::{ClipKey, ClipPlayer};
 pub use model_instance::ModelInstance;
 pub use transform::{GlobalTransform, Parent};
 

@@ -1,7 +1,7 @@
 //! A model in the world, with its pose.
 
 use super::for_each_in_parallel;
-use crate::{Context, Result, System};
+use crate::{ClipKey, Context, Result, System};
 use bunraku_anim::{Aabb, ModelPose, Palette, Pose, SkinningMethod};
 use bunraku_assets::Model;
 use bunraku_render::{Appearance, MaterialHooks};
@@ -132,9 +132,9 @@ impl ModelInstance {
     }
 
     /// Sets the local pose to a clip of the model at `time`, clamped to the clip's ends.
-    pub fn sample(&mut self, clip: &str, time: f32) -> Result<()> {
+    pub fn sample(&mut self, clip: impl ClipKey, time: f32) -> Result<()> {
         let (model, pose) = self.model_and_pose();
-        model.clips()[model.clip_index(clip)?].sample(time, pose);
+        model.clips()[clip.index_in(model)?].sample(time, pose);
         Ok(())
     }
 

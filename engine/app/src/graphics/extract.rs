@@ -111,7 +111,10 @@ impl Extractor {
 
 pub(super) fn viewpoint(world: &World) -> Viewpoint {
     let mut cameras = world.query::<(Entity, &Camera, &GlobalTransform)>();
-    match cameras.iter().min_by_key(|(entity, ..)| entity.id()) {
+    match cameras
+        .iter()
+        .max_by_key(|(entity, camera, _)| (camera.priority, std::cmp::Reverse(entity.id())))
+    {
         Some((_, camera, global)) => {
             Viewpoint::new(global.position(), global.rotation(), camera.projection)
         }

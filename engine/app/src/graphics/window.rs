@@ -91,12 +91,13 @@ impl Display {
     pub fn play(self, mut app: App, options: &WindowOptions) -> Result<Played> {
         app.start()?;
         let display = self.0.display_handle().map_err(window_error)?.as_raw();
-        let device = Device::new(&options.device.clone().presenting_to(display))?;
-        let audit = device.audit();
+        let device = options.device.clone().presenting_to(display);
         let mut player =
-            Player { app, options, device: Some(device), open: None, frames: 0, outcome: Ok(()) };
+            Player { app, options, device, audit: None, open: None, frames: 0, outcome: Ok(()) };
         self.0.run_app(&mut player).map_err(window_error)?;
-        player.outcome.map(|()| Played { app: player.app, frames: player.frames, audit })
+        player.outcome?;
+        let audit = player.audit.ok_or_else(|| window_error("it never opened"))?;
+        Ok(Played { app: player.app, frames: player.frames, audit })
     }
 }
 
@@ -112,8 +113,9 @@ struct OpenWindow {
 struct Player<'a> {
     app: App,
     options: &'a WindowOptions,
-    /// Until the window opens.
-    device: Option<Device>,
+    device: DeviceOptions,
+    /// From when the window opens.
+    audit: Option<Audit>,
     open: Option<OpenWindow>,
     frames: u64,
     outcome: Result<()>,
@@ -121,17 +123,22 @@ struct Player<'a> {
 
 impl Player<'_> {
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
-        let Some(device) = self.device.take() else { return Ok(()) };
+        if self.audit.is_some() {
+            return Ok(());
+        }
         let attributes = Window::default_attributes()
             .with_title(&self.options.title)
             .with_inner_size(LogicalSize::<u32>::from(self.options.size));
         let window = Arc::new(event_loop.create_window(attributes).map_err(window_error)?);
-        let swapchain = Swapchain::new(
-            &device,
-            Arc::clone(&window),
-            window.inner_size().into(),
-            self.options.vsync,
-        )?;
+        let (device, swapchain) = Device::for_window(&self.device, |device| {
+            Swapchain::new(
+                device,
+                Arc::clone(&window),
+                window.inner_size().into(),
+                self.options.vsync,
+            )
+        })?;
+        self.audit = Some(device.audit());
         let graphics = Graphics::new(&device, swapchain.format(), &self.app)?;
         window.request_redraw();
         self.open = Some(OpenWindow {

@@ -109,7 +109,7 @@ impl Section for ShadowSettings {
                 .about("The side of each cascade"),
             Field::number("near", &mut self.near, 0.0..=1e7)
                 .unit("m")
-                .about("The view depth where they begin"),
+                .about("The view depth from which they are sure to show"),
             Field::number("far", &mut self.far, 0.0..=1e7)
                 .unit("m")
                 .about("The view depth where they end"),

@@ -25,7 +25,7 @@ pub use options::DeviceOptions;
 pub(crate) use owned::{Garbage, Owned};
 pub use survey::{DeviceReport, Survey, survey};
 
-use crate::error::Result;
+use crate::error::{GpuError, Result};
 use crate::pipeline::{Layouts, PipelineCache};
 use crate::resource::Samplers;
 
@@ -46,8 +46,39 @@ pub(crate) struct Caches {
 impl Device {
     /// Opens the device that `options` names, or else the best one: discrete first, software last.
     pub fn new(options: &DeviceOptions) -> Result<Self> {
+        Ok(Self::open(options)?.0)
+    }
+
+    /// Opens the best device for which `present` succeeds, such as by making a swapchain. A GPU
+    /// often cannot reach a remote or virtual display that a software driver can.
+    pub fn for_window<T>(
+        options: &DeviceOptions,
+        mut present: impl FnMut(&Self) -> Result<T>,
+    ) -> Result<(Self, T)> {
+        let mut options = options.clone();
+        loop {
+            let (device, index) = Self::open(&options)?;
+            match present(&device) {
+                Err(GpuError::CannotPresent(reason)) => {
+                    log::warn!("{} cannot present to the window ({reason})", device.info().name);
+                    options.unpresentable.push(index);
+                }
+                outcome => return Ok((device, outcome?)),
+            }
+        }
+    }
+
+    /// The device and its index.
+    fn open(options: &DeviceOptions) -> Result<(Self, usize)> {
         let instance = instance::Instance::new(instance::load()?, options)?;
         let mut adapters = adapter::list(&instance, options.display.is_some())?;
+        for (_, adapter) in adapters
+            .iter_mut()
+            .enumerate()
+            .filter(|(index, _)| options.unpresentable.contains(index))
+        {
+            adapter.missing.push("a way to present to this window");
+        }
         let chosen = adapter::choose(&adapters, options.device.as_deref())?;
         let context = Arc::new(Context::new(instance, adapters.swap_remove(chosen), options)?);
         let caches = Arc::new(Caches {
@@ -59,7 +90,7 @@ impl Device {
             software::keep_freed_memory();
         }
         log::debug!("using {} ({})", context.info.name, context.info.driver);
-        Ok(Self { context, caches })
+        Ok((Self { context, caches }, chosen))
     }
 
     /// The device's name, limits and optional features.

@@ -11,6 +11,8 @@ pub struct DeviceOptions {
     pub(crate) device: Option<String>,
     pub(crate) validate: bool,
     pub(crate) display: Option<Display>,
+    /// The indices of devices that turned out unable to present.
+    pub(crate) unpresentable: Vec<usize>,
     pub(crate) without_draw_indirect_count: bool,
     pub(crate) cache_folder: Option<PathBuf>,
 }
