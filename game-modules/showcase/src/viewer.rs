@@ -62,8 +62,13 @@ fn spawn(game: &mut Context, mut instance: ModelInstance, clip: Option<String>) 
     hidden
         .filter(|name| !name.is_empty())
         .try_for_each(|name| instance.set_visible(name, false))?;
-    let clip = clip.or_else(|| instance.model().clips().first().map(|_| "0".into()));
-    let player = clip.map(|clip| ClipPlayer::new(instance.model(), &clip)).transpose()?;
+    if game.settings.get::<ViewerSettings>().hide.is_empty() {
+        hide_spare_props(&mut instance)?;
+    }
+    let player = match clip {
+        Some(clip) => Some(ClipPlayer::new(instance.model(), clip)?),
+        None => ClipPlayer::new(instance.model(), 0_usize).ok(),
+    };
 
     let at_rest = swept_bounds(&mut instance, None);
     let mut bounds = swept_bounds(&mut instance, player.as_ref().map(ClipPlayer::clip));
@@ -89,6 +94,27 @@ fn spawn(game: &mut Context, mut instance: ModelInstance, clip: Option<String>) 
         0.62 * size.y.max(0.75 * SHOWN_SIZE) / libm::tanf(FIELD_OF_VIEW / 2.0) + size.z / 2.0;
     spawn_camera(game, OrbitCamera::new(Vec3::Y * size.y * 0.47, distance).with_angles(0.35, 0.2));
     Ok(())
+}
+
+/// Some files hang a whole armoury on each hand's slot. This keeps the plainest item of each.
+fn hide_spare_props(instance: &mut ModelInstance) -> Result<()> {
+    let model = instance.model().clone();
+    let skeleton = model.skeleton();
+    let is_slot = |joint: &usize| skeleton.name(*joint).to_lowercase().contains("handslot");
+    let mut props: Vec<_> = (model.parts().iter())
+        .filter_map(|part| {
+            let slot = skeleton.parent(part.joint).filter(is_slot)?;
+            Some((slot, model.meshes()[part.mesh].triangles().len(), part.joint))
+        })
+        .collect();
+    props.sort_unstable();
+    let slots = props.chunk_by(|a, b| a.0 == b.0);
+    let spares = slots.flat_map(|props| props.iter().filter(|prop| prop.2 != props[0].2));
+    let names: Vec<_> = spares.map(|prop| skeleton.name(prop.2)).collect();
+    if !names.is_empty() {
+        log::info!("hiding the spare props {names:?}; `--set viewer.hide=,` shows them");
+    }
+    names.into_iter().try_for_each(|name| instance.set_visible(name, false))
 }
 
 /// The box around the visible vertices through a whole clip, or in the rest pose.
@@ -121,7 +147,7 @@ fn change_clip(game: &mut Context) -> Result<()> {
         let model = instance.model();
         let next =
             (player.clip() as isize + step).rem_euclid(model.clips().len() as isize) as usize;
-        player.fade_to(model, &next.to_string(), FADE_SECONDS)?;
+        player.fade_to(model, next, FADE_SECONDS)?;
         log::info!("clip {next}: {}", model.clips()[player.clip()].name());
     }
     Ok(())
