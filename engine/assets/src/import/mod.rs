@@ -1,6 +1,8 @@
 //! Importers. Each format is a module that fills a [`ModelBuilder`].
 
+mod bvh;
 mod gltf;
+mod text;
 mod uri;
 
 use crate::ModelBuilder;
@@ -9,8 +11,7 @@ use crate::files::read_file;
 use std::path::Path;
 
 /// Model formats that are recognised only to be refused by name.
-const OTHER_FORMATS: [&str; 10] =
-    ["blend", "bvh", "dae", "fbx", "obj", "ply", "stl", "usd", "usdc", "usdz"];
+const OTHER_FORMATS: [&str; 9] = ["blend", "dae", "fbx", "obj", "ply", "stl", "usd", "usdc", "usdz"];
 
 pub(crate) fn import(path: &Path) -> Result<ModelBuilder> {
     let bytes = read_file(path)?;
@@ -19,6 +20,9 @@ pub(crate) fn import(path: &Path) -> Result<ModelBuilder> {
     if OTHER_FORMATS.contains(&extension.as_str()) {
         let problem = format!("{} files are not supported", extension.to_uppercase());
         return Err(AssetError::unsupported(problem, "export the model as glTF 2.0 (.glb)"));
+    }
+    if extension == "bvh" {
+        return bvh::import(&name, &bytes);
     }
     gltf::import(&name, &bytes, path.parent().unwrap_or(Path::new("")))
 }
