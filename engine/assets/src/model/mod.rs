@@ -52,7 +52,8 @@ pub struct Part {
 }
 
 impl Model {
-    /// Reads a `.gltf` or `.glb` file and the files that it names. A URL is never fetched.
+    /// Reads a `.gltf`, `.glb`, `.fbx`, `.obj` or `.bvh` file and the files that it names. A URL
+    /// is never fetched.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, AssetError> {
         let path = path.as_ref();
         let model = import::import(path).and_then(ModelBuilder::build);
@@ -108,7 +109,7 @@ impl Model {
         &self.clips
     }
 
-    /// The method that the author chose; linear for glTF.
+    /// The method that the author chose in an FBX file; linear for other formats.
     pub fn skinning_method(&self) -> SkinningMethod {
         self.skinning_method
     }

@@ -113,7 +113,7 @@ fn files_that_are_not_there_or_not_models_are_named() {
         &["git lfs pull"],
     );
     assert_mentions(refusal("a.glb", "<html>"), &["not a glTF file"]);
-    assert_mentions(refusal("a.FBX", "Kaydara"), &["FBX", "glTF 2.0"]);
+    assert_mentions(refusal("a.DAE", "<COLLADA>"), &["DAE", "glTF 2.0"]);
     assert_mentions(Model::load("no/such.glb").unwrap_err(), &["such.glb", "no such file"]);
 }
 
