@@ -1,17 +1,26 @@
-//! Tests of the importers through the public API. Only `packs` needs files from outside.
+//! Tests of the importers through the public API. Only `packs` and `exporters` need files from
+//! outside.
 
 mod accessors;
 mod brute_force;
 mod building;
+mod bvh;
 mod clips;
+mod exporters;
 mod faults;
+mod fbx;
+mod fbx_file;
+mod fbx_materials;
 mod gltf_file;
+mod graphs;
 mod levels;
 mod materials;
 mod meshes;
 mod mutation;
+mod obj;
 mod packs;
 mod pictures;
 mod posing;
 mod scenes;
 mod skins;
+mod texts;

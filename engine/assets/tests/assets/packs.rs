@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 const FOX: &str = "gltf/Fox/glTF-Binary/Fox.glb";
 const KNIGHT: &str = "kaykit/adventurers/Knight.glb";
 
-fn pack(test: &str) -> Option<PathBuf> {
+pub(crate) fn pack(test: &str) -> Option<PathBuf> {
     let folder = std::env::var_os("BUNRAKU_ASSETS").map(PathBuf::from);
     if folder.is_none() {
         // The harness would capture `eprintln!`.
@@ -20,15 +20,12 @@ fn pack(test: &str) -> Option<PathBuf> {
     folder
 }
 
-fn models_under(folder: &Path) -> Vec<PathBuf> {
+pub(crate) fn files_under(folder: &Path, extensions: &[&str]) -> Vec<PathBuf> {
     let mut models = Vec::new();
     for path in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
         if path.is_dir() {
-            models.extend(models_under(&path));
-        } else if path
-            .extension()
-            .is_some_and(|extension| extension == "gltf" || extension == "glb")
-        {
+            models.extend(files_under(&path, extensions));
+        } else if path.extension().is_some_and(|found| extensions.iter().any(|it| found == *it)) {
             models.push(path);
         }
     }
@@ -38,7 +35,7 @@ fn models_under(folder: &Path) -> Vec<PathBuf> {
 #[test]
 fn every_model_loads_or_is_refused_as_draco() {
     let Some(pack) = pack("every_model_loads_or_is_refused_as_draco") else { return };
-    let paths = models_under(&pack);
+    let paths = files_under(&pack, &["gltf", "glb"]);
     assert!(paths.contains(&pack.join(FOX)));
     for path in paths {
         match Model::load(&path) {

@@ -137,14 +137,13 @@ fn add_sliders(
     hierarchy: &Hierarchy,
     log: &mut Log,
 ) -> Result<usize> {
-    let percentages = baked.elements.iter().filter_map(|element| {
-        let prop = element.props.iter().find(|prop| prop.name == "DeformPercent")?;
-        Some((element.element_id, &prop.keys))
+    let curves = baked.elements.iter().flat_map(|element| {
+        element.props.iter().map(|prop| ((element.element_id, &*prop.name), &prop.keys))
     });
-    let percentages: HashMap<_, _> = percentages.collect();
+    let curves: HashMap<_, _> = curves.collect();
     let mut count = 0;
     for &MorphChannel { channel, first_weight } in &hierarchy.morph_channels {
-        let Some(keys) = percentages.get(&channel.element.element_id) else { continue };
+        let Some(keys) = shapes::drivers(channel).find_map(|it| curves.get(&it)) else { continue };
         let (times, values) = span.vectors(keys);
         let keys: Vec<_> = times.into_iter().zip(values.iter().map(|it| it.x / 100.0)).collect();
         let shape_count = channel.keyframes.len();

@@ -36,8 +36,8 @@ impl<'a> Images<'a> {
             Some(file) if texture.content.is_empty() => &file.content,
             _ => &texture.content,
         };
-        let paths = [&*texture.relative_filename, &*texture.absolute_filename];
-        let written = paths.into_iter().find(|path| !path.is_empty()).unwrap_or_default();
+        let paths = written_paths(texture);
+        let written = paths.first().copied().unwrap_or_default();
         let origin = match embedded {
             [] => (paths.into_iter().find_map(|path| locate(path, &self.folders)))
                 .map_or_else(|| Origin::Missing(written.to_owned()), Origin::File),
@@ -57,6 +57,23 @@ impl<'a> Images<'a> {
         };
         Ok(self.read.entry(origin).or_insert(image).clone())
     }
+}
+
+/// The likeliest first.
+fn written_paths(texture: &Texture) -> Vec<&str> {
+    // After an MTL option, the parser keeps only the last word of a name that has spaces.
+    let arguments = texture.element.props.find_prop("obj|args").map_or("", |it| &it.value_str);
+    let is_option = |word: &str| word.starts_with('-') || word.parse::<f64>().is_ok();
+    let mut name = arguments.trim();
+    while let Some((word, rest)) = name.split_once([' ', '\t']) {
+        if !(is_option(word) || ["on", "off"].contains(&word)) {
+            break;
+        }
+        name = rest.trim_start();
+    }
+    let name = if arguments.starts_with('-') { name } else { "" };
+    let paths = [name, &texture.relative_filename, &texture.absolute_filename];
+    paths.into_iter().filter(|path| !path.is_empty()).collect()
 }
 
 impl Origin {

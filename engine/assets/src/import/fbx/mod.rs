@@ -57,7 +57,9 @@ pub(super) fn convert(
 }
 
 fn note_what_is_left_out(scene: &ufbx::Scene, log: &mut Log) {
-    for warning in &scene.metadata.warnings {
+    // MotionBuilder keeps binary settings in strings, which nothing here reads.
+    let matters = |warning: &&ufbx::Warning| warning.type_ != ufbx::WarningType::BadUnicode;
+    for warning in scene.metadata.warnings.iter().filter(matters) {
         let element = scene.elements.get(warning.element_id as usize);
         log.warn(element.map_or("file".into(), |it| place("object", it)), &warning.description);
     }

@@ -7,6 +7,7 @@ use crate::error::Result;
 use crate::limits;
 use bunraku_anim::{MorphDelta, MorphTarget, SkeletonBuilder};
 use glam::{DAffine3, DVec3, Vec3};
+use std::iter::successors;
 use ufbx::{BlendChannel, BlendShape, Mesh};
 
 /// Changes to a unit normal below this are not stored.
@@ -36,6 +37,19 @@ pub(super) fn add_weights<'a>(
         all_channels.push(MorphChannel { channel, first_weight });
     }
     Ok(first)
+}
+
+/// The elements and properties whose curves may move a slider, in percent. Before FBX 7.2, that
+/// is a property of the mesh or of its node.
+pub(super) fn drivers(channel: &BlendChannel) -> impl Iterator<Item = (u32, &str)> {
+    let chain = successors(Some((&channel.element, "DeformPercent")), |&(element, property)| {
+        let link = element
+            .connections_dst
+            .iter()
+            .find(|link| link.dst_prop == property && !link.src_prop.is_empty())?;
+        Some((&*link.src, &*link.src_prop))
+    });
+    chain.take(3).map(|(element, property)| (element.element_id, property))
 }
 
 /// The slider's values at which the mesh has exactly one shape, or none, in rising order.

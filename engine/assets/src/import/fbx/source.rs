@@ -12,6 +12,8 @@ use ufbx::{
 
 /// Inherited scale is looked up through all ancestors, for every key.
 const NODE_DEPTH: u32 = 1024;
+/// Older files have no Connections section.
+const FIRST_CONNECTED_VERSION: u32 = 6000;
 /// The exporter names itself within this many bytes.
 const HEADER_BYTES: usize = 2048;
 
@@ -27,12 +29,14 @@ pub(in crate::import) enum Source<'a> {
 impl<'a> Source<'a> {
     /// The scene is in metres with +Y up, and every node has a plain transform.
     pub(in crate::import) fn parse(self) -> Result<SceneRoot> {
+        if matches!(self, Self::Ascii(text) if !text.is_empty() && !text.contains("FBX")) {
+            return Err(self.damaged("it is not an FBX file"));
+        }
         let scene = ufbx::load_memory(self.bytes(), self.options()).map_err(|e| self.fault(&e))?;
         match self {
-            // Every object of a text that stops between two sections would be adrift.
-            Self::Ascii(text) if !text.contains("Connections:") => Err(self
-                .damaged("it ends before its Connections section")
-                .at(self.place(text.len()))),
+            Self::Ascii(text) if !is_whole(text, scene.metadata.version) => {
+                Err(self.damaged("it is cut short").at(self.place(text.len())))
+            }
             _ => Ok(scene),
         }
     }
@@ -158,6 +162,26 @@ impl<'a> Source<'a> {
             }
         }
     }
+}
+
+/// The parser takes a text that stops early for a scene with fewer links between its objects.
+fn is_whole(text: &str, version: u32) -> bool {
+    let (mut depth, mut in_string, mut in_comment) = (0_i64, false, false);
+    for byte in text.bytes() {
+        match byte {
+            b'\n' => in_comment = false,
+            _ if in_comment => {}
+            b'"' => in_string = !in_string,
+            _ if in_string => {}
+            b';' => in_comment = true,
+            b'{' => depth += 1,
+            b'}' => depth -= 1,
+            _ => {}
+        }
+    }
+    let connections = text.rfind("Connections:").map(|start| &text[start..]);
+    depth <= 0
+        && (version < FIRST_CONNECTED_VERSION || connections.is_some_and(|it| it.contains('}')))
 }
 
 /// The number and the text of the last line with content that starts before `offset`.
