@@ -80,6 +80,12 @@ impl<R: Real> Quaternion<R> {
         (a[0] * b[0] + a[1] * b[1]) + (a[2] * b[2] + a[3] * b[3])
     }
 
+    #[inline(always)]
+    pub(crate) fn conjugate(self) -> Self {
+        let ([x, y, z, w], zero) = (self.0, R::splat(0.0));
+        Self([zero - x, zero - y, zero - z, w])
+    }
+
     /// The length must not be zero.
     #[inline(always)]
     pub(crate) fn normalize(self) -> Self {
@@ -131,6 +137,21 @@ impl<R: Real> Quaternion<R> {
             Vector([xy - wz, one - (xx + zz), yz + wx]),
             Vector([xz + wy, yz - wx, one - (xx + yy)]),
         ]
+    }
+}
+
+impl<R: Real> Mul for Quaternion<R> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, Self([bx, by, bz, bw]): Self) -> Self {
+        let [x, y, z, w] = self.0;
+        Self([
+            (w * bx + x * bw) + (y * bz - z * by),
+            (w * by + y * bw) + (z * bx - x * bz),
+            (w * bz + z * bw) + (x * by - y * bx),
+            (w * bw - x * bx) - (y * by + z * bz),
+        ])
     }
 }
 

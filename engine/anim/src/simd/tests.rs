@@ -5,7 +5,8 @@
 mod random;
 
 use super::{Kernel, Lanes, dispatch, instruction_set};
-use crate::{Binding, ModelPose, Palette, Pose, SkinBounds, SkinningMethod};
+use crate::pose::{Decay, Handover};
+use crate::{Binding, JointMask, ModelPose, Palette, Pose, Skeleton, SkinBounds, SkinningMethod};
 use bytemuck::cast_slice;
 use random::{Random, Scaling};
 use std::cell::Cell;
@@ -19,6 +20,20 @@ fn portably<T>(work: impl FnOnce() -> T) -> T {
     let result = work();
     FORCE_PORTABLE.set(false);
     result
+}
+
+/// `base` after a masked blend, an addition and an inertialization.
+fn layered(random: &mut Random, skeleton: &Skeleton, base: &Pose) -> Pose {
+    let [mut layer, old_before, old, new, new_after] =
+        [(); 5].map(|()| random.pose(skeleton, 3.0, Scaling::Any));
+    let mask = JointMask::from_fn(skeleton, |_| Some(random.range(-1.0, 2.0))).with_morphs(0.5);
+    let mut pose = base.clone();
+    pose.blend_masked(&layer, &mask, 0.9);
+    layer.subtract(base);
+    pose.add_masked(&layer, &mask, 0.7);
+    let decay = Decay { old_step: 0.1, new_step: 0.2, elapsed: 0.1, duration: 0.3 };
+    pose.inertialize(&Handover { old_before, old, new, new_after }, decay);
+    pose
 }
 
 /// The bits of all that the kernels write for one random character.
@@ -40,6 +55,7 @@ fn run_every_kernel(seed: u64) -> Vec<u32> {
         keep(cast_slice(other.rows_mut()));
         pose.blend(&other, random.range(0.0, 1.0));
         keep(cast_slice(pose.rows_mut()));
+        keep(cast_slice(layered(&mut random, &skeleton, &pose).rows_mut()));
 
         skeleton.to_model(&random.pose(&skeleton, 3.0, scaling), &mut model);
         model.joints().iter().for_each(|joint| keep(&joint.to_cols_array()));

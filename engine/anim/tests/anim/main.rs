@@ -3,10 +3,12 @@
 mod allocation;
 mod bounds;
 mod errors;
+mod graphs;
 mod influences;
 mod poses;
 mod random;
 mod reference;
+mod retargeting;
 mod sampling;
 mod skinning;
 mod transforms;

@@ -1,6 +1,8 @@
 //! The figure as a game receives it, measured on its skinned vertices.
 
+mod borrowed;
 mod clips;
+mod graph;
 mod shape;
 mod skinning;
 mod surface;

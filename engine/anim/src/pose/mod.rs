@@ -1,10 +1,18 @@
 //! Local joint transforms and morph weights, stored as a structure of arrays.
 
+mod inertia;
+mod layering;
+mod mask;
+
 use crate::simd::{self, Kernel, Lanes, Quaternion, Real, Row, SlerpWeight, Vector, WIDTH};
 use crate::{Channel, Skeleton, Transform};
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use glam::{Quat, Vec3};
 use std::mem::offset_of;
+
+pub(crate) use inertia::{Decay, Handover};
+pub use mask::JointMask;
+pub(crate) use mask::share;
 
 /// The transforms of [`WIDTH`] consecutive joints. Lanes past the last joint hold the identity.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -22,6 +30,11 @@ impl JointBlock {
     pub(crate) fn rotations<L: Lanes>(&self) -> Quaternion<L> {
         let [x, y, z, w] = &self.rotation;
         Quaternion([L::load(x), L::load(y), L::load(z), L::load(w)])
+    }
+
+    #[inline(always)]
+    fn set_rotations<L: Lanes>(&mut self, Quaternion([x, y, z, w]): Quaternion<L>) {
+        self.rotation = [x.to_row(), y.to_row(), z.to_row(), w.to_row()];
     }
 
     #[inline]
@@ -136,16 +149,20 @@ impl Pose {
     /// # Panics
     /// If the poses differ in their number of joints or morph weights.
     pub fn blend(&mut self, other: &Pose, weight: f32) {
-        assert_eq!(
-            (self.joint_count, self.morph_weight_count),
-            (other.joint_count, other.morph_weight_count),
-            "blended poses must belong to one skeleton"
-        );
+        self.assert_matches(other);
         if weight >= 1.0 {
             self.clone_from(other);
         } else if weight > 0.0 {
             simd::dispatch(Blend { pose: self, other, weight });
         }
+    }
+
+    fn assert_matches(&self, other: &Pose) {
+        assert_eq!(
+            (self.joint_count, self.morph_weight_count),
+            (other.joint_count, other.morph_weight_count),
+            "blended poses must belong to one skeleton"
+        );
     }
 
     /// The row of a channel's first component, and its lane.
@@ -206,8 +223,7 @@ impl Kernel for Blend<'_> {
         let t = L::splat(self.weight);
         let turn = SlerpWeight::new(t);
         for (block, other) in blocks.iter_mut().zip(other_blocks) {
-            let [x, y, z, w] = block.rotations::<L>().slerp(other.rotations(), turn).0;
-            block.rotation = [x.to_row(), y.to_row(), z.to_row(), w.to_row()];
+            block.set_rotations(block.rotations::<L>().slerp(other.rotations(), turn));
             lerp_vectors(&mut block.translation, &other.translation, t);
             lerp_vectors(&mut block.scale, &other.scale, t);
         }

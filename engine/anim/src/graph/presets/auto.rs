@@ -1,0 +1,185 @@
+//! Finds what clips are for from their names.
+
+use crate::graph::{Graph, GraphError, Locomotion, OneShot, Point};
+
+/// Words that say nothing about a clip's role. Numbers and the letters a to e are such too.
+const FILLER: [&str; 12] = [
+    "loop", "cycle", "anim", "fwd", "forward", "forwards", "in", "place", "inplace", "standard",
+    "mm", "mf",
+];
+
+/// What a clip is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each is what its name says")]
+pub enum Role {
+    Idle,
+    Walk,
+    Run,
+    Sprint,
+    Backward,
+    StrafeLeft,
+    StrafeRight,
+    TurnLeft,
+    TurnRight,
+    CrouchIdle,
+    CrouchWalk,
+    Jump,
+    Air,
+    Land,
+    Death,
+    Hit,
+    Attack,
+}
+
+impl Role {
+    /// The clips whose names say that they have this role, the best first.
+    ///
+    /// Every word of a name must fit, so `Walking_A` is a walk, but `Walking_Backwards` is not, and
+    /// `Sit_Chair_Idle` is no idle. Attacks are those with the same weapon as the first.
+    pub fn find<'a>(self, clips: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
+        let named = clips.into_iter().map(|clip| (clip, stems(clip)));
+        if self == Self::Attack {
+            return attacks(named);
+        }
+        let rank =
+            |words: &[String]| self.phrases().split(", ").position(|phrase| says(words, phrase));
+        let mut found: Vec<_> =
+            named.filter_map(|(clip, words)| Some((rank(&words)?, words.len(), clip))).collect();
+        found.sort_by_key(|(rank, length, _)| (*rank, *length));
+        found.into_iter().map(|(.., clip)| clip).collect()
+    }
+
+    fn phrases(self) -> &'static str {
+        match self {
+            Self::Idle => "idle, stand idle, breathing idle, unarmed idle, stand",
+            Self::Walk => "walk",
+            Self::Run => "run, jog",
+            Self::Sprint => "sprint, fast run",
+            Self::Backward => "walk back, run back, jog back, back",
+            Self::StrafeLeft => {
+                "strafe left, walk strafe left, run strafe left, walk left, run left, jog left"
+            }
+            Self::StrafeRight => {
+                "strafe right, walk strafe right, run strafe right, walk right, run right, jog right"
+            }
+            Self::TurnLeft => "turn left",
+            Self::TurnRight => "turn right",
+            Self::CrouchIdle => "crouch idle",
+            Self::CrouchWalk => "crouch walk, crouch fwd, crouch forward",
+            Self::Jump => "jump start, jump up, jump takeoff, takeoff",
+            Self::Air => "jump loop, jump idle, jump air, fall idle, fall loop, air",
+            Self::Land => "jump land, jump end, land",
+            Self::Death => "death, die",
+            Self::Hit => "hit, hit react, hit chest, hit head, get hit, hurt",
+            Self::Attack => "attack",
+        }
+    }
+}
+
+impl Graph {
+    /// A [`Locomotion`] layer, with the one-shots `death`, `hit` and `attack`, for those of its roles
+    /// that these clip names fill.
+    ///
+    /// # Errors
+    /// If none is an idle: no other clip is played in its place.
+    pub fn auto<'a>(clips: impl IntoIterator<Item = &'a str>) -> Result<Self, GraphError> {
+        let clips: Vec<_> = clips.into_iter().collect();
+        let all = |role: Role| Some(role.find(clips.iter().copied())).filter(|it| !it.is_empty());
+        let best = |role| all(role).map(|found| found[0]);
+        let idle = best(Role::Idle).ok_or_else(|| {
+            let repair = "name one \"idle\", or write a graph that names the clips";
+            GraphError::new("auto", "no clip is named like an idle", repair)
+        })?;
+        let gaits = [Role::Walk, Role::Run, Role::Sprint].into_iter().filter_map(best);
+        let mut it = gaits.fold(Locomotion::new(idle), Locomotion::gait);
+        it = best(Role::Backward).into_iter().fold(it, Locomotion::backward);
+        if let Some((left, right)) = best(Role::StrafeLeft).zip(best(Role::StrafeRight)) {
+            it = it.strafes(left, right);
+        }
+        if let Some((left, right)) = best(Role::TurnLeft).zip(best(Role::TurnRight)) {
+            it = it.turns(left, right);
+        }
+        if let Some(idle) = best(Role::CrouchIdle) {
+            it = it.crouch(idle, best(Role::CrouchWalk).map(Point::new));
+        }
+        it = best(Role::Jump).into_iter().fold(it, Locomotion::jump);
+        it = best(Role::Air).into_iter().fold(it, Locomotion::air);
+        it = best(Role::Land).into_iter().fold(it, Locomotion::land);
+        let one_shots = [
+            all(Role::Death).map(OneShot::death),
+            all(Role::Hit).map(|clips| OneShot::new("hit", clips)),
+            all(Role::Attack).map(|clips| OneShot::new("attack", clips)),
+        ];
+        Ok(Self::new().layer(one_shots.into_iter().flatten().fold(it, Locomotion::one_shot)))
+    }
+}
+
+/// Whether `words` are those of `phrase`, in any order, and filler.
+fn says(words: &[String], phrase: &str) -> bool {
+    let is_filler = |word: &str| {
+        FILLER.contains(&word) || matches!(word.as_bytes(), [b'a'..=b'e'] | [b'0'..=b'9', ..])
+    };
+    phrase.split(' ').all(|wanted| words.iter().any(|word| word == wanted))
+        && words
+            .iter()
+            .all(|word| is_filler(word) || phrase.split(' ').any(|wanted| word == wanted))
+}
+
+/// The words before "attack" name the weapon.
+fn attacks<'a>(named: impl Iterator<Item = (&'a str, Vec<String>)>) -> Vec<&'a str> {
+    const OTHER_USES: [&str; 8] = ["rm", "root", "block", "idle", "pose", "loop", "jump", "hit"];
+    let (mut weapon, mut found) = (None, Vec::new());
+    for (clip, mut words) in
+        named.filter(|it| !it.1.iter().any(|word| OTHER_USES.contains(&&**word)))
+    {
+        if let Some(index) = words.iter().position(|word| word == "attack") {
+            words.truncate(index);
+            found.extend((*weapon.get_or_insert_with(|| words.clone()) == words).then_some(clip));
+        }
+    }
+    found
+}
+
+fn stems(name: &str) -> Vec<String> {
+    let stem = |word: String| {
+        let stem = match &*word {
+            "walking" => "walk",
+            "running" => "run",
+            "jogging" => "jog",
+            "sprinting" => "sprint",
+            "strafing" => "strafe",
+            "turning" => "turn",
+            "standing" => "stand",
+            "crouching" | "crouched" => "crouch",
+            "jumping" => "jump",
+            "falling" => "fall",
+            "landing" => "land",
+            "dying" => "die",
+            "reaction" => "react",
+            "backward" | "backwards" | "bwd" => "back",
+            "l" => "left",
+            "r" => "right",
+            _ => return word,
+        };
+        stem.to_owned()
+    };
+    words(name).into_iter().map(stem).collect()
+}
+
+/// A name's words in lower case, without its scope: `Rig|JumpStart_01` is jump, start and 01.
+pub(in crate::graph) fn words(name: &str) -> Vec<String> {
+    let (mut words, mut last) = (Vec::<String>::new(), ' ');
+    for letter in name.rsplit([':', '|']).next().unwrap_or(name).chars() {
+        let continues = last.is_alphanumeric()
+            && last.is_numeric() == letter.is_numeric()
+            && !(last.is_lowercase() && letter.is_uppercase());
+        match words.last_mut() {
+            _ if !letter.is_alphanumeric() => {}
+            Some(word) if continues => word.extend(letter.to_lowercase()),
+            _ => words.push(letter.to_lowercase().collect()),
+        }
+        last = letter;
+    }
+    words
+}

@@ -1,0 +1,10 @@
+//! Builders for the layers that most characters have. Each gives plain data, to edit or save.
+
+mod actions;
+mod auto;
+mod locomotion;
+
+pub use actions::{ActionLayer, OneShot};
+pub use auto::Role;
+pub(super) use auto::words;
+pub use locomotion::{Gate, Locomotion};
