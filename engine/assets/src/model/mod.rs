@@ -1,5 +1,6 @@
 //! A whole model: skeleton, meshes, materials and clips.
 
+mod borrowing;
 mod builder;
 mod check;
 mod detail;
