@@ -6,7 +6,7 @@ mod skinning;
 mod stage;
 mod viewer;
 
-pub use viewer::viewer;
+pub use viewer::{viewer, viewer_with_clips_from};
 
 use bunraku::Scene;
 

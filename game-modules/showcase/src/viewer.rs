@@ -3,6 +3,7 @@
 use crate::stage::{Backdrop, FIELD_OF_VIEW, spawn_camera};
 use bunraku::{anim::Aabb, prelude::*};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// Every model is scaled so that its longest side is this many metres.
 const SHOWN_SIZE: f32 = 2.0;
@@ -41,10 +42,18 @@ struct Shown;
 /// A scene that shows a model file, looping `clip` or else its first clip.
 /// N and P step through the clips.
 pub fn viewer(path: &Path, clip: Option<&str>) -> Scene {
+    viewer_with_clips_from(path, clip, None)
+}
+
+/// The [`viewer`], with the clips of the file `clips_from` before the model's own, retargeted if
+/// the rigs differ.
+pub fn viewer_with_clips_from(path: &Path, clip: Option<&str>, clips_from: Option<&Path>) -> Scene {
     let (path, clip) = (PathBuf::from(path), clip.map(String::from));
+    let clips_from = clips_from.map(PathBuf::from);
     let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     Scene::new(name, "The model viewer", move |app| {
         let (model, clip) = (app.context.assets.load_model(&path), clip.clone());
+        let source = clips_from.as_ref().map(|file| app.context.assets.load_model(file));
         app.add_module(Backdrop)?
             .add_settings::<ViewerSettings>()?
             .add_system(Stage::Input, System::exclusive("change clip", change_clip))
@@ -52,7 +61,14 @@ pub fn viewer(path: &Path, clip: Option<&str>) -> Scene {
                 Stage::Pose,
                 System::new("apply skinning", apply_skinning).writes::<ModelInstance>(),
             )
-            .on_start(move |game| spawn(game, ModelInstance::new(model.wait()?), clip));
+            .on_start(move |game| {
+                let mut model = model.wait()?;
+                if let Some(source) = source {
+                    model =
+                        Arc::new(Arc::unwrap_or_clone(model).with_clips_from(&*source.wait()?)?);
+                }
+                spawn(game, ModelInstance::new(model), clip)
+            });
         Ok(())
     })
 }

@@ -1,9 +1,10 @@
 //! `inspect`
 
-use bunraku::{anim::Binding, assets::Part, prelude::*};
+use bunraku::anim::{Binding, humanoid::Humanoid};
+use bunraku::{assets::Part, prelude::*};
 use bunraku_commands::{Outcome, print};
 use serde::Serialize;
-use std::{fmt, path::PathBuf};
+use std::{collections::BTreeSet, fmt, path::PathBuf};
 
 #[derive(clap::Args)]
 pub(crate) struct Inspect {
@@ -25,6 +26,7 @@ struct Summary<'a> {
     nodes: usize,
     /// The nodes that some skin uses.
     bones: Vec<BoneSummary<'a>>,
+    humanoid: HumanoidSummary<'a>,
     clips: Vec<ClipSummary<'a>>,
     warnings: &'a [String],
 }
@@ -51,6 +53,19 @@ struct LevelSummary {
 struct BoneSummary<'a> {
     name: &'a str,
     parent: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct HumanoidSummary<'a> {
+    scheme: Option<String>,
+    /// Whether it has every bone that retargeting needs.
+    complete: bool,
+    /// From slot to joint name, parents first.
+    slots: serde_json::Map<String, serde_json::Value>,
+    missing: Vec<String>,
+    /// The bones that fill no slot; in a file without a skin, all such nodes.
+    unmapped: Vec<&'a str>,
+    refusals: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -89,6 +104,7 @@ impl<'a> Summary<'a> {
             meshes,
             nodes: model.skeleton().joint_count(),
             bones: bones(model),
+            humanoid: HumanoidSummary::of(model),
             clips: model
                 .clips()
                 .iter()
@@ -122,14 +138,35 @@ impl<'a> MeshSummary<'a> {
     }
 }
 
+impl<'a> HumanoidSummary<'a> {
+    fn of(model: &'a Model) -> Self {
+        let (skeleton, skinned) = (model.skeleton(), skinned_joints(model));
+        let humanoid = Humanoid::detect(skeleton);
+        let is_bone = |joint: &usize| skinned.is_empty() || skinned.contains(joint);
+        Self {
+            scheme: humanoid.scheme().map(String::from),
+            complete: humanoid.is_complete(),
+            slots: (humanoid.mapped())
+                .map(|(bone, joint)| (bone.to_string(), skeleton.name(joint).into()))
+                .collect(),
+            missing: humanoid.missing().map(|bone| bone.to_string()).collect(),
+            unmapped: humanoid.unmapped().filter(is_bone).map(|it| skeleton.name(it)).collect(),
+            refusals: humanoid.refusals().to_vec(),
+        }
+    }
+}
+
+fn skinned_joints(model: &Model) -> BTreeSet<usize> {
+    model.skin().slots().iter().filter(|slot| !slot.rigid).map(|slot| slot.joint).collect()
+}
+
 fn bones(model: &Model) -> Vec<BoneSummary<'_>> {
     let skeleton = model.skeleton();
-    let joints = model.skin().slots().iter().filter(|slot| !slot.rigid).map(|slot| slot.joint);
     let bone = |joint| BoneSummary {
         name: skeleton.name(joint),
         parent: skeleton.parent(joint).map(|it| skeleton.name(it)),
     };
-    joints.collect::<std::collections::BTreeSet<_>>().into_iter().map(bone).collect()
+    skinned_joints(model).into_iter().map(bone).collect()
 }
 
 /// Names are quoted, so that nothing in a file can pass for the terminal's commands.
@@ -164,11 +201,28 @@ impl fmt::Display for Summary<'_> {
             self.bones.len()
         )?;
         self.bones.iter().try_for_each(|bone| writeln!(f, "  {:?}", bone.name))?;
+        write!(f, "\n{}", self.humanoid)?;
         writeln!(f, "\n{} clips", self.clips.len())?;
         for (index, clip) in self.clips.iter().enumerate() {
             writeln!(f, "  {index}: {:?}, {:.2} s", clip.name, clip.seconds)?;
         }
         write!(f, "\n{} warnings", self.warnings.len())?;
         self.warnings.iter().try_for_each(|warning| write!(f, "\n  {warning}"))
+    }
+}
+
+impl fmt::Display for HumanoidSummary<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some(scheme) = &self.scheme else {
+            return writeln!(f, "humanoid: no built-in scheme fits");
+        };
+        let verdict = if self.complete { "can be retargeted" } else { "too few to retarget" };
+        writeln!(f, "humanoid: {} slots by the {scheme} scheme, {verdict}", self.slots.len())?;
+        for (slot, joint) in &self.slots {
+            writeln!(f, "  {slot}: {:?}", joint.as_str().unwrap_or_default())?;
+        }
+        writeln!(f, "  {} slots missing: {}", self.missing.len(), self.missing.join(", "))?;
+        writeln!(f, "  {} bones unmapped: {:?}", self.unmapped.len(), self.unmapped)?;
+        self.refusals.iter().try_for_each(|refusal| writeln!(f, "  refused for {refusal}"))
     }
 }

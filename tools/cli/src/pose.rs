@@ -14,6 +14,9 @@ pub(crate) struct Pose {
     /// The clip [default: the rest pose]
     #[arg(long, value_name = "NAME_OR_INDEX")]
     clip: Option<String>,
+    /// Takes the clip from this file, retargeted if its rig differs [default clip: its first]
+    #[arg(long, value_name = "FILE")]
+    clip_from: Option<PathBuf>,
     /// Seconds into the clip, clamped to its ends
     #[arg(long, value_name = "S", default_value_t = 0.0, value_parser = parse_time, allow_negative_numbers = true)]
     time: f32,
@@ -48,8 +51,8 @@ impl Pose {
             )));
         }
         let mut app = App::new();
-        let model = app.context.assets.load_model(&self.model).wait()?;
-        let instance = self.posed(&model)?;
+        let (model, clip) = self.load(&app.context)?;
+        let instance = self.posed(&model, clip)?;
         let write = |vertices: Vec<Vec<Vec3>>| {
             write_file(&self.out, obj(&model, &vertices).as_bytes())?;
             print(self.out.display())
@@ -63,14 +66,24 @@ impl Pose {
         }
     }
 
-    fn posed(&self, model: &Arc<Model>) -> Result<ModelInstance> {
+    /// The model, and which of its clips to sample.
+    fn load(&self, game: &Context) -> Result<(Arc<Model>, Option<&str>)> {
+        let model = game.assets.load_model(&self.model).wait()?;
+        let clip = self.clip.as_deref();
+        let Some(file) = &self.clip_from else { return Ok((model, clip)) };
+        let source = game.assets.load_model(file).wait()?;
+        let model = Arc::unwrap_or_clone(model).with_clip_from(&source, clip.unwrap_or("0"))?;
+        Ok((Arc::new(model), Some("0")))
+    }
+
+    fn posed(&self, model: &Arc<Model>, clip: Option<&str>) -> Result<ModelInstance> {
         let mut instance = ModelInstance::new(Arc::clone(model));
         match self.skinning {
             Some(Method::Linear) => instance.set_skinning(SkinningMethod::Linear),
             Some(Method::DualQuaternion) => instance.set_skinning(SkinningMethod::DualQuaternion),
             None => {}
         }
-        if let Some(clip) = &self.clip {
+        if let Some(clip) = clip {
             instance.sample(clip, self.time)?;
         }
         instance.resolve();
