@@ -4,7 +4,7 @@ use super::data::{Unknown, is_parameter_name};
 use super::fault::{Faults, nearest};
 use super::movement::BUILT_IN;
 use super::{Fault, Graph, Layer, Point, State, Transition};
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::ops::RangeInclusive;
 
 const MOST_LAYERS: usize = 32;
@@ -69,8 +69,7 @@ impl Validator<'_> {
         for (joint, weight) in layer.mask.iter().flatten() {
             self.number(&format!("{at}.mask[{joint:?}]"), Some(*weight), SHARE);
         }
-        let is_closed =
-            |mask: &std::collections::BTreeMap<_, f32>| mask.values().all(|w| *w == 0.0);
+        let is_closed = |mask: &BTreeMap<_, f32>| mask.values().all(|w| *w == 0.0);
         if layer.mask.as_ref().is_some_and(is_closed) && !layer.morphs {
             let repair = "give a joint a weight above 0, or remove the mask";
             self.faults.error(format!("{at}.mask"), "it lets nothing through", repair);

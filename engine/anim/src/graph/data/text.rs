@@ -117,10 +117,16 @@ fn locate(text: &str, error: &toml::de::Error) -> GraphError {
     let line = before.matches('\n').count() + 1;
     let column = before.chars().rev().take_while(|letter| *letter != '\n').count() + 1;
     let message = error.message();
-    let repair = if message.contains("expected a sequence") {
+    let is_typeset =
+        |letter| matches!(letter, '\u{a0}' | '\u{200b}' | '\u{2018}'..='\u{201d}' | '\u{2212}');
+    let repair = if text.lines().nth(line - 1).is_some_and(|line| line.contains(is_typeset)) {
+        "retype the line with plain spaces, quotes and signs"
+    } else if message.contains("expected a sequence") {
         "put the value in square brackets"
     } else if message.contains("map, expected f32") {
         "write a number, and put quotes round a name that has a dot"
+    } else if message.ends_with("expected f32") || message.ends_with("expected i64") {
+        "write a number, with no quotes"
     } else if message.starts_with("missing field") {
         "add that field to the table"
     } else {

@@ -11,24 +11,40 @@ const FILLER: [&str; 12] = [
 /// What a clip is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "each is what its name says")]
 pub enum Role {
+    /// Standing still.
     Idle,
+    /// The slowest forward gait.
     Walk,
+    /// A run or a jog.
     Run,
+    /// The fastest forward gait.
     Sprint,
+    /// A backward gait.
     Backward,
+    /// A gait to the left.
     StrafeLeft,
+    /// A gait to the right.
     StrafeRight,
+    /// A left turn on the spot.
     TurnLeft,
+    /// A right turn on the spot.
     TurnRight,
+    /// Crouching still.
     CrouchIdle,
+    /// A crouched forward gait.
     CrouchWalk,
+    /// Leaving the ground; not a whole jump.
     Jump,
+    /// The loop between leaving the ground and landing.
     Air,
+    /// Landing.
     Land,
+    /// Dying; not the pose after it.
     Death,
+    /// Flinching from a blow.
     Hit,
+    /// A blow or a shot.
     Attack,
 }
 
@@ -38,7 +54,7 @@ impl Role {
     /// Every word of a name must fit, so `Walking_A` is a walk, but `Walking_Backwards` is not, and
     /// `Sit_Chair_Idle` is no idle. Attacks are those with the same weapon as the first.
     pub fn find<'a>(self, clips: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
-        let named = clips.into_iter().map(|clip| (clip, stems(clip)));
+        let named = without_owner(clips.into_iter().map(|clip| (clip, stems(clip))).collect());
         if self == Self::Attack {
             return attacks(named);
         }
@@ -54,7 +70,7 @@ impl Role {
         match self {
             Self::Idle => "idle, stand idle, breathing idle, unarmed idle, stand",
             Self::Walk => "walk",
-            Self::Run => "run, jog",
+            Self::Run => "run, jog, gallop",
             Self::Sprint => "sprint, fast run",
             Self::Backward => "walk back, run back, jog back, back",
             Self::StrafeLeft => {
@@ -113,6 +129,20 @@ impl Graph {
         ];
         Ok(Self::new().layer(one_shots.into_iter().flatten().fold(it, Locomotion::one_shot)))
     }
+}
+
+/// Drops a first word that three or more clips all have, as in `Spider_Idle`, unless it has a meaning.
+fn without_owner(mut named: Vec<(&str, Vec<String>)>) -> impl Iterator<Item = (&str, Vec<String>)> {
+    const MODES: [&str; 8] = ["idle", "walk", "run", "jump", "crouch", "sit", "swim", "attack"];
+    let owner = named
+        .first()
+        .and_then(|(_, words)| words.first())
+        .filter(|it| !MODES.contains(&it.as_str()));
+    if owner.is_some() && named.len() >= 3 && named.iter().all(|(_, words)| words.first() == owner)
+    {
+        named.iter_mut().for_each(|(_, words)| drop(words.remove(0)));
+    }
+    named.into_iter()
 }
 
 /// Whether `words` are those of `phrase`, in any order, and filler.

@@ -22,7 +22,17 @@ pub struct Gate {
 /// Builds the layer `base` from the clips that a rig has; all but the idle are optional.
 ///
 /// Its states are `move` (idle and forward gaits), `backward`, `strafe_left`, `strafe_right`,
-/// `turn`, `crouch`, `jump`, `air` and `land`, and the one-shots.
+/// `turn`, `crouch`, `jump`, `air` and `land`, and the one-shots. The last three play the clips set
+/// by the methods of their names.
+///
+/// | Setting | Default | Meaning |
+/// |---|---|---|
+/// | `fade` | 0.2 | The seconds of most transitions. |
+/// | `moving_gate` | 0.15, 0.05 | On `speed`. |
+/// | `strafe_gate` | 0.75, 0.6 | On the size of `direction`. |
+/// | `backward_gate` | 0.5, 0.35 | On `facing`, negated. |
+/// | `turn_gate` | 0.8, 0.4 | On the size of `turn_rate`. |
+/// | `full_turn_rate` | 2.5 | The `turn_rate` at which a turn clip has all the weight. |
 #[derive(Clone, Debug)]
 pub struct Locomotion {
     idle: String,

@@ -47,6 +47,8 @@ fn each_fault_has_its_path_and_repair() {
         ("[\"one\"]", "'one'", "put the value in square brackets"),
         ("aim > 0.5", "aim => 0,5", "is not one condition"),
         ("hips = 1", "foot.l = 1", "put quotes round"),
+        ("rate = -1", "rate = '1'", "write a number, with no quotes"),
+        ("rate = -1", "rate\u{a0}= 1", "retype the line with plain spaces"),
         ("rate = -1", "rate = nan", r#"states["hit"].rate: NaN is out of range"#),
         (
             "rate = -1",
@@ -87,8 +89,6 @@ fn each_fault_has_its_path_and_repair() {
         ("\"walk\", time", "'run', time", "Warning events[0].clip: no state plays"),
     ] {
         let text = TEXT.replacen(good, bad, 1);
-        let text =
-            if bad.starts_with("root_motion") { text.replace("\"one\"", "'zero'") } else { text };
         assert!(report(&text).contains(expected), "{bad}: {}", report(&text));
     }
 }

@@ -117,6 +117,8 @@ fn roles_need_every_word_to_fit() {
     ] {
         assert_eq!(role.find(clips.split(", ")), expected);
     }
+    assert_eq!(Role::Idle.find(["Spider_Walk", "Spider_Idle", "Spider_Jump"]), ["Spider_Idle"]);
+    assert!(Role::Idle.find(["Swim_Fwd", "Swim_Idle", "Swim_Back"]).is_empty());
     let error = Graph::auto(["Survey", "Walk", "Run"]).unwrap_err();
     assert!(error.to_string().contains("no clip is named like an idle"));
 }
