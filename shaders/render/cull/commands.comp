@@ -28,8 +28,7 @@ DrawCommand counted_draw(uint bucket, uvec2 indices, uvec2 span, uint repeats) {
 
 uvec2 indices_of_side(uint view, uint bucket, bool double_sided) {
     uint split = members.at[cut_open_word(view, bucket)] != 0 ? 0 : buckets.at[bucket].closed_indices;
-    // Whatever its material, a surface stops light from either side.
-    if (view == 0 && buckets.at[bucket].material_is_single_sided != 0) split = buckets.at[bucket].index_count;
+    if (buckets.at[bucket].material_is_single_sided != 0) split = buckets.at[bucket].index_count;
     return double_sided ? uvec2(split, buckets.at[bucket].index_count - split) : uvec2(0, split);
 }
 

@@ -186,20 +186,27 @@ fn a_pose_or_a_morph_far_from_the_bind_pose_keeps_body_and_shadow() {
 }
 
 #[test]
-fn a_single_sided_surface_casts_its_shadow_from_either_side() {
+fn the_back_of_a_surface_casts_a_shadow_only_if_it_is_double_sided() {
     Studio::open([32, 32], |studio| {
-        let [facing, averted] = [0.0, std::f32::consts::PI].map(|turn| {
+        let mut floor_under = |turn: f32, double_sided| {
             studio.clear();
             studio.set("shadows.cascades=1 shadows.far=10");
             floor(studio);
             studio.look_down(Vec3::Y * 2.0, 2.0);
-            let card = studio.add(shape(MeshData::plane(1.0), matte(0.5)), Vec3::ZERO);
+            let card = shape(MeshData::plane(1.0), matte(0.5).with_double_sided(double_sided));
+            let card = studio.add(card, Vec3::ZERO);
             let place =
                 Transform::from_translation(SUN * 3.0).with_rotation(Quat::from_rotation_x(turn));
             studio.world().insert_one(card, place).unwrap();
             studio.capture()
-        });
-        facing.assert_radiance([16, 16], DVec3::ZERO);
-        averted.assert_like(&facing, "lit from behind");
+        };
+        let half_turn = std::f32::consts::PI;
+        floor_under(0.0, false).assert_radiance([16, 16], DVec3::ZERO);
+        floor_under(half_turn, true).assert_radiance([16, 16], DVec3::ZERO);
+        let open = floor_under(half_turn, false);
+        studio.clear();
+        floor(studio);
+        studio.look_down(Vec3::Y * 2.0, 2.0);
+        open.assert_like(&studio.capture(), "lit from behind");
     });
 }

@@ -74,7 +74,7 @@ impl MeshDraws<'_> {
             for run in self.batches.blended.chunk_by(|a, b| group_of(a) == group_of(b)) {
                 let group = &self.batches.groups[group_of(&run[0])];
                 self.bind(commands, &culled, group, MeshPass::Color, CAMERA_VIEW);
-                commands.cull_mode(CULL_MODES[usize::from(group.camera_sides[1])]);
+                commands.cull_mode(CULL_MODES[usize::from(group.sides[1])]);
                 commands.draw_indexed_indirect(
                     culled.commands,
                     (first * COMMAND_BYTES).into(),
@@ -112,8 +112,8 @@ impl MeshDraws<'_> {
                 continue;
             }
             self.bind(commands, culled, group, pass, view);
-            let sides = if view == CAMERA_VIEW { group.camera_sides } else { group.shadow_sides };
-            for side in (0..2).filter(|side| sides[*side]) {
+
+            for side in (0..2).filter(|side| group.sides[*side]) {
                 let row = 2 * view + side as u32;
                 commands.cull_mode(CULL_MODES[side]);
                 commands.draw_indexed_indirect_count(

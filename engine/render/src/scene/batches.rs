@@ -82,9 +82,8 @@ struct Entry {
 /// A run of buckets with one pipeline and material.
 pub(crate) struct Group {
     pub(crate) pipelines: PassPipelines,
-    /// Whether the camera draws any of its triangles single-sided, and whether any double-sided.
-    pub(crate) camera_sides: [bool; 2],
-    pub(crate) shadow_sides: [bool; 2],
+    /// Whether any of its triangles are drawn single-sided, and whether any double-sided.
+    pub(crate) sides: [bool; 2],
     pub(crate) material: BindGroup,
     /// For [`Source::VertexSkinning`] alone.
     pub(crate) vertex_texture: Option<BindGroup>,
@@ -173,13 +172,6 @@ impl Members<'_> {
         closed.filter(|_| !features.has_holes() && shaders == ShadersId::STANDARD).unwrap_or(0)
     }
 
-    /// Whether any level has triangles in closed shells, and whether any has others.
-    fn shells(&self) -> [bool; 2] {
-        let is_open =
-            |level: usize| self.closed_indices(level) < self.mesh().levels()[level].index_count;
-        [self.levels().any(|level| self.closed_indices(level) > 0), self.levels().any(is_open)]
-    }
-
     fn vertex_texture(&self) -> Option<BindGroup> {
         self.model.parts[self.entries[0].part].vertex_texture.clone()
     }
@@ -264,12 +256,13 @@ impl Batches {
         }
         let key = batches[0].entries[0].group;
         self.group_rows.write(self.groups.len() as u32, [[first, self.bucket_count - first]]);
-        let shells = [0, 1].map(|side| batches.iter().any(|members| members.shells()[side]));
+        let has_shells = batches
+            .iter()
+            .any(|members| members.levels().any(|level| members.closed_indices(level) > 0));
         let is_double_sided = key.features.contains(Features::DOUBLE_SIDED);
         self.groups.push(Group {
             pipelines: pipelines.get(key.shaders, key.features, source)?,
-            camera_sides: [shells[0] || !is_double_sided, is_double_sided],
-            shadow_sides: shells,
+            sides: [has_shells || !is_double_sided, is_double_sided],
             material: batches[0].model.materials[key.material].group.clone(),
             vertex_texture: batches[0]
                 .vertex_texture()

@@ -55,7 +55,8 @@ impl GpuModel {
         let mut seeks_shells = vec![false; model.meshes().len()];
         for (part, uploaded) in model.parts().iter().zip(&parts) {
             // A morph can pull a seam apart.
-            seeks_shells[part.mesh] |= !uploaded.features.has_holes()
+            seeks_shells[part.mesh] |= uploaded.features.contains(Features::DOUBLE_SIDED)
+                && !uploaded.features.has_holes()
                 && model.meshes()[part.mesh].morph_targets().is_empty();
         }
         let meshes = model.meshes().iter().zip(seeks_shells);

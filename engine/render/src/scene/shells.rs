@@ -1,8 +1,7 @@
 //! Finds the closed shells of a mesh.
 //!
-//! Shadows are cast by both sides of a surface, and many exporters mark every material as
-//! double-sided. But seen from outside, a closed shell hides all of its own back faces, so those
-//! can be culled with no change to the picture.
+//! Many exporters mark every material as double-sided. Seen from outside, a closed shell hides
+//! all of its own back faces, so those can be culled with no change to the picture.
 
 use bunraku_assets::Mesh;
 use glam::DVec3;
