@@ -59,7 +59,7 @@ pub(super) fn load(path: &Path) -> Result<Case> {
         size: size
             .map_err(|_| error_in("size", "write it as in \"320x180\"".into()))?
             .unwrap_or(usual.size),
-        seed: given.seed.unwrap_or(usual.seed),
+        seed: given.seed,
         preset: given.preset,
         settings,
         input: given.input,

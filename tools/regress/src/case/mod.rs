@@ -32,7 +32,7 @@ pub struct Case {
     pub(crate) scene: String,
     pub(crate) clip: Option<String>,
     pub(crate) size: [u32; 2],
-    pub(crate) seed: u64,
+    pub(crate) seed: Option<u64>,
     pub(crate) preset: Option<String>,
     pub(crate) settings: Vec<Assignment>,
     pub(crate) input: Option<String>,
@@ -65,7 +65,7 @@ impl Case {
             scene: scene.into(),
             clip: None,
             size: [320, 180],
-            seed: 0,
+            seed: None,
             preset: None,
             settings: Vec::new(),
             input: None,
@@ -105,7 +105,7 @@ impl Case {
 
     /// Seeds the scene's random numbers.
     pub fn seed(self, seed: u64) -> Self {
-        Self { seed, ..self }
+        Self { seed: Some(seed), ..self }
     }
 
     /// The path of a file of settings.

@@ -56,7 +56,8 @@ pub(super) fn play(case: &Case, scene: Scene, device: Option<&str>) -> Result<Pl
 }
 
 fn set_up(case: &Case, scene: &Scene) -> Result<App> {
-    let mut app = scene.app(case.seed)?;
+    let script = case.input.as_ref().map(InputScript::load).transpose()?;
+    let mut app = scene.replay(script.unwrap_or_default(), case.seed)?;
     let settings = &mut app.context.settings;
     // Drivers differ most in this filter. A case may turn it on again.
     settings.set("meshes.anisotropy", "1")?;
@@ -73,9 +74,7 @@ fn set_up(case: &Case, scene: &Scene) -> Result<App> {
             }
         })?;
     }
-    if let Some(script) = &case.input {
-        app.set_input_script(InputScript::load(script)?);
-    }
+
     Ok(app)
 }
 

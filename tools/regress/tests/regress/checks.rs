@@ -68,3 +68,17 @@ fn a_changed_simulation_fails_though_the_picture_is_the_same() {
     let updated = run_one(&runner.update(true), folder.path(), tiny("ball").seed(1));
     assert!(updated.to_string().ends_with("state.toml (random, transforms)"), "{updated}");
 }
+
+#[test]
+fn a_recorded_script_brings_its_seed() {
+    let (runner, folder) = (runner(), tempfile::tempdir().unwrap());
+    run_one(&runner.clone().update(true), folder.path(), tiny("ball").seed(7));
+    let script = folder.path().join("played.toml");
+    std::fs::write(&script, "version = 1\n[recording]\nscene = \"ball\"\nseed = 7\nticks = 6\n")
+        .unwrap();
+    assert_eq!(run_one(&runner, folder.path(), tiny("ball").input(&script)).status, Status::Passed);
+    assert_eq!(
+        run_one(&runner, folder.path(), tiny("ball").input(&script).seed(0)).status,
+        Status::Failed
+    );
+}
