@@ -148,3 +148,22 @@ fn the_fox_and_the_knight_pose_as_their_files_say() {
         assert_both_methods(&terminal, "model.glb", clip, 0.31);
     }
 }
+
+#[test]
+fn a_clip_from_another_file_of_the_same_rig_poses_as_it_does_there() {
+    let terminal = Terminal::new();
+    Rig::twisted_tube(120.0).write(&terminal);
+    terminal.write("clips.gltf", terminal.text("rig.gltf"));
+    let mut silent = terminal.json("rig.gltf");
+    silent.as_object_mut().unwrap().remove("animations");
+    terminal.write("silent.gltf", silent.to_string());
+    let expected =
+        reference::pose(&Document::read(&terminal.path("rig.gltf")), Some("move"), 0.5, LINEAR);
+    assert_posed(&terminal, "silent.gltf --clip-from clips.gltf --clip move --time 0.5", &expected);
+
+    let still = "--clip move --time 0.5 --size 64x48";
+    terminal.run(&format!("render silent.gltf --out a.png {still}")).fails(2, &["move"]);
+    terminal
+        .run(&format!("render silent.gltf --clip-from clips.gltf --out a.png {still}"))
+        .succeeds();
+}

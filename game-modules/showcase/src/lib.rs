@@ -6,7 +6,7 @@ mod skinning;
 mod stage;
 mod viewer;
 
-pub use viewer::{viewer, viewer_with_clips_from};
+pub use viewer::viewer;
 
 use bunraku::Scene;
 

@@ -41,13 +41,8 @@ struct Shown;
 
 /// A scene that shows a model file, looping `clip` or else its first clip.
 /// N and P step through the clips.
-pub fn viewer(path: &Path, clip: Option<&str>) -> Scene {
-    viewer_with_clips_from(path, clip, None)
-}
-
-/// The [`viewer`], with the clips of the file `clips_from` before the model's own, retargeted if
-/// the rigs differ.
-pub fn viewer_with_clips_from(path: &Path, clip: Option<&str>, clips_from: Option<&Path>) -> Scene {
+/// The clips of the file `clips_from` come before the model's own, retargeted if the rigs differ.
+pub fn viewer(path: &Path, clip: Option<&str>, clips_from: Option<&Path>) -> Scene {
     let (path, clip) = (PathBuf::from(path), clip.map(String::from));
     let clips_from = clips_from.map(PathBuf::from);
     let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();

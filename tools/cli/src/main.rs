@@ -34,8 +34,8 @@ enum Command {
 
 fn main() -> ExitCode {
     let command = CommandLine::parse().command.unwrap_or(Command::Scene(SceneCommand::default()));
-    let catalogue =
-        Catalogue::new(bunraku_showcase::scenes()).with_viewer(bunraku_showcase::viewer);
+    let catalogue = Catalogue::new(bunraku_showcase::scenes())
+        .with_viewer(|file| bunraku_showcase::viewer(file.path, file.clip, file.clips_from));
     run_main(|| match command {
         Command::Scene(command) => command.run(&catalogue),
         Command::Inspect(command) => command.run(),

@@ -5,14 +5,24 @@ use bunraku::{Error, Result, Scene};
 use clap::Parser;
 use std::{path::Path, process::ExitCode};
 
-type FileOpener = fn(&Path, Option<&str>) -> Scene;
+/// A model file that stands for a scene.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct ModelFile<'a> {
+    /// The file.
+    pub path: &'a Path,
+    /// The `--clip` argument.
+    pub clip: Option<&'a str>,
+    /// The `--clip-from` argument.
+    pub clips_from: Option<&'a Path>,
+}
 
 /// The scenes that a binary can open.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Catalogue {
     scenes: Vec<Scene>,
-    open_file: Option<FileOpener>,
+    open_file: Option<fn(ModelFile<'_>) -> Scene>,
 }
 
 /// Plays and draws this game's scenes.
@@ -28,8 +38,8 @@ impl Catalogue {
         Self { scenes: scenes.into_iter().collect(), open_file: None }
     }
 
-    /// Lets a model file stand for a scene. `open` gets its path and the `--clip` argument.
-    pub fn with_viewer(self, open: fn(&Path, Option<&str>) -> Scene) -> Self {
+    /// Lets a model file stand for a scene.
+    pub fn with_viewer(self, open: fn(ModelFile<'_>) -> Scene) -> Self {
         Self { open_file: Some(open), ..self }
     }
 
@@ -40,16 +50,23 @@ impl Catalogue {
     }
 
     /// The scene with this name, the viewer for this file, or the default scene.
-    pub(crate) fn open(&self, name: Option<&Path>, clip: Option<&str>) -> Result<Scene> {
+    pub(crate) fn open(
+        &self,
+        name: Option<&Path>,
+        clip: Option<&str>,
+        clips_from: Option<&Path>,
+    ) -> Result<Scene> {
         let named = |scene: &&Scene| name.is_none_or(|name| name.as_os_str() == scene.name());
         let is_file = |path: &&Path| path.extension().is_some() || path.exists();
         match (self.scenes.iter().find(named), self.open_file.zip(name.filter(is_file))) {
-            (Some(scene), _) if clip.is_some() => Err(Error::other(format!(
-                "--clip is for model files, and {:?} is a scene; leave it out",
-                scene.name()
-            ))),
+            (Some(scene), _) if clip.is_some() || clips_from.is_some() => {
+                Err(Error::other(format!(
+                    "--clip is for model files, as is --clip-from, and {:?} is a scene; leave it out",
+                    scene.name()
+                )))
+            }
             (Some(scene), _) => Ok(scene.clone()),
-            (None, Some((open, path))) => Ok(open(path, clip)),
+            (None, Some((open, path))) => Ok(open(ModelFile { path, clip, clips_from })),
             (None, None) => {
                 let names: Vec<_> = self.scenes.iter().map(Scene::name).collect();
                 let files = if self.open_file.is_some() { ", or a model file" } else { "" };

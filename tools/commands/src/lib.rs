@@ -22,7 +22,7 @@ mod render;
 mod sheet;
 mod tracy;
 
-pub use catalogue::Catalogue;
+pub use catalogue::{Catalogue, ModelFile};
 pub use options::DeviceArgs;
 pub use outcome::{Outcome, print, run_main};
 

@@ -47,6 +47,9 @@ pub(crate) struct SceneArgs {
     /// The clip that the model viewer plays
     #[arg(long, value_name = "NAME_OR_INDEX")]
     pub(crate) clip: Option<String>,
+    /// A file whose clips the model viewer plays, retargeted if the rigs differ
+    #[arg(long, value_name = "FILE")]
+    pub(crate) clip_from: Option<PathBuf>,
     /// The picture's size in pixels [default: 1280x720]
     #[arg(long, value_name = "WxH", value_parser = bunraku::parse_size)]
     pub(crate) size: Option<[u32; 2]>,
@@ -74,7 +77,7 @@ impl SceneArgs {
     }
 
     pub(crate) fn scene(&self, catalogue: &Catalogue, name: Option<&Path>) -> Result<Scene> {
-        catalogue.open(name, self.clip.as_deref())
+        catalogue.open(name, self.clip.as_deref(), self.clip_from.as_deref())
     }
 
     /// The scene's game, with its script and its settings.

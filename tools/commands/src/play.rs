@@ -33,7 +33,13 @@ impl Play {
                 return Err(Error::other("there is no display to play on; --record needs one"));
             }
             Err(Error::NoDisplay(reason)) => {
-                log::debug!("{reason}");
+                let is_expected = ["DISPLAY", "WAYLAND_DISPLAY"]
+                    .iter()
+                    .all(|name| std::env::var_os(name).is_none_or(|it| it.is_empty()));
+                log::log!(
+                    if is_expected { log::Level::Debug } else { log::Level::Warn },
+                    "the display did not open: {reason}"
+                );
                 return self.draw_still(&scene);
             }
             display => display?,

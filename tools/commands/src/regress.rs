@@ -57,7 +57,7 @@ impl Regress {
     }
 
     fn runner(&self, catalogue: &Catalogue) -> Runner {
-        let runner = Runner::for_program(|scene, clip| catalogue.open(Some(scene), clip));
+        let runner = Runner::for_program(|scene, clip| catalogue.open(Some(scene), clip, None));
         let runner = self.jobs.into_iter().fold(runner.update(self.update), Runner::jobs);
         self.device.iter().fold(runner, Runner::device)
     }
@@ -88,7 +88,7 @@ impl Catalogue {
     }
 
     fn run_as_test(&self) -> Result<()> {
-        let runner = Runner::for_test(|scene, clip| self.open(Some(scene), clip));
+        let runner = Runner::for_test(|scene, clip| self.open(Some(scene), clip, None));
         let report = runner.run(&Suite::load("tests/regression")?)?;
         if report.has_passed() {
             return Ok(());
