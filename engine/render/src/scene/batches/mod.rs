@@ -1,83 +1,23 @@
 //! Sorts the scene's parts into the batches, buckets and groups of `cull/types.glsl`.
 
+mod members;
+mod rows;
+
+pub(crate) use rows::PartRow;
+
 use super::{
     arena::Arena,
     instance::Instance,
     model::GpuModel,
     pipelines::{Features, PassPipelines, Pipelines, ShadersId, Source},
 };
-use crate::{RenderError, Viewpoint, layout::shader_struct};
-use bunraku_assets::{MAX_LEVELS, Mesh};
+use crate::{RenderError, Viewpoint};
 use bunraku_gpu::{BindGroup, vk};
 use bunraku_graph::{Buffer, FrameGraph};
-#[cfg(test)]
-use bunraku_shaders::render::CULL_COMP;
-use glam::Vec3;
+use members::{Entry, Members, sorted_entries};
+use rows::{BatchRow, BucketRow, batch_row, part_row};
 use slab::Slab;
 use std::ops::Range;
-
-const BATCH_DEFORMS: u32 = 1;
-const BATCH_BLENDS: u32 = 2;
-const BATCH_LEADS: u32 = 4;
-
-shader_struct! {
-    struct PartRow as "Part" in CULL_COMP, tested by part_matches {
-        instance: u32,
-        batch: u32,
-        first_slot: u32,
-        anchor_slot: u32,
-        first_morph_weight: u32,
-        lease: u32,
-    }
-}
-
-shader_struct! {
-    struct BatchRow as "Batch" in CULL_COMP, tested by batch_matches {
-        bounds_center: Vec3,
-        flags: u32,
-        bounds_extent: Vec3,
-        level_count: u32,
-        errors: [f32; MAX_LEVELS],
-        vertex_counts: [u32; MAX_LEVELS],
-        first_part: u32,
-        direct_bucket: u32,
-        pooled_bucket: u32,
-        vertex_offset: u32,
-    }
-}
-
-shader_struct! {
-    struct BucketRow as "Bucket" in CULL_COMP, tested by bucket_matches {
-        first_index: u32,
-        index_count: u32,
-        closed_indices: u32,
-        material_is_single_sided: u32,
-        vertex_offset: u32,
-        first_word: u32,
-        word_count: u32,
-    }
-}
-
-/// What parts must share to be drawn by one call. The order of the fields is the drawing order.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct GroupKey {
-    shaders: ShadersId,
-    features: Features,
-    deforms: bool,
-    model: usize,
-    material: usize,
-    is_mirrored: bool,
-}
-
-/// One visible part of one instance.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Entry {
-    group: GroupKey,
-    /// The mesh, whether it is skinned, and whether it is its model's largest part.
-    batch: (usize, bool, bool),
-    instance: usize,
-    part: usize,
-}
 
 /// A run of buckets with one pipeline and material.
 pub(crate) struct Group {
@@ -145,38 +85,6 @@ pub(crate) struct Batches {
     group_rows: Arena<[u32; 2]>,
 }
 
-/// The parts of one batch, and what they are parts of.
-struct Members<'a> {
-    entries: &'a [Entry],
-    instances: &'a Slab<Instance>,
-    model: &'a GpuModel,
-}
-
-impl Members<'_> {
-    fn mesh_index(&self) -> usize {
-        self.entries[0].batch.0
-    }
-
-    fn mesh(&self) -> &Mesh {
-        &self.instances[self.entries[0].instance].model.meshes()[self.mesh_index()]
-    }
-
-    fn levels(&self) -> Range<usize> {
-        0..self.mesh().levels().len()
-    }
-
-    /// How many of a level's first indices hide their own back faces. Hooks may open any shell.
-    fn closed_indices(&self, level: usize) -> u32 {
-        let GroupKey { features, shaders, .. } = self.entries[0].group;
-        let closed = self.model.meshes[self.mesh_index()].closed_indices.get(level).copied();
-        closed.filter(|_| !features.has_holes() && shaders == ShadersId::STANDARD).unwrap_or(0)
-    }
-
-    fn vertex_texture(&self) -> Option<BindGroup> {
-        self.model.parts[self.entries[0].part].vertex_texture.clone()
-    }
-}
-
 impl Batches {
     pub(crate) fn new() -> Self {
         Self {
@@ -220,7 +128,7 @@ impl Batches {
         Ok(())
     }
 
-    /// Adds batches that share a [`GroupKey`]. Rigid or pooled, they are one group; skinned in the
+    /// Adds batches that share a [`members::GroupKey`]. Rigid or pooled, they are one group; skinned in the
     /// vertex shader, each is its own, since each binds its own vertex texture.
     fn add_material(
         &mut self,
@@ -358,68 +266,5 @@ impl Batches {
         let order = |it: &BlendedPart| (it.instance, it.part);
         self.blended
             .sort_unstable_by(|a, b| b.depth.total_cmp(&a.depth).then(order(a).cmp(&order(b))));
-    }
-}
-
-fn sorted_entries(instances: &Slab<Instance>, models: &Slab<GpuModel>) -> Vec<Entry> {
-    let mut entries = Vec::new();
-    for (index, instance) in instances.iter().filter(|(_, instance)| instance.has_pose()) {
-        let model = &models[instance.model_index];
-        for (part, (source, uploaded)) in
-            instance.model.parts().iter().zip(&model.parts).enumerate()
-        {
-            if instance.hidden_parts.binary_search(&part).is_ok() {
-                continue;
-            }
-            let group = GroupKey {
-                shaders: instance.shaders,
-                features: uploaded.features,
-                deforms: uploaded.vertex_texture.is_some(),
-                model: instance.model_index,
-                material: source.material,
-                is_mirrored: instance.is_part_mirrored(part),
-            };
-            let batch = (source.mesh, uploaded.is_skinned, part == model.largest_part);
-            entries.push(Entry { group, batch, instance: index, part });
-        }
-    }
-    entries.sort_unstable();
-    entries
-}
-
-fn batch_row(
-    members: &Members<'_>,
-    first_part: u32,
-    [direct_bucket, pooled_bucket]: [u32; 2],
-) -> BatchRow {
-    let Entry { group, batch: (.., leads), .. } = members.entries[0];
-    let (mesh, flag) = (members.mesh(), |is_set: bool, flag: u32| u32::from(is_set) * flag);
-    BatchRow {
-        bounds_center: mesh.bounds().center(),
-        flags: flag(group.deforms, BATCH_DEFORMS)
-            | flag(group.features.contains(Features::ALPHA_BLEND), BATCH_BLENDS)
-            | flag(leads, BATCH_LEADS),
-        bounds_extent: mesh.bounds().size() / 2.0,
-        level_count: mesh.levels().len() as u32,
-        errors: std::array::from_fn(|i| mesh.levels().get(i).map_or(0.0, |level| level.error)),
-        vertex_counts: std::array::from_fn(|i| {
-            mesh.levels().get(i).map_or(0, |level| level.vertex_count)
-        }),
-        first_part,
-        direct_bucket,
-        pooled_bucket,
-        vertex_offset: members.model.meshes[members.mesh_index()].vertices.start,
-    }
-}
-
-fn part_row(members: &Members<'_>, entry: &Entry, batch: u32) -> PartRow {
-    let (instance, part) = (&members.instances[entry.instance], &members.model.parts[entry.part]);
-    PartRow {
-        instance: entry.instance as u32,
-        batch,
-        first_slot: part.first_slot,
-        anchor_slot: part.anchor_slot,
-        first_morph_weight: instance.model.parts()[entry.part].first_morph_weight as u32,
-        lease: instance.leases.start + entry.part as u32,
     }
 }

@@ -1,0 +1,90 @@
+//! Which parts belong together.
+
+use crate::scene::{
+    instance::Instance,
+    model::GpuModel,
+    pipelines::{Features, ShadersId},
+};
+use bunraku_assets::Mesh;
+use bunraku_gpu::BindGroup;
+use slab::Slab;
+use std::ops::Range;
+
+/// What parts must share to be drawn by one call. The order of the fields is the drawing order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct GroupKey {
+    pub(super) shaders: ShadersId,
+    pub(super) features: Features,
+    pub(super) deforms: bool,
+    pub(super) model: usize,
+    pub(super) material: usize,
+    pub(super) is_mirrored: bool,
+}
+
+/// One visible part of one instance.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Entry {
+    pub(super) group: GroupKey,
+    /// The mesh, whether it is skinned, and whether it is its model's largest part.
+    pub(super) batch: (usize, bool, bool),
+    pub(super) instance: usize,
+    pub(super) part: usize,
+}
+
+/// The parts of one batch, and what they are parts of.
+pub(super) struct Members<'a> {
+    pub(super) entries: &'a [Entry],
+    pub(super) instances: &'a Slab<Instance>,
+    pub(super) model: &'a GpuModel,
+}
+
+impl Members<'_> {
+    pub(super) fn mesh_index(&self) -> usize {
+        self.entries[0].batch.0
+    }
+
+    pub(super) fn mesh(&self) -> &Mesh {
+        &self.instances[self.entries[0].instance].model.meshes()[self.mesh_index()]
+    }
+
+    pub(super) fn levels(&self) -> Range<usize> {
+        0..self.mesh().levels().len()
+    }
+
+    /// How many of a level's first indices hide their own back faces. Hooks may open any shell.
+    pub(super) fn closed_indices(&self, level: usize) -> u32 {
+        let GroupKey { features, shaders, .. } = self.entries[0].group;
+        let closed = self.model.meshes[self.mesh_index()].closed_indices.get(level).copied();
+        closed.filter(|_| !features.has_holes() && shaders == ShadersId::STANDARD).unwrap_or(0)
+    }
+
+    pub(super) fn vertex_texture(&self) -> Option<BindGroup> {
+        self.model.parts[self.entries[0].part].vertex_texture.clone()
+    }
+}
+
+pub(super) fn sorted_entries(instances: &Slab<Instance>, models: &Slab<GpuModel>) -> Vec<Entry> {
+    let mut entries = Vec::new();
+    for (index, instance) in instances.iter().filter(|(_, instance)| instance.has_pose()) {
+        let model = &models[instance.model_index];
+        for (part, (source, uploaded)) in
+            instance.model.parts().iter().zip(&model.parts).enumerate()
+        {
+            if instance.hidden_parts.binary_search(&part).is_ok() {
+                continue;
+            }
+            let group = GroupKey {
+                shaders: instance.shaders,
+                features: uploaded.features,
+                deforms: uploaded.vertex_texture.is_some(),
+                model: instance.model_index,
+                material: source.material,
+                is_mirrored: instance.is_part_mirrored(part),
+            };
+            let batch = (source.mesh, uploaded.is_skinned, part == model.largest_part);
+            entries.push(Entry { group, batch, instance: index, part });
+        }
+    }
+    entries.sort_unstable();
+    entries
+}
