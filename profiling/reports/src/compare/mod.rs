@@ -1,5 +1,6 @@
 //! Tells a slowdown from noise. `docs/profiling.md` explains the method.
 
+mod burst;
 mod drift;
 mod estimate;
 mod series;
@@ -96,7 +97,8 @@ pub struct Change {
     /// The share by which it grew, once the machine's drift is taken out. `None` where there is
     /// too little to judge by.
     pub change: Option<f64>,
-    /// The least and the most that this share can be, given the noise.
+    /// The least and the most that this share can be, given the noise. `None` too for a slowdown
+    /// in one stretch of the frames.
     pub interval: Option<[f64; 2]>,
     /// What that comes to.
     pub verdict: Verdict,
@@ -153,7 +155,7 @@ impl Change {
             (.., Some(estimate)) => judge(estimate, series, drift, options),
             (.., None) => Verdict::Same,
         };
-        Self {
+        let steady = Self {
             name: series.name.clone(),
             kind: series.kind.clone(),
             measure: series.measure,
@@ -163,6 +165,12 @@ impl Change {
             interval: estimate
                 .map(|it| [-it.margin, it.margin].map(|end| (it.growth + end).exp_m1())),
             verdict,
+        };
+        match burst::growth(series, drift, options.floor_ms).filter(|it| *it > options.threshold) {
+            Some(change) if verdict != Verdict::Slower => {
+                Self { change: Some(change), interval: None, verdict: Verdict::Slower, ..steady }
+            }
+            _ => steady,
         }
     }
 }

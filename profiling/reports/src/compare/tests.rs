@@ -116,6 +116,17 @@ fn work_in_a_few_frames_a_sleep_and_a_new_system_all_count() {
 }
 
 #[test]
+fn a_slowdown_in_one_stretch_counts_and_a_single_stall_does_not() {
+    let slowed = |frames: std::ops::Range<usize>, factor| {
+        slower(&quietly(|it| scale(&mut it.zones[6].cpu_ms[frames.clone()], factor)))
+    };
+    for (frames, factor) in [(80..120, 500.0), (80..120, 10.0), (80..160, 5.0)] {
+        assert!(slowed(frames, factor).contains(&"zone 6 CPU".into()), "{factor}");
+    }
+    assert_eq!(slowed(85..86, 300.0), [""; 0]);
+}
+
+#[test]
 fn unlike_captures_are_compared_with_a_warning() {
     let short = Run { frames: 3, ..Run::quiet(2) };
     let comparison = compare(Run::quiet(1), short, |it| {
@@ -129,4 +140,5 @@ fn unlike_captures_are_compared_with_a_warning() {
     assert_eq!(comparison.warnings.len(), wanted.len());
     assert!(comparison.warnings.iter().zip(wanted).all(|(it, wanted)| it.starts_with(wanted)));
     assert!(!comparison.has_slowdown() && row(&comparison, "zone 0").change.is_none());
+    assert!(comparison.to_string().ends_with("Too few frames to judge."), "{comparison}");
 }

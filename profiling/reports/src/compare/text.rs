@@ -18,6 +18,9 @@ impl fmt::Display for Comparison {
             format!("{} {} {}", it.title(), it.measure, percent(it.change.unwrap_or_default()))
         };
         match self.slowdowns().map(name).collect::<Vec<_>>().as_slice() {
+            [] if self.changes.iter().all(|it| it.change.is_none()) => {
+                write!(f, "Too few frames to judge.")
+            }
             [] => write!(f, "No slowdown."),
             names => write!(f, "Slower: {}.", names.join("; ")),
         }

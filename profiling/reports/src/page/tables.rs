@@ -10,7 +10,8 @@ use crate::{
 const OPEN_ROWS: usize = 10;
 
 pub(super) fn zones(profile: &Profile) -> String {
-    let zones = profile.zones().iter().map(|it| (named(&it.name, &it.kind), &it.cpu_ms[..]));
+    let zones = profile.zones().iter().filter(|it| !it.is_wait());
+    let zones = zones.map(|it| (named(&it.name, &it.kind), &it.cpu_ms[..]));
     by_cost("CPU", zones.collect())
 }
 
