@@ -13,8 +13,10 @@ const FRAMED_POSES: u8 = 16;
 const STANDING_TOLERANCE: f32 = 0.02;
 const FADE_SECONDS: f32 = 0.2;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct ViewerSettings {
+    clip: String,
+    clips_from: String,
     hide: String,
     skinning: Option<SkinningMethod>,
 }
@@ -29,6 +31,9 @@ impl Section for ViewerSettings {
             ("dual-quaternion", Some(SkinningMethod::DualQuaternion)),
         ];
         vec![
+            Field::text("clip", &mut self.clip).about("The clip that plays when the model opens"),
+            Field::text("clips_from", &mut self.clips_from)
+                .about("A file whose clips the model borrows"),
             Field::text("hide", &mut self.hide)
                 .about("Nodes to hide when the model opens, between commas"),
             Field::choice("skinning", &mut self.skinning, methods).about("The skinning method"),
@@ -43,32 +48,40 @@ struct Shown;
 /// N and P step through the clips.
 /// The clips of the file `clips_from` come before the model's own, retargeted if the rigs differ.
 pub fn viewer(path: &Path, clip: Option<&str>, clips_from: Option<&Path>) -> Scene {
-    let (path, clip) = (PathBuf::from(path), clip.map(String::from));
-    let clips_from = clips_from.map(PathBuf::from);
+    // As settings, these two are noted in recordings and profiles.
+    let settings = ViewerSettings {
+        clip: clip.unwrap_or_default().into(),
+        clips_from: clips_from.map(Path::to_string_lossy).unwrap_or_default().into(),
+        ..ViewerSettings::default()
+    };
+    let path = PathBuf::from(path);
     let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     Scene::new(name, "The model viewer", move |app| {
-        let (model, clip) = (app.context.assets.load_model(&path), clip.clone());
-        let source = clips_from.as_ref().map(|file| app.context.assets.load_model(file));
+        let model = app.context.assets.load_model(&path);
+        app.context.settings.add(settings.clone())?;
+        let apply_skinning =
+            System::new("apply skinning", apply_skinning).writes::<ModelInstance>();
         app.add_module(Backdrop)?
-            .add_settings::<ViewerSettings>()?
             .add_system(Stage::Input, System::exclusive("change clip", change_clip))
-            .add_system(
-                Stage::Pose,
-                System::new("apply skinning", apply_skinning).writes::<ModelInstance>(),
-            )
+            .add_system(Stage::Pose, apply_skinning)
             .on_start(move |game| {
-                let mut model = model.wait()?;
-                if let Some(source) = source {
-                    model =
-                        Arc::new(Arc::unwrap_or_clone(model).with_clips_from(&*source.wait()?)?);
-                }
-                spawn(game, ModelInstance::new(model), clip)
+                let model = with_borrowed_clips(game, model.wait()?)?;
+                spawn(game, ModelInstance::new(model))
             });
         Ok(())
     })
 }
 
-fn spawn(game: &mut Context, mut instance: ModelInstance, clip: Option<String>) -> Result<()> {
+fn with_borrowed_clips(game: &Context, model: Arc<Model>) -> Result<Arc<Model>> {
+    let file = &game.settings.get::<ViewerSettings>().clips_from;
+    if file.is_empty() {
+        return Ok(model);
+    }
+    let source = game.assets.load_model(file).wait()?;
+    Ok(Arc::new(Arc::unwrap_or_clone(model).with_clips_from(&source)?))
+}
+
+fn spawn(game: &mut Context, mut instance: ModelInstance) -> Result<()> {
     let hidden = game.settings.get::<ViewerSettings>().hide.split(',').map(str::trim);
     hidden
         .filter(|name| !name.is_empty())
@@ -76,9 +89,9 @@ fn spawn(game: &mut Context, mut instance: ModelInstance, clip: Option<String>) 
     if game.settings.get::<ViewerSettings>().hide.is_empty() {
         hide_spare_props(&mut instance)?;
     }
-    let player = match clip {
-        Some(clip) => Some(ClipPlayer::new(instance.model(), clip)?),
-        None => ClipPlayer::new(instance.model(), 0_usize).ok(),
+    let player = match game.settings.get::<ViewerSettings>().clip.as_str() {
+        "" => ClipPlayer::new(instance.model(), 0_usize).ok(),
+        clip => Some(ClipPlayer::new(instance.model(), clip)?),
     };
 
     let at_rest = swept_bounds(&mut instance, None);

@@ -51,7 +51,10 @@ impl Play {
         let app = self.args.unstarted_app(&scene)?;
         let play = |app| display.play(app, &options);
         let played = match &self.record {
-            Some(path) => record(app, &scene, path, play)?,
+            // The scene without --clip is what a replay opens, so the clip is recorded as a change.
+            Some(path) => {
+                record(app, &catalogue.open(self.scene.as_deref(), None, None)?, path, play)?
+            }
             None => play(app)?,
         };
         let (frames, audit) = (played.frames, played.audit);

@@ -3,11 +3,11 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use bunraku_anim::humanoid::{Bone, Humanoid, Side};
-use bunraku_anim::retarget::{Rig, SameRig};
-use bunraku_anim::{Binding, ModelPose, Palette, Pose};
-use bunraku_assets::{AssetErrorKind, Model};
-use glam::Vec3;
+use bunraku::anim::humanoid::{Bone, Humanoid, Side};
+use bunraku::anim::retarget::{Rig, SameRig};
+use bunraku::anim::{Binding, ModelPose, Palette, Pose};
+use bunraku::assets::{AssetErrorKind, Model};
+use bunraku::math::Vec3;
 
 use crate::FIGURE;
 

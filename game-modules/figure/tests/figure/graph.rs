@@ -1,7 +1,7 @@
 //! The figure under an automatic animation graph.
 
-use bunraku_anim::graph::{Animator, Graph, Movement, Scratch};
-use bunraku_anim::{Clip, Pose};
+use bunraku::anim::graph::{Animator, Graph, Movement, Scratch};
+use bunraku::anim::{Clip, Pose};
 use bunraku_figure::{RUN_SPEED, WALK_SPEED};
 
 use crate::{FIGURE, place_of};
