@@ -11,6 +11,7 @@ mod packs;
 mod picture;
 mod pose;
 mod reference;
+mod regression;
 mod rig;
 mod studio;
 mod terminal;

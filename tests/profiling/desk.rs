@@ -100,6 +100,20 @@ impl Run {
     }
 }
 
+impl Process {
+    /// Waits for its end, but not for ever.
+    pub(crate) fn exit_code(&mut self) -> Option<i32> {
+        let start = Instant::now();
+        loop {
+            if let Some(status) = self.0.try_wait().unwrap() {
+                return status.code();
+            }
+            assert!(start.elapsed() < PATIENCE, "the process never ended");
+            std::thread::sleep(Duration::from_millis(20));
+        }
+    }
+}
+
 impl Drop for Process {
     fn drop(&mut self) {
         // Unlike `Child::kill`, this lets an X server remove its socket.

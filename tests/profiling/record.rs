@@ -56,7 +56,7 @@ fn a_play_through_replays_to_the_state_in_which_it_ended() {
     // This is what a crash would have left.
     fs::copy(desk.path("played.toml"), desk.path("unfinished.toml")).unwrap();
     desktop.xdotool("key Escape");
-    assert_eq!(game.0.wait().unwrap().code(), Some(0), "{}", desk.text("log"));
+    assert_eq!(game.exit_code(), Some(0), "{}", desk.text("log"));
 
     // The seed and the setting come from the recording.
     let profile = desk.run("profile figure --size 16x16 --input played.toml --out a");

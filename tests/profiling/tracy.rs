@@ -6,6 +6,7 @@ use std::{
     io::{Read, Write},
     net::{Ipv4Addr, TcpListener, TcpStream},
     os::unix::fs::PermissionsExt,
+    sync::atomic::{AtomicU16, Ordering},
 };
 
 const PROTOCOL: u32 = 76;
@@ -15,8 +16,11 @@ const PROTOCOL_MISMATCH: u8 = 2;
 const GREETING_BYTES: usize = 1170 + 16;
 const PID_OFFSET: usize = 48;
 
+/// Below the range from which the system hands out ports, so that no other test can be given it.
 fn free_port() -> u16 {
-    TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap().local_addr().unwrap().port()
+    static NEXT: AtomicU16 = AtomicU16::new(20_000);
+    let mut ports = std::iter::repeat_with(|| NEXT.fetch_add(1, Ordering::Relaxed)).take(1000);
+    ports.find(|port| TcpListener::bind((Ipv4Addr::LOCALHOST, *port)).is_ok()).unwrap()
 }
 
 /// A game that has drawn frames, and goes on for long.
@@ -119,7 +123,7 @@ fn a_viewer_that_never_answers_does_not_hold_the_game() {
         desk.text("log").contains("listening") && !addresses(process).is_empty()
     });
     let _silent = shake_hands(port, PROTOCOL);
-    assert_eq!(game.0.wait().unwrap().code(), Some(0), "{}", desk.text("log"));
+    assert_eq!(game.exit_code(), Some(0), "{}", desk.text("log"));
 }
 
 #[test]

@@ -50,7 +50,8 @@ impl Regress {
         report.save(&self.report)?;
         print(format_args!("{} on {} ({})", report.summary(), report.device, report.driver))?;
         if self.update && report.has_passed() && report.count(Status::Updated) == 0 {
-            print("no baseline changed")?;
+            let has_run = report.count(Status::Passed) > 0;
+            print(if has_run { "no baseline changed" } else { "no case ran" })?;
         }
         print(self.report.join("index.html").display())?;
         Ok(if report.has_passed() { Outcome::Done } else { Outcome::CheckFailed })
@@ -75,8 +76,8 @@ impl Regress {
 }
 
 impl Catalogue {
-    /// Runs the cases in the package's `tests/regression`. Make this the whole of a `#[test]`
-    /// function, which is started again for each case.
+    /// Runs the cases in the package's `tests/regression`, or the nearest above it. Make this the
+    /// whole of a `#[test]` function, which is started again for each case.
     ///
     /// # Panics
     /// If a case fails. The report is then beside the test's program.
@@ -89,7 +90,7 @@ impl Catalogue {
 
     fn run_as_test(&self) -> Result<()> {
         let runner = Runner::for_test(|scene, clip| self.open(Some(scene), clip, None));
-        let report = runner.run(&Suite::load("tests/regression")?)?;
+        let report = runner.run(&Suite::of_project()?)?;
         if report.has_passed() {
             return Ok(());
         }

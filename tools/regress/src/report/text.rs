@@ -27,10 +27,8 @@ impl Display for CaseResult {
         for change in &self.changes {
             write!(formatter, "\n    {change}")?;
         }
-        if self.status == Status::Failed {
-            self.output.lines().try_for_each(|line| write!(formatter, "\n    | {line}"))?;
-        }
-        Ok(())
+        let matters = |line: &&str| self.status == Status::Failed || line.starts_with("warning");
+        self.output.lines().filter(matters).try_for_each(|line| write!(formatter, "\n    | {line}"))
     }
 }
 

@@ -79,7 +79,8 @@ impl log::Log for StandardError {
     }
 
     fn log(&self, record: &log::Record<'_>) {
-        writeln!(std::io::stderr(), "{}", record.args()).ok();
+        let label = if record.level() == log::Level::Warn { "warning: " } else { "" };
+        writeln!(std::io::stderr(), "{label}{}", record.args()).ok();
     }
 
     fn flush(&self) {}

@@ -57,10 +57,15 @@ pub(super) fn play(case: &Case, scene: Scene, device: Option<&str>) -> Result<Pl
 
 fn set_up(case: &Case, scene: &Scene) -> Result<App> {
     let script = case.input.as_ref().map(InputScript::load).transpose()?;
+    const ANISOTROPY: &str = "meshes.anisotropy";
+    let recording = script.as_ref().and_then(InputScript::recording);
+    let has_anisotropy = recording.is_some_and(|it| it.settings.contains_key(ANISOTROPY));
     let mut app = scene.replay(script.unwrap_or_default(), case.seed)?;
     let settings = &mut app.context.settings;
     // Drivers differ most in this filter. A case may turn it on again.
-    settings.set("meshes.anisotropy", "1")?;
+    if !has_anisotropy {
+        settings.set(ANISOTROPY, "1")?;
+    }
     if let Some(preset) = &case.preset {
         settings.load_preset(preset)?;
     }

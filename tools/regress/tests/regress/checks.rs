@@ -76,9 +76,13 @@ fn a_recorded_script_brings_its_seed() {
     let script = folder.path().join("played.toml");
     std::fs::write(&script, "version = 1\n[recording]\nscene = \"ball\"\nseed = 7\nticks = 6\n")
         .unwrap();
-    assert_eq!(run_one(&runner, folder.path(), tiny("ball").input(&script)).status, Status::Passed);
     assert_eq!(
-        run_one(&runner, folder.path(), tiny("ball").input(&script).seed(0)).status,
+        run_one(&runner, folder.path(), tiny("ball").input(script.to_str().unwrap())).status,
+        Status::Passed
+    );
+    assert_eq!(
+        run_one(&runner, folder.path(), tiny("ball").input(script.to_str().unwrap()).seed(0))
+            .status,
         Status::Failed
     );
 }
