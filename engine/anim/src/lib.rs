@@ -35,6 +35,7 @@ mod aabb;
 mod clip;
 mod error;
 pub mod graph;
+pub mod ground;
 pub mod humanoid;
 mod model_pose;
 mod pose;

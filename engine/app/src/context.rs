@@ -1,7 +1,9 @@
 //! What systems work on.
 
 use crate::{Assets, Clocks, Input, Random, Settings};
+use bunraku_anim::ground::{Flat, Ground};
 use hecs::World;
+use std::sync::Arc;
 
 /// The state of a running game.
 #[non_exhaustive]
@@ -16,6 +18,8 @@ pub struct Context {
     pub settings: Settings,
     /// Loads files.
     pub assets: Assets,
+    /// What characters stand on: a plane at height 0 until the game sets another.
+    pub ground: Arc<dyn Ground>,
     /// For whatever changes the course of the game.
     pub random: Random,
     /// For whatever only changes the picture, so that drawing never disturbs [`Self::random`].
@@ -32,6 +36,7 @@ impl Context {
             input: Input::default(),
             settings: Settings::of_engine(),
             assets: Assets::default(),
+            ground: Arc::new(Flat(0.0)),
             random: seeds.fork(),
             visual_random: seeds.fork(),
             wants_to_quit: false,
