@@ -33,6 +33,7 @@ extern crate self as bunraku_anim;
 
 mod aabb;
 mod clip;
+pub mod director;
 mod error;
 pub mod graph;
 pub mod ground;

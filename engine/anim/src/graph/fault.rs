@@ -43,7 +43,7 @@ pub struct GraphError {
 }
 
 impl GraphError {
-    pub(super) fn new(path: impl Display, problem: impl Display, repair: impl Display) -> Self {
+    pub(crate) fn new(path: impl Display, problem: impl Display, repair: impl Display) -> Self {
         let mut faults = Faults::default();
         faults.error(path, problem, repair);
         faults.into_error()

@@ -21,6 +21,7 @@ pub use data::{
 };
 pub use fault::{Fault, GraphError, Severity};
 pub use movement::{Movement, MovementTracker};
+pub(crate) use presets::named_like;
 pub use presets::{ActionLayer, Gate, Locomotion, OneShot, Role};
 pub use root_motion::RootMotion;
 pub use runtime::{Animator, FiredEvent, Scratch, Snapshot};

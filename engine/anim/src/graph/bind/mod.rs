@@ -202,6 +202,11 @@ impl BoundGraph {
         self.layers.iter().position(|layer| layer.name == name)
     }
 
+    /// The number of layers.
+    pub fn layer_count(&self) -> usize {
+        self.layers.len()
+    }
+
     /// Finds a state.
     pub fn state(&self, layer: &str, name: &str) -> Option<StateId> {
         let layer = self.layer(layer)?;

@@ -54,16 +54,10 @@ impl Role {
     /// Every word of a name must fit, so `Walking_A` is a walk, but `Walking_Backwards` is not, and
     /// `Sit_Chair_Idle` is no idle. Attacks are those with the same weapon as the first.
     pub fn find<'a>(self, clips: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
-        let named = without_owner(clips.into_iter().map(|clip| (clip, stems(clip))).collect());
-        if self == Self::Attack {
-            return attacks(named);
+        match self {
+            Self::Attack => attacks(without_owner(clips)),
+            _ => named_like(self.phrases(), clips),
         }
-        let rank =
-            |words: &[String]| self.phrases().split(", ").position(|phrase| says(words, phrase));
-        let mut found: Vec<_> =
-            named.filter_map(|(clip, words)| Some((rank(&words)?, words.len(), clip))).collect();
-        found.sort_by_key(|(rank, length, _)| (*rank, *length));
-        found.into_iter().map(|(.., clip)| clip).collect()
     }
 
     fn phrases(self) -> &'static str {
@@ -131,8 +125,25 @@ impl Graph {
     }
 }
 
-/// Drops a first word that three or more clips all have, as in `Spider_Idle`, unless it has a meaning.
-fn without_owner(mut named: Vec<(&str, Vec<String>)>) -> impl Iterator<Item = (&str, Vec<String>)> {
+/// The clips whose names say one of these comma-separated phrases, in the order of the phrases.
+pub(crate) fn named_like<'a>(
+    phrases: &str,
+    clips: impl IntoIterator<Item = &'a str>,
+) -> Vec<&'a str> {
+    let rank = |words: &[String]| phrases.split(", ").position(|phrase| says(words, phrase));
+    let named = without_owner(clips);
+    let mut found: Vec<_> =
+        named.filter_map(|(clip, words)| Some((rank(&words)?, words.len(), clip))).collect();
+    found.sort_by_key(|(rank, length, _)| (*rank, *length));
+    found.into_iter().map(|(.., clip)| clip).collect()
+}
+
+/// Each clip with its words, less a first word that three or more clips all have, as in
+/// `Spider_Idle`, unless it has a meaning.
+fn without_owner<'a>(
+    clips: impl IntoIterator<Item = &'a str>,
+) -> impl Iterator<Item = (&'a str, Vec<String>)> {
+    let mut named: Vec<_> = clips.into_iter().map(|clip| (clip, stems(clip))).collect();
     const MODES: [&str; 8] = ["idle", "walk", "run", "jump", "crouch", "sit", "swim", "attack"];
     let owner = named
         .first()

@@ -6,5 +6,6 @@ mod locomotion;
 
 pub use actions::{ActionLayer, OneShot};
 pub use auto::Role;
+pub(crate) use auto::named_like;
 pub(super) use auto::words;
 pub use locomotion::{Gate, Locomotion};

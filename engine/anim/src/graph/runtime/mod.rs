@@ -112,6 +112,11 @@ impl Animator {
         }
     }
 
+    /// The metres in one of the model's units.
+    pub fn scale(&self) -> f32 {
+        self.progress.inputs.scale
+    }
+
     /// Sets the metres in one of the model's units, which strides and root motion follow. It is 1
     /// at first, and a value that is not positive is ignored.
     pub fn set_scale(&mut self, scale: f32) {
