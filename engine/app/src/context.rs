@@ -1,9 +1,15 @@
 //! What systems work on.
 
-use crate::{Assets, Clocks, Input, Random, Settings};
+use crate::{Assets, Camera, Clocks, GlobalTransform, Input, Random, Settings};
 use bunraku_anim::ground::{Flat, Ground};
-use hecs::World;
-use std::sync::Arc;
+use bunraku_render::Viewpoint;
+use bunraku_zones::Label;
+use hecs::{Entity, Query, World};
+use rayon::iter::{ParallelBridge, ParallelIterator};
+use std::{cmp::Reverse, sync::Arc};
+
+/// Entities for each job. Fewer than this are not worth waking a thread for.
+const BATCH_SIZE: u32 = 64;
 
 /// The state of a running game.
 #[non_exhaustive]
@@ -40,6 +46,32 @@ impl Context {
             random: seeds.fork(),
             visual_random: seeds.fork(),
             wants_to_quit: false,
+        }
+    }
+
+    /// Where the frame's picture is taken from, once [`Stage::Camera`](crate::Stage::Camera) has
+    /// run, or `None` with no camera. It changes with the frames, so gameplay must not read it.
+    pub fn viewpoint(&self) -> Option<Viewpoint> {
+        let mut cameras = self.world.query::<(Entity, &Camera, &GlobalTransform)>();
+        let (_, camera, place) =
+            cameras.iter().max_by_key(|(entity, it, _)| (it.priority, Reverse(entity.id())))?;
+        Some(Viewpoint::new(place.position(), place.rotation(), camera.projection))
+    }
+
+    /// Runs `work` on each match of a query, spread over the threads and so in no fixed order.
+    pub fn for_each_in_parallel<Q: Query>(&self, work: impl Fn(Q::Item<'_>) + Sync)
+    where
+        for<'a> Q::Item<'a>: Send,
+    {
+        let mut query = self.world.query::<Q>();
+        if query.iter().len() <= BATCH_SIZE as usize {
+            query.iter().for_each(work);
+        } else {
+            let system = bunraku_zones::current();
+            query.iter_batched(BATCH_SIZE).par_bridge().for_each(|batch| {
+                let _zone = system.map(Label::enter);
+                batch.for_each(&work);
+            });
         }
     }
 

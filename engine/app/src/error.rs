@@ -21,6 +21,9 @@ pub enum Error {
     /// A skeleton or a clip could not be built.
     #[error(transparent)]
     Anim(#[from] AnimError),
+    /// An animation graph could not be read, or does not fit its rig.
+    #[error(transparent)]
+    AnimationGraph(#[from] bunraku_anim::graph::GraphError),
     /// The device, the frame graph or the renderer failed.
     #[error(transparent)]
     Render(#[from] RenderError),

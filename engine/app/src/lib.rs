@@ -70,6 +70,7 @@ pub mod render {
         COLOR_FORMAT, DEPTH_FORMAT, FrameTargets, MAX_POINT_LIGHTS, MaterialHooks, MeshSettings,
         PointLight, PostSettings, Projection, RenderError, RenderPoint, SHADOW_FORMAT,
         ShadowFilter, ShadowSettings, SkinningStage, SkyKind, SkySettings, SunSettings, ToneCurve,
+        Viewpoint,
     };
 
     /// A vertex stage for `fullscreen` passes. It gives `layout(location = 0) in vec2 uv`.

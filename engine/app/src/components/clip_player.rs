@@ -1,6 +1,5 @@
 //! Plays a model's clips.
 
-use super::for_each_in_parallel;
 use crate::{Context, Error, ModelInstance, Result, StateHasher, System, clocks::RATE};
 use bunraku_anim::Pose;
 use bunraku_assets::Model;
@@ -206,12 +205,9 @@ pub(super) fn advance_system() -> System {
 pub(super) fn sample_system() -> System {
     let sample = |game: &Context| {
         let lag = f64::from(1.0 - game.clocks.step_fraction());
-        for_each_in_parallel::<(&mut ClipPlayer, &mut ModelInstance)>(
-            &game.world,
-            |(player, instance)| {
-                player.sample(instance, lag);
-            },
-        );
+        game.for_each_in_parallel::<(&mut ClipPlayer, &mut ModelInstance)>(|(player, instance)| {
+            player.sample(instance, lag);
+        });
     };
     System::new("sample clips", sample).writes::<ClipPlayer>().writes::<ModelInstance>()
 }

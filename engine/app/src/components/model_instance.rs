@@ -1,6 +1,5 @@
 //! A model in the world, with its pose.
 
-use super::for_each_in_parallel;
 use crate::{ClipKey, Context, Result, System};
 use bunraku_anim::{Aabb, ModelPose, Palette, Pose, SkinningMethod};
 use bunraku_assets::Model;
@@ -171,7 +170,8 @@ impl ModelInstance {
         (0..self.model.parts().len()).map(deform).collect()
     }
 
-    pub(crate) fn model_and_pose(&mut self) -> (&Model, &mut Pose) {
+    /// As [`Self::pose_mut`], with the model at hand.
+    pub fn model_and_pose(&mut self) -> (&Model, &mut Pose) {
         self.is_touched = true;
         (&self.model, &mut self.pose)
     }
@@ -201,7 +201,7 @@ impl Resolved {
 
 pub(super) fn resolve_system() -> System {
     let resolve = |game: &Context| {
-        for_each_in_parallel::<&mut ModelInstance>(&game.world, |instance| instance.resolve());
+        game.for_each_in_parallel::<&mut ModelInstance>(|instance| instance.resolve());
     };
     System::new("resolve poses", resolve).writes::<ModelInstance>()
 }

@@ -1,12 +1,12 @@
 //! Mirrors the world's entities in the renderer's scene, passing on only what changed.
 
-use crate::{Camera, Context, GlobalTransform, ModelInstance, Result};
+use crate::{Context, GlobalTransform, ModelInstance, Result};
 use bunraku_graph::FrameGraph;
 use bunraku_render::{
     InstanceId, MaterialHooks, PlacedLight, PointLight, Projection, Scene, Viewpoint,
 };
 use glam::{DAffine3, DVec3, Quat};
-use hecs::{Entity, World};
+use hecs::Entity;
 
 /// Where the picture is taken from while there is no camera.
 const DEFAULT_EYE: DVec3 = DVec3::new(0.0, 1.2, 4.0);
@@ -109,15 +109,7 @@ impl Extractor {
     }
 }
 
-pub(super) fn viewpoint(world: &World) -> Viewpoint {
-    let mut cameras = world.query::<(Entity, &Camera, &GlobalTransform)>();
-    match cameras
-        .iter()
-        .max_by_key(|(entity, camera, _)| (camera.priority, std::cmp::Reverse(entity.id())))
-    {
-        Some((_, camera, global)) => {
-            Viewpoint::new(global.position(), global.rotation(), camera.projection)
-        }
-        None => Viewpoint::new(DEFAULT_EYE, Quat::IDENTITY, Projection::default()),
-    }
+pub(super) fn viewpoint(game: &Context) -> Viewpoint {
+    let default = || Viewpoint::new(DEFAULT_EYE, Quat::IDENTITY, Projection::default());
+    game.viewpoint().unwrap_or_else(default)
 }

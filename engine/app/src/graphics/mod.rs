@@ -63,7 +63,7 @@ impl Graphics {
         self.extract(app)?;
         let _zone = zone("declare passes");
         let game = &app.context;
-        let mut input = FrameInput::new(extract::viewpoint(&game.world), &self.settings);
+        let mut input = FrameInput::new(extract::viewpoint(game), &self.settings);
         input.lights = self.extractor.lights();
         input.time = game.clocks.game_time() as f32;
         Ok(self.renderer.draw(&mut self.graph, &input, output, |point, graph, targets| {

@@ -1,0 +1,47 @@
+//! Joins the animation runtime of `bunraku::anim` to the world, as components.
+//!
+#![doc = include_str!("../../../docs/characters.md")]
+#![forbid(unsafe_code)]
+
+mod character;
+mod fit;
+mod heading;
+mod joint;
+mod posing;
+mod root_mover;
+mod socket;
+mod stepping;
+
+pub use character::Character;
+pub use fit::Fit;
+pub use joint::JointKey;
+pub use posing::UpdateRates;
+pub use root_mover::RootMover;
+pub use socket::Socket;
+
+use bunraku::prelude::*;
+
+/// The module that runs all of this crate's components. Adding it twice does no harm.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Characters;
+
+impl Module for Characters {
+    fn add_to(self, app: &mut App) -> Result<()> {
+        if app.context.settings.try_get::<UpdateRates>().is_some() {
+            return Ok(());
+        }
+        app.add_settings::<UpdateRates>()?.hash_component("characters", Character::hash);
+
+        app.add_system(Stage::Input, stepping::real_clock_system());
+        app.add_system(Stage::Input, socket::system());
+
+        app.add_system(Stage::Animate, stepping::game_clock_system());
+
+        app.add_system(Stage::Move, root_mover::system());
+
+        // Each correction works on the pose that those before it leave.
+        app.add_system(Stage::Pose, posing::system());
+        app.add_system(Stage::Pose, fit::system());
+        Ok(())
+    }
+}

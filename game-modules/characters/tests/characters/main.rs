@@ -1,0 +1,6 @@
+//! The components in a running game, with no device.
+
+mod game;
+mod graphs;
+mod placement;
+mod rates;
