@@ -1,14 +1,12 @@
 //! Puts the rig, the mesh and the motions together as the engine's [`Model`].
 
-use bunraku::anim::{
-    Clip, ClipBuilder, Influences, Interpolation, Skeleton, SkeletonBuilder, SkinningMethod,
-    Transform,
-};
+use bunraku::anim::{Influences, Skeleton, SkeletonBuilder, SkinningMethod, Transform};
 use bunraku::assets::{AssetError, Material, Mesh, MeshData, Model, ModelBuilder};
 use bunraku::math::{Affine3A, Vec3};
 
 use crate::geometry::{Geometry, geometry};
-use crate::motion::{LocalPose, Motion};
+use crate::motion;
+use crate::props::Prop;
 use crate::rig::{Frame, Joint};
 use crate::weights::WeightField;
 
@@ -17,19 +15,33 @@ const NAME: &str = "figure";
 /// Builds the figure: 1.8 m tall, +Y up, facing +Z, with its soles at y = 0.
 ///
 /// It is one closed surface with vertex colours and one material, skinned by dual quaternions.
-/// The clips `idle`, `walk` and `run` loop on the spot; both gaits start as the left heel lands.
+/// Its clips play on the spot, and every gait starts as the left foot lands.
 /// Building is too slow to repeat during play and always gives the same result: share the model.
 ///
 /// # Errors
 /// Only if the engine's own checks refuse the generated data.
 pub fn model() -> Result<Model, AssetError> {
+    model_with(&[])
+}
+
+/// Builds the [figure](model) with props at their sockets, each a rigid part with the prop's
+/// [name](Prop::name). A prop that is listed twice is added once.
+///
+/// # Errors
+/// Only if the engine's own checks refuse the generated data.
+pub fn model_with(props: &[Prop]) -> Result<Model, AssetError> {
     let skeleton = skeleton();
-    let clips = Motion::all().map(|motion| clip(&motion, &skeleton));
+    let clips: Vec<_> = motion::all().map(|motion| motion.bake(&skeleton)).collect();
     let mut builder = ModelBuilder::new(NAME, skeleton);
     let first_slot = builder.skin(&inverse_binds());
     let mesh = builder.mesh(mesh()?);
     let material = builder.material(Material::colored(Vec3::ONE).with_roughness(0.68));
     builder.skinned_part(NAME, Joint::Root.index(), first_slot, mesh, material);
+    for prop in Prop::ALL.iter().filter(|prop| props.contains(prop)) {
+        let (joint, place) = prop.socket().place();
+        let (mesh, material) = (builder.mesh(prop.mesh(place)?), builder.material(prop.material()));
+        builder.rigid_part(prop.name(), joint.index(), mesh, material);
+    }
     builder.skinning_method(SkinningMethod::DualQuaternion);
     for clip in clips {
         builder.clip(clip);
@@ -37,7 +49,7 @@ pub fn model() -> Result<Model, AssetError> {
     builder.build()
 }
 
-fn transform(frame: Frame) -> Transform {
+pub(crate) fn transform(frame: Frame) -> Transform {
     Transform::from_translation(frame.origin).with_rotation(frame.rotation)
 }
 
@@ -68,20 +80,4 @@ fn mesh() -> Result<Mesh, AssetError> {
     data.colors = colors;
     data.influences = Some(influences);
     data.build()
-}
-
-fn clip(motion: &Motion, skeleton: &Skeleton) -> Clip {
-    let phases = (0..=motion.intervals).map(|key| key as f32 / motion.intervals as f32);
-    let times: Vec<f32> = phases.clone().map(|phase| phase * motion.duration).collect();
-    let poses: Vec<LocalPose> = phases.map(|phase| motion.pose(phase)).collect();
-    let keys = |joint: Joint| poses.iter().map(move |pose| pose.joint(joint));
-
-    let mut builder = ClipBuilder::new(motion.name);
-    let path = keys(Joint::Hips).map(|frame| frame.origin).collect();
-    builder.translation(Joint::Hips.index(), Interpolation::Linear, times.clone(), path);
-    for joint in Joint::all().into_iter().filter(|&joint| joint != Joint::Root) {
-        let rotations = keys(joint).map(|frame| frame.rotation).collect();
-        builder.rotation(joint.index(), Interpolation::Linear, times.clone(), rotations);
-    }
-    builder.build(skeleton).expect("a motion gives finite keys in order")
 }

@@ -3,6 +3,8 @@
 use std::f32::consts::TAU;
 use std::ops::{Add, Mul, Sub};
 
+use bunraku::math::Vec4;
+
 /// What a [`Curve`] can interpolate.
 pub(crate) trait Value:
     Copy + Add<Output = Self> + Sub<Output = Self> + Mul<f32, Output = Self>
@@ -54,6 +56,22 @@ impl<T: Value> Curve<T> {
         let t = ((position - start) / (end - start)).clamp(0.0, 1.0);
         let bulge = self.slopes[i] * (1.0 - t) - self.slopes[i + 1] * t;
         from + (to - from) * (t * t * (3.0 - 2.0 * t)) + bulge * (t * (1.0 - t) * (end - start))
+    }
+}
+
+impl Curve<Vec4> {
+    /// Starts and ends at rest and never overshoots a key, so that between equal keys it holds.
+    pub(crate) fn eased(keys: &[(f32, Vec4)]) -> Self {
+        let mut curve = Self::new(keys).with_end_slopes(Vec4::ZERO, Vec4::ZERO);
+        for (slope, around) in curve.slopes[1..].iter_mut().zip(keys.windows(3)) {
+            let chord =
+                |i: usize| (around[i + 1].1 - around[i].1) / (around[i + 1].0 - around[i].0);
+            let (before, after) = (chord(0), chord(1));
+            let steepest = before.abs().min(after.abs()) * 2.5;
+            let is_passing = (before * after).cmpgt(Vec4::ZERO);
+            *slope = Vec4::select(is_passing, slope.clamp(-steepest, steepest), Vec4::ZERO);
+        }
+        curve
     }
 }
 

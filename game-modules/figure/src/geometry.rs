@@ -4,9 +4,9 @@ use bunraku::math::{Vec3, Vec4};
 
 use crate::body;
 use crate::curve::ease;
-use crate::outfit::{self, Finish};
+use crate::outfit::{self, Finish, Layer};
 use crate::sculpt::Clay;
-use crate::surface::{Embossed, Surface, emboss};
+use crate::surface::{Detail, Embossed, Surface, emboss};
 
 pub(crate) struct Geometry {
     pub(crate) mesh: Embossed,
@@ -15,20 +15,28 @@ pub(crate) struct Geometry {
 }
 
 pub(crate) fn geometry() -> Geometry {
-    let clay = body::clay();
-    let mut surface = Surface::of(&clay, &body::detail());
-    let finishes = dress(&mut surface);
+    dressed(&body::clay(), &body::detail(), outfit::layers())
+}
+
+/// Meshes clay and covers it in layers, the outermost first.
+pub(crate) fn dressed(
+    clay: &Clay,
+    detail: &Detail,
+    layers: impl Iterator<Item = Layer>,
+) -> Geometry {
+    let mut surface = Surface::of(clay, detail);
+    let finishes = dress(&mut surface, layers);
     let thicknesses: Vec<f32> = finishes.iter().map(|finish| finish.thickness).collect();
     let mut mesh = emboss(&surface, &thicknesses);
-    let colors = colors(&mesh, &finishes, &clay);
+    let colors = colors(&mesh, &finishes, clay);
     flatten_treads(&mut mesh, &finishes);
     Geometry { mesh, colors }
 }
 
 /// Cuts the outfit into the surface, and returns the finish of each label.
-fn dress(surface: &mut Surface) -> Vec<Finish> {
+fn dress(surface: &mut Surface, layers: impl Iterator<Item = Layer>) -> Vec<Finish> {
     let mut finishes = vec![Finish::SKIN];
-    for (finish, region) in outfit::layers() {
+    for (finish, region) in layers {
         let label = finishes.iter().position(|known| *known == finish).unwrap_or(finishes.len());
         if label == finishes.len() {
             finishes.push(finish);

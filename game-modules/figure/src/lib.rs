@@ -22,26 +22,42 @@
 //! | `surface` | Meshes that field evenly, cuts regions into it and raises them. |
 //! | `outfit` | Clothes, hair and face, as a list of regions with a colour and a thickness. |
 //! | `weights` | Skin weights for any point of the bind pose. |
-//! | `motion` | Each clip as a function from phase to a key pose, whose legs are solved by IK. |
+//! | `sheet` | Reads the timed keys in `sheets/`, from which all clips but the first three are made. |
+//! | `motion` | Each clip as a function from phase to a pose, whose limbs are solved by IK. |
+//! | `props` | Weapons and a helmet, turned from the rings of `tube`. |
+//! | `mount` | A winged horse, made with the same tools. |
 
 #![forbid(unsafe_code)]
 
 mod assemble;
+mod bake;
 mod body;
 mod curve;
 mod geometry;
 mod motion;
+mod mount;
 mod outfit;
+mod props;
 mod rig;
 mod rotation;
 mod sculpt;
+mod sheet;
 mod surface;
+mod tube;
 mod weights;
 
-pub use assemble::model;
+pub use assemble::{model, model_with};
+pub use mount::{MOUNT_RUN_SPEED, MOUNT_WALK_SPEED, mount};
+pub use props::{Prop, Socket};
 
 /// The speed along +Z, in metres per second, at which the planted feet of `walk` stand still.
 pub const WALK_SPEED: f32 = 1.35;
 
 /// The speed along +Z, in metres per second, at which the planted feet of `run` stand still.
 pub const RUN_SPEED: f32 = 4.0;
+
+/// The speed along +Z, in metres per second, at which the planted feet of `sprint` stand still.
+pub const SPRINT_SPEED: f32 = 6.5;
+
+/// How far the origin is under the water's surface in `swim_idle` and `swim`, in metres.
+pub const SWIM_DEPTH: f32 = 1.3;

@@ -17,6 +17,11 @@ pub(crate) const BALL: Vec3 = vec3(0.0, 0.018 - ANKLE_HEIGHT, 0.135);
 /// From the ankle to the edge of the sole on which a step lands.
 pub(crate) const HEEL: Vec3 = vec3(0.0, -ANKLE_HEIGHT, -0.062);
 
+/// From the wrist to the middle of a handle in the fist.
+pub(crate) const GRIP: Vec3 = vec3(-0.026, -0.084, 0.0);
+/// The degrees by which a handle lies aslant in the palm, from the thumb toward the fingertips.
+pub(crate) const GRIP_SLANT: f32 = 18.0;
+
 const ARM_SPREAD: f32 = 40.0;
 const LEG_SPREAD: f32 = 4.5;
 
@@ -44,6 +49,11 @@ impl Frame {
     /// Moves the origin along the bone.
     pub(crate) fn down(self, length: f32) -> Self {
         self.moved(Vec3::NEG_Y * length)
+    }
+
+    /// Places a frame that is given in this one.
+    pub(crate) fn then(self, child: Self) -> Self {
+        self.moved(child.origin).turned(child.rotation)
     }
 
     pub(crate) fn local(self, point: Vec3) -> Vec3 {

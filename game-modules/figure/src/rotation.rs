@@ -23,7 +23,23 @@ pub(crate) fn euler(degrees: Vec3) -> Quat {
     yaw(degrees.y) * pitch(degrees.x) * roll(degrees.z)
 }
 
-fn about(axis: Vec3, degrees: f32) -> Quat {
+/// The angle of a triangle between sides `a` and `b`.
+pub(crate) fn corner(a: f32, b: f32, opposite: f32) -> f32 {
+    let cosine = (a * a + b * b - opposite * opposite) / (2.0 * a * b);
+    libm::acosf(cosine.clamp(-1.0, 1.0)).to_degrees()
+}
+
+/// The angle from +X toward +Y of the direction (`x`, `y`).
+pub(crate) fn bearing(y: f32, x: f32) -> f32 {
+    libm::atan2f(y, x).to_degrees()
+}
+
+/// The shortest turn between two unit vectors that are not opposite.
+pub(crate) fn arc(from: Vec3, to: Vec3) -> Quat {
+    Quat::from_vec4(from.cross(to).extend(1.0 + from.dot(to))).normalize()
+}
+
+pub(crate) fn about(axis: Vec3, degrees: f32) -> Quat {
     let (sin, cos) = libm::sincosf(degrees.to_radians() * 0.5);
     Quat::from_vec4((axis * sin).extend(cos))
 }

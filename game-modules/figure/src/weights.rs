@@ -10,7 +10,7 @@ use crate::rig::{DIGITS, FOREARM_LENGTH, Frame, Joint, Side, THIGH_LENGTH, UPPER
 /// Lighter influences are dropped.
 const LIGHTEST: f32 = 0.004;
 
-pub(crate) type Weights = SmallVec<[(Joint, f32); 8]>;
+pub(crate) type Weights<J = Joint> = SmallVec<[(J, f32); 8]>;
 
 /// The bind frames of the left side that the weights are measured from.
 pub(crate) struct WeightField {
@@ -22,15 +22,20 @@ pub(crate) struct WeightField {
 }
 
 /// A share of a vertex on its way down a chain of joints.
-struct Flow<'a> {
-    weights: &'a mut Weights,
-    joint: Joint,
+pub(crate) struct Flow<'a, J = Joint> {
+    weights: &'a mut Weights<J>,
+    joint: J,
     share: f32,
 }
 
-impl Flow<'_> {
+impl<'a, J: Copy> Flow<'a, J> {
+    /// Starts with the whole vertex.
+    pub(crate) fn new(weights: &'a mut Weights<J>, joint: J) -> Self {
+        Self { weights, joint, share: 1.0 }
+    }
+
     /// Sends a fraction on to the next joint, and leaves the rest with this one.
-    fn pass(&mut self, joint: Joint, fraction: f32) -> &mut Self {
+    pub(crate) fn pass(&mut self, joint: J, fraction: f32) -> &mut Self {
         if self.share * (1.0 - fraction) > LIGHTEST {
             self.weights.push((self.joint, self.share * (1.0 - fraction)));
         }
@@ -39,13 +44,13 @@ impl Flow<'_> {
     }
 
     /// Takes a fraction away, into a chain of its own.
-    fn branch(&mut self, joint: Joint, fraction: f32) -> Flow<'_> {
+    pub(crate) fn branch(&mut self, joint: J, fraction: f32) -> Flow<'_, J> {
         let share = self.share * fraction;
         self.share -= share;
         Flow { weights: self.weights, joint, share }
     }
 
-    fn end(&mut self) {
+    pub(crate) fn end(&mut self) {
         self.pass(self.joint, 0.0);
     }
 }
@@ -67,7 +72,7 @@ impl WeightField {
             if point.x >= 0.0 { (Side::Left, Side::Right) } else { (Side::Right, Side::Left) };
         let point = side.point(point);
         let mut weights = Weights::new();
-        let mut flow = Flow { weights: &mut weights, joint: Joint::Hips, share: 1.0 };
+        let mut flow = Flow::new(&mut weights, Joint::Hips);
 
         self.down_arm(flow.branch(Joint::UpperArm(side), self.arm_share(point)), side, point);
         let mut legs = flow.branch(Joint::Thigh(side), leg_share(point));

@@ -13,7 +13,7 @@ pub(super) fn idle() -> Motion {
     // 1 on the left leg, -1 on the right.
     let weight = Curve::looping(&[(0.0, 0.9), (0.2, 0.85), (0.46, -0.85), (0.72, -0.9)]);
     let glance = Curve::looping(&[(0.0, 0.0), (0.18, 1.0), (0.36, 7.0), (0.55, 5.0), (0.78, -4.0)]);
-    Motion::new("idle", DURATION, 112, move |phase| {
+    Motion::cycle("idle", DURATION, 112, move |phase| {
         let lean = weight.at(phase);
         let late_lean = weight.at((phase + 0.96).fract());
         let breath = wave(2.0 * phase, 0.4);

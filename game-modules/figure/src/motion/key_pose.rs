@@ -1,9 +1,11 @@
 //! A pose as an animator sets it, and the joint transforms that follow from it.
 
+use std::sync::LazyLock;
+
 use bunraku::math::{Mat3, Quat, Vec3, vec3};
 
 use crate::rig::{DIGITS, Frame, Joint, SHIN_LENGTH, Side, THIGH_LENGTH};
-use crate::rotation::{euler, pitch, roll, yaw};
+use crate::rotation::{corner, euler, pitch, roll, yaw};
 
 /// Angles are in degrees. Those of the trunk are Euler angles in model space, so that the head
 /// stays level whatever the hips do. Limbs are given left then right, both as if on the left.
@@ -51,21 +53,35 @@ pub(crate) struct Leg {
 pub(crate) struct LocalPose(Vec<Frame>);
 
 impl LocalPose {
+    pub(super) fn rest() -> Self {
+        static REST: LazyLock<Vec<Frame>> =
+            LazyLock::new(|| Joint::all().into_iter().map(Joint::rest).collect());
+        Self(REST.clone())
+    }
+
     pub(super) fn meeting(key: &KeyPose) -> Self {
-        let mut pose = Self(Joint::all().into_iter().map(Joint::rest).collect());
+        let mut pose = Self::rest();
         let hips = Frame::at(Joint::Hips.bind().origin + key.shift).turned(euler(key.hips));
-        pose.0[Joint::Hips.index()] = hips;
+        pose.place_hips(hips);
         pose.bend_back(key);
         for side in Side::BOTH {
             pose.swing_arm(side, &key.arms[side as usize]);
-            pose.close_hand(side, key.arms[side as usize].grip);
+            pose.close_hand(side, key.arms[side as usize].grip, 0.0);
             pose.place_leg(side, side.frame(hips), &key.legs[side as usize]);
         }
         pose
     }
 
-    pub(crate) fn joint(&self, joint: Joint) -> Frame {
+    pub(super) fn joint(&self, joint: Joint) -> Frame {
         self.0[joint.index()]
+    }
+
+    pub(crate) fn into_frames(self) -> Vec<Frame> {
+        self.0
+    }
+
+    pub(super) fn place_hips(&mut self, hips: Frame) {
+        self.0[Joint::Hips.index()] = hips;
     }
 
     fn turn(&mut self, joint: Joint, rotation: Quat) {
@@ -73,7 +89,7 @@ impl LocalPose {
     }
 
     /// Sets a chain from rotations in model space, given as if on the left.
-    fn turn_chain(&mut self, side: Side, mut parent: Quat, chain: [(Joint, Quat); 4]) {
+    pub(super) fn turn_chain(&mut self, side: Side, mut parent: Quat, chain: [(Joint, Quat); 4]) {
         for (joint, rotation) in chain {
             self.turn(joint, side.rotation(parent.conjugate() * rotation));
             parent = rotation;
@@ -103,7 +119,8 @@ impl LocalPose {
         self.turn_chain(side, Quat::IDENTITY, chain);
     }
 
-    fn close_hand(&mut self, side: Side, grip: f32) {
+    /// At a `pointing` of 1 the index finger stays straight.
+    pub(super) fn close_hand(&mut self, side: Side, grip: f32, pointing: f32) {
         for (i, digit) in DIGITS.iter().enumerate() {
             let segments = if i == 0 {
                 let base = vec3(-27.0, -26.0, 0.0).lerp(vec3(-41.0, -44.0, 0.0), grip);
@@ -112,6 +129,7 @@ impl LocalPose {
             } else {
                 // A relaxed hand curls more toward the little finger.
                 let curl = grip + (i as f32 - 2.0) * 0.22 * grip * (1.0 - grip);
+                let curl = if i == 1 { curl * (1.0 - pointing) } else { curl };
                 let fan = pitch(digit.angles.x * 0.1 * (1.0 - 2.0 * grip));
                 [fan * roll(-78.0 * curl), roll(-98.0 * curl), roll(-60.0 * curl)]
             };
@@ -137,10 +155,4 @@ impl LocalPose {
         ];
         self.turn_chain(side, hips.rotation, chain);
     }
-}
-
-/// The angle of a triangle between sides `a` and `b`.
-fn corner(a: f32, b: f32, opposite: f32) -> f32 {
-    let cosine = (a * a + b * b - opposite * opposite) / (2.0 * a * b);
-    libm::acosf(cosine.clamp(-1.0, 1.0)).to_degrees()
 }

@@ -1,40 +1,41 @@
-//! The figure's movements. Each is a function from phase to a key pose, sampled into a clip.
+//! The figure's movements. Each is a function from phase to a pose, sampled into a clip.
 
 mod idle;
 mod key_pose;
+mod keyed;
+mod keyed_arm;
+mod keyed_leg;
 mod run;
 mod step;
 mod walk;
 
-use key_pose::KeyPose;
-pub(crate) use key_pose::LocalPose;
+use crate::bake::Motion;
+use crate::sheet;
+use key_pose::{KeyPose, LocalPose};
 
-/// A loop on the spot.
-pub(crate) struct Motion {
-    pub(crate) name: &'static str,
-    /// In seconds.
-    pub(crate) duration: f32,
-    /// The number of intervals between the clip's keys.
-    pub(crate) intervals: usize,
-    key_pose: Box<dyn Fn(f32) -> KeyPose>,
+const SHEETS: [&str; 6] = [
+    include_str!("../../sheets/locomotion.toml"),
+    include_str!("../../sheets/combat.toml"),
+    include_str!("../../sheets/attacks.toml"),
+    include_str!("../../sheets/gestures.toml"),
+    include_str!("../../sheets/resting.toml"),
+    include_str!("../../sheets/riding.toml"),
+];
+
+pub(crate) fn all() -> impl Iterator<Item = Motion> {
+    let keyed = sheet::read(&SHEETS).into_iter().map(keyed::motion);
+    [idle::idle(), walk::walk(), run::run()].into_iter().chain(keyed)
 }
 
 impl Motion {
-    fn new(
-        name: &'static str,
+    /// A loop: phases 0 and 1 give the same pose.
+    fn cycle(
+        name: &str,
         duration: f32,
         intervals: usize,
         key_pose: impl Fn(f32) -> KeyPose + 'static,
     ) -> Self {
-        Self { name, duration, intervals, key_pose: Box::new(key_pose) }
-    }
-
-    pub(crate) fn all() -> [Self; 3] {
-        [idle::idle(), walk::walk(), run::run()]
-    }
-
-    /// Phases 0 and 1 give the same pose.
-    pub(crate) fn pose(&self, phase: f32) -> LocalPose {
-        LocalPose::meeting(&(self.key_pose)(phase.fract()))
+        let pose = move |phase: f32| LocalPose::meeting(&key_pose(phase.fract())).into_frames();
+        Self { name: name.into(), duration, intervals, pose: Box::new(pose) }
     }
 }

@@ -28,7 +28,7 @@ const SWING: [(f32, [f32; 4]); 5] = [
 
 pub(super) fn run() -> Motion {
     let step = Step::new(STANCE, &SWING);
-    Motion::new("run", DURATION, 64, move |phase| KeyPose {
+    Motion::cycle("run", DURATION, 64, move |phase| KeyPose {
         shift: vec3(0.01 * wave(phase, 0.16), -0.054 - 0.034 * wave(2.0 * phase, 0.27), 0.0),
         hips: vec3(9.0, -8.0 * wave(phase, 0.88), 3.5 * wave(phase, 0.13)),
         chest: vec3(

@@ -28,7 +28,7 @@ pub(super) fn walk() -> Motion {
     let step = Step::new(STANCE, &SWING);
     // Over one step: lowest just after the heel lands, highest over the planted foot.
     let bob = Curve::looping(&[(0.06, -0.04), (0.3, -0.023), (0.54, -0.008), (0.8, -0.026)]);
-    Motion::new("walk", DURATION, 64, move |phase| KeyPose {
+    Motion::cycle("walk", DURATION, 64, move |phase| KeyPose {
         shift: vec3(0.018 * wave(phase, 0.3), bob.at((2.0 * phase).fract()), 0.0),
         hips: vec3(2.0, -6.0 * wave(phase, 0.0), 3.0 * wave(phase, 0.17)),
         chest: vec3(

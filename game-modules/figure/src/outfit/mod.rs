@@ -20,17 +20,22 @@ impl Finish {
     pub(crate) const SKIN: Self = Self::new(0xd6a07c, 0.0);
     pub(crate) const TREAD: Self = Self::new(0x6f6350, 0.003);
 
-    const fn new(srgb: u32, thickness: f32) -> Self {
+    pub(crate) const fn new(srgb: u32, thickness: f32) -> Self {
         Self { srgb, thickness }
     }
 
     pub(crate) fn linear_color(self) -> Vec3 {
-        let [_, channels @ ..] = self.srgb.to_be_bytes();
-        Vec3::from(channels.map(|byte| match f32::from(byte) / 255.0 {
-            value if value <= 0.04045 => value / 12.92,
-            value => libm::powf((value + 0.055) / 1.055, 2.4),
-        }))
+        linear(self.srgb)
     }
+}
+
+/// The linear colour of `0xRRGGBB`.
+pub(crate) fn linear(srgb: u32) -> Vec3 {
+    let [_, channels @ ..] = srgb.to_be_bytes();
+    Vec3::from(channels.map(|byte| match f32::from(byte) / 255.0 {
+        value if value <= 0.04045 => value / 12.92,
+        value => libm::powf((value + 0.055) / 1.055, 2.4),
+    }))
 }
 
 pub(crate) type Layer = (Finish, Region);

@@ -8,12 +8,19 @@ const GRADING: f32 = 0.25;
 /// The longest edge allowed at each point, in metres.
 pub(crate) struct Detail {
     coarsest: f32,
+    /// The size of the space that is meshed, relative to the 2 m cube around a person.
+    pub(super) space: f32,
     spheres: Vec<(Vec3, f32, f32)>,
 }
 
 impl Detail {
     pub(crate) fn new(coarsest: f32) -> Self {
-        Self { coarsest, spheres: Vec::new() }
+        Self { coarsest, space: 1.0, spheres: Vec::new() }
+    }
+
+    /// For clay that is up to `scale` times as large as a person.
+    pub(crate) fn in_space(self, scale: f32) -> Self {
+        Self { space: scale, ..self }
     }
 
     /// Asks for shorter edges within a sphere.

@@ -38,8 +38,8 @@ pub(super) fn left_half(clay: &Clay, detail: &Detail) -> Surface {
     extraction.surface
 }
 
-fn position(point: IVec3) -> Vec3 {
-    ORIGIN + point.as_vec3() * STEP
+fn position(point: IVec3, detail: &Detail) -> Vec3 {
+    (ORIGIN + point.as_vec3() * STEP) * detail.space
 }
 
 fn key(point: IVec3) -> u32 {
@@ -48,13 +48,13 @@ fn key(point: IVec3) -> u32 {
 
 impl Extraction<'_> {
     fn sample(&mut self, point: IVec3) -> Sample {
-        let distance = || self.clay.distance(position(point));
+        let distance = || self.clay.distance(position(point, self.detail));
         (point, *self.distances.entry(key(point)).or_insert_with(distance))
     }
 
     /// Maubach's bisection: the longest edge joins corner 0 and corner `far`.
     fn refine(&mut self, corners: [Sample; 4], far: usize) {
-        let length = (corners[0].0 - corners[far].0).as_vec3().length() * STEP;
+        let length = (corners[0].0 - corners[far].0).as_vec3().length() * STEP * self.detail.space;
         // Every point of the tetrahedron is within 0.56 of that length of a corner.
         let clearance = length * 0.56 * OVERSTATEMENT;
         let [a, b, c, d] = [corners[0].1, corners[1].1, corners[2].1, corners[3].1];
@@ -62,7 +62,7 @@ impl Extraction<'_> {
             return;
         }
         let middle = (corners[0].0 + corners[far].0) / 2;
-        if length <= self.detail.edge_at(position(middle)) {
+        if length <= self.detail.edge_at(position(middle, self.detail)) {
             return self.march(corners);
         }
         let (mut first, mut second) = (corners, corners);
@@ -97,7 +97,7 @@ impl Extraction<'_> {
         let edge = u64::from(key(inner.0)) << 32 | u64::from(key(outer.0));
         *self.crossings.entry(edge).or_insert_with(|| {
             let t = (inner.1 / (inner.1 - outer.1)).clamp(0.02, 0.98);
-            let point = position(inner.0).lerp(position(outer.0), t);
+            let point = position(inner.0, self.detail).lerp(position(outer.0, self.detail), t);
             let (position, normal) = self.clay.project(point);
             self.surface.add_vertex(position, normal, inner.0.x == 0 && outer.0.x == 0)
         })

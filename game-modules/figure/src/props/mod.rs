@@ -1,0 +1,127 @@
+//! Things for the figure to hold and wear.
+
+mod shapes;
+
+use bunraku::anim::Transform;
+use bunraku::assets::{AssetError, Material, Mesh, MeshData, Model};
+use bunraku::math::{Vec3, vec3};
+
+use crate::assemble::transform;
+use crate::rig::{Frame, GRIP, GRIP_SLANT, Joint, Side};
+use crate::rotation::pitch;
+
+/// A place on the figure for a prop.
+///
+/// In a hand, the origin is the middle of the fist, +Y leaves it beside the thumb, and +Z is where
+/// the knuckles face.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Socket {
+    /// The hand that the attacks swing, thrust and throw with.
+    RightHand,
+    /// The hand that holds a shield or a bow.
+    LeftHand,
+    /// The middle of the skull, with the figure's own axes.
+    Head,
+}
+
+impl Socket {
+    /// The name of the joint that carries it.
+    pub fn joint(self) -> &'static str {
+        match self {
+            Self::RightHand => "hand.r",
+            Self::LeftHand => "hand.l",
+            Self::Head => "head",
+        }
+    }
+
+    /// Its place relative to that joint, in metres.
+    pub fn offset(self) -> Transform {
+        transform(self.place().1)
+    }
+
+    pub(crate) fn place(self) -> (Joint, Frame) {
+        let grip = Frame::at(GRIP).turned(pitch(90.0 + GRIP_SLANT));
+        match self {
+            Self::RightHand => (Joint::Hand(Side::Right), Side::Right.frame(grip)),
+            Self::LeftHand => (Joint::Hand(Side::Left), grip),
+            Self::Head => (Joint::Head, Frame::at(vec3(0.0, 0.08, 0.003))),
+        }
+    }
+}
+
+/// A rigid thing that fits a [`Socket`], with its grip at the origin and its length along +Y.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Prop {
+    /// A straight sword whose point is 0.86 m from the grip.
+    Sword,
+    /// A round shield, 0.58 m across, that faces +X. It is pale, to take a tint.
+    Shield,
+    /// A spear that reaches from 0.5 m behind the grip to 1.55 m before it.
+    Spear,
+    /// A strung bow, 1.3 m long, that shoots along +Z.
+    Bow,
+    /// A crossbow with a pistol grip, which shoots along +Z.
+    Crossbow,
+    /// A brimmed helmet with a plume.
+    Helmet,
+}
+
+impl Prop {
+    /// Every prop.
+    pub const ALL: &[Self] =
+        &[Self::Sword, Self::Shield, Self::Spear, Self::Bow, Self::Crossbow, Self::Helmet];
+
+    /// The name of its model, and of its part in [`model_with`](crate::model_with).
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Sword => "sword",
+            Self::Shield => "shield",
+            Self::Spear => "spear",
+            Self::Bow => "bow",
+            Self::Crossbow => "crossbow",
+            Self::Helmet => "helmet",
+        }
+    }
+
+    /// Where the figure's clips expect it.
+    pub fn socket(self) -> Socket {
+        match self {
+            Self::Sword | Self::Spear | Self::Crossbow => Socket::RightHand,
+            Self::Shield | Self::Bow => Socket::LeftHand,
+            Self::Helmet => Socket::Head,
+        }
+    }
+
+    /// Builds it as a model of its own, with one part.
+    ///
+    /// # Errors
+    /// Only if the engine's own checks refuse the generated data.
+    pub fn model(self) -> Result<Model, AssetError> {
+        Ok(Model::from_mesh(self.name(), self.mesh(Frame::at(Vec3::ZERO))?, self.material()))
+    }
+
+    pub(crate) fn mesh(self, place: Frame) -> Result<Mesh, AssetError> {
+        let mut mesh = MeshData::default();
+        match self {
+            Self::Sword => shapes::sword(&mut mesh),
+            Self::Shield => shapes::shield(&mut mesh),
+            Self::Spear => shapes::spear(&mut mesh),
+            Self::Bow => shapes::bow(&mut mesh),
+            Self::Crossbow => shapes::crossbow(&mut mesh),
+            Self::Helmet => shapes::helmet(&mut mesh),
+        }
+        mesh.positions.iter_mut().for_each(|point| *point = place.moved(*point).origin);
+        mesh.normals.iter_mut().for_each(|normal| *normal = place.rotation * *normal);
+        mesh.build()
+    }
+
+    pub(crate) fn material(self) -> Material {
+        let (metallic, roughness) = match self {
+            Self::Sword | Self::Helmet => (0.6, 0.42),
+            Self::Shield | Self::Spear | Self::Bow | Self::Crossbow => (0.0, 0.55),
+        };
+        Material::colored(Vec3::ONE).with_metallic(metallic).with_roughness(roughness)
+    }
+}
