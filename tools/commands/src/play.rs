@@ -44,6 +44,7 @@ impl Play {
             }
             display => display?,
         };
+        log::info!("{}", scene.about());
         let options = WindowOptions::new(scene.name())
             .size(self.args.size())
             .device(self.args.device.options());
