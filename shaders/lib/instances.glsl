@@ -7,6 +7,8 @@
 
 // An offset that points nowhere.
 const uint ABSENT = 0xffffffffu;
+// A draw's record holds its part's index above this many bits of its first morph weight.
+const uint PART_SHIFT = 17;
 
 struct Instance {
     // Model to world. The translation is completed by `translation_low`.

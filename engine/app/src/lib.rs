@@ -67,10 +67,10 @@ pub use versioned::VersionedFile;
 pub mod render {
     pub use crate::graphics::{RenderFeature, RenderSetup};
     pub use bunraku_render::{
-        COLOR_FORMAT, DEPTH_FORMAT, FrameTargets, MAX_POINT_LIGHTS, MaterialHooks, MeshSettings,
-        PointLight, PostSettings, Projection, RenderError, RenderPoint, SHADOW_FORMAT,
-        ShadowFilter, ShadowSettings, SkinningStage, SkyKind, SkySettings, SunSettings, ToneCurve,
-        Viewpoint,
+        COLOR_FORMAT, DEPTH_FORMAT, FrameTargets, MAX_POINT_LIGHTS, MaterialHooks, MeshPass,
+        MeshSettings, PartMaterial, PointLight, PostSettings, Projection, RenderError, RenderPoint,
+        SHADOW_FORMAT, ShadowFilter, ShadowSettings, SkinningStage, SkyKind, SkySettings,
+        SunSettings, ToneCurve, VertexBinding, VertexTexture, Viewpoint,
     };
 
     /// A vertex stage for `fullscreen` passes. It gives `layout(location = 0) in vec2 uv`.

@@ -19,7 +19,10 @@ pub use error::RenderError;
 pub use extension::{COLOR_FORMAT, DEPTH_FORMAT, FrameTargets, RenderPoint, SHADOW_FORMAT};
 pub use passes::lights::{MAX_POINT_LIGHTS, PlacedLight, PointLight};
 pub use renderer::{FrameInput, Renderer};
-pub use scene::{Appearance, InstanceId, MaterialHooks, Scene};
+pub use scene::{
+    Appearance, InstanceId, MaterialHooks, MeshPass, PartMaterial, Scene, VertexBinding,
+    VertexTexture,
+};
 pub use settings::{
     MeshSettings, PostSettings, RenderSettings, ShadowFilter, ShadowSettings, SkinningStage,
     SkyKind, SkySettings, SunSettings, ToneCurve,

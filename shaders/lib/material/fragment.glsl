@@ -16,7 +16,8 @@ void main() {
     if (ALPHA_MASK && base_color.a < material.alpha_cutoff) demote;
 
 #ifdef HAS_HOOKS
-    Fragment fragment = Fragment(position, hook_origin, hook_bind_position, first_uv(), hook_parameters);
+    Fragment fragment =
+        Fragment(position, hook_origin, hook_bind_position, first_uv(), hook_parameters, hook_part);
 #endif
 #ifdef HAS_KEEP_FRAGMENT
     if (!keep_fragment(fragment)) demote;

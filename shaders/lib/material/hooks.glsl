@@ -23,6 +23,8 @@ struct Vertex {
     vec2 uv;
     // The entity's own numbers: two vectors.
     mat2x4 parameters;
+    // The index among the model's parts, up to 32,767.
+    uint part;
 };
 
 struct Fragment {
@@ -31,4 +33,5 @@ struct Fragment {
     vec3 bind_position;
     vec2 uv;
     mat2x4 parameters;
+    uint part;
 };

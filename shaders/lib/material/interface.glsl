@@ -38,4 +38,5 @@ layout(location = 4) VARYING vec2 second_uv;
 layout(location = 5) VARYING vec3 hook_bind_position;
 layout(location = 6) flat VARYING vec3 hook_origin;
 layout(location = 7) flat VARYING mat2x4 hook_parameters;
+layout(location = 9) flat VARYING uint hook_part;
 #endif

@@ -10,7 +10,7 @@ layout(location = 3) in vec4 mesh_color;
 layout(location = 4) in vec4 record_x;
 layout(location = 5) in vec4 record_y;
 layout(location = 6) in vec4 record_z;
-// Instance, pool offset, first slot, first morph weight.
+// Instance, pool offset, first slot, first morph weight | part << PART_SHIFT.
 layout(location = 7) in uvec4 record;
 
 layout(set = 1, binding = 0) readonly buffer PoolPositions { float at[]; } pool_positions;
@@ -23,7 +23,8 @@ invariant gl_Position;
 
 MeshVertex fetch_vertex() {
     if (SOURCE == SOURCE_VERTEX_SKINNING) {
-        return deform(gl_VertexIndex - gl_BaseVertex, part_deformation(record.x, record.z, record.w));
+        Deformation pose = part_deformation(record.x, record.z, record.w % (1u << PART_SHIFT));
+        return deform(gl_VertexIndex - gl_BaseVertex, pose);
     }
     vec3 position = mesh_position;
     uvec2 directions = mesh_normal_tangent;
@@ -50,8 +51,10 @@ void main() {
     hook_bind_position = mesh_position;
     hook_origin = origin;
     hook_parameters = parameters;
+    uint part = record.w >> PART_SHIFT;
+    hook_part = part;
 #ifdef HAS_MOVE_VERTEX
-    Vertex vertex = Vertex(position, normal, origin, mesh_position, mesh_uvs.xy, parameters);
+    Vertex vertex = Vertex(position, normal, origin, mesh_position, mesh_uvs.xy, parameters, part);
     move_vertex(vertex);
     position = vertex.position;
     normal = vertex.normal;

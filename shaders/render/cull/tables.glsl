@@ -47,5 +47,6 @@ DrawRecord draw_record(Part part, uint lease_offset) {
         to_world = compose(to_world, palette_matrix(instances.at[part.instance].matrices, part.anchor_slot));
     }
     uint pool_offset = lease_offset - batches.at[part.batch].vertex_offset;
-    return DrawRecord(to_world, part.instance, pool_offset, part.first_slot, part.first_morph_weight);
+    uint weight_and_part = part.first_morph_weight | min(part.index, ~0u >> PART_SHIFT) << PART_SHIFT;
+    return DrawRecord(to_world, part.instance, pool_offset, part.first_slot, weight_and_part);
 }

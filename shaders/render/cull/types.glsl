@@ -22,6 +22,8 @@ struct Part {
     uint first_morph_weight;
     // Its entry in the pool's leases, which stays the same when other parts come and go.
     uint lease;
+    // Among its model's parts.
+    uint index;
 };
 
 const uint BATCH_DEFORMS = 1;
@@ -71,7 +73,7 @@ struct DrawRecord {
     // Added to gl_VertexIndex.
     uint pool_offset;
     uint first_slot;
-    uint first_morph_weight;
+    uint first_morph_weight_and_part;
 };
 
 // A part's hold on vertices of the pool, kept from frame to frame.

@@ -1,6 +1,6 @@
 //! How a module adds passes.
 
-use crate::{Context, Result};
+use crate::{Context, FrameStats, Result};
 use bunraku_gpu::{Device, vk};
 use bunraku_graph::FrameGraph;
 use bunraku_render::{FrameTargets, RenderPoint};
@@ -31,4 +31,8 @@ pub trait RenderFeature: Send + 'static {
         targets: &mut FrameTargets,
         game: &Context,
     );
+
+    /// Adds what only the feature knows of the newest finished frame: its indirect draws, their
+    /// triangles, and counts of its own.
+    fn add_stats(&mut self, _graph: &FrameGraph, _stats: &mut FrameStats) {}
 }

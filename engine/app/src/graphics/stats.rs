@@ -5,7 +5,7 @@ use crate::App;
 use bunraku_zones::{plot, plot_bytes, wait};
 use cpu_time::ThreadTime;
 use serde::Serialize;
-use std::time::Duration;
+use std::{collections::BTreeMap, time::Duration};
 
 /// The device's time for one pass.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -46,6 +46,8 @@ pub struct FrameStats {
     pub instances_by_level: Vec<u32>,
     /// The triangles that the camera sees, by level of detail.
     pub triangles_by_level: Vec<u32>,
+    /// What modules counted, by name.
+    pub counts: BTreeMap<&'static str, Vec<u64>>,
     /// Each pass, in order.
     pub passes: Vec<PassTime>,
 }
@@ -66,7 +68,7 @@ impl Graphics {
         let scene = self.renderer.stats(&self.graph);
         let (frame, device) = (self.graph.stats(), self.graph.device());
         let passes = frame.passes.iter();
-        FrameStats {
+        let mut stats = FrameStats {
             draws: frame.draws + u64::from(scene.draws),
             draw_calls: frame.draw_calls,
             dispatches: frame.dispatches,
@@ -79,10 +81,13 @@ impl Graphics {
             skinned_vertices: scene.skinned_vertices.into(),
             instances_by_level: scene.instances_by_level,
             triangles_by_level: scene.triangles_by_level,
+            counts: BTreeMap::new(),
             passes: passes
                 .map(|pass| PassTime { name: pass.name.to_string(), gpu_ms: pass.gpu_ms })
                 .collect(),
-        }
+        };
+        self.features.iter_mut().for_each(|feature| feature.add_stats(&self.graph, &mut stats));
+        stats
     }
 }
 

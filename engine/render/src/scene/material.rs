@@ -2,7 +2,7 @@
 
 use super::pipelines::Features;
 use crate::{RenderError, layout::shader_struct};
-use bunraku_assets::{AlphaMode, Image, Material, Sampling, TextureMap, Wrap};
+use bunraku_assets::{AlphaMode, Image, Material, Mesh, Sampling, TextureMap, Wrap};
 use bunraku_gpu::{self as gpu, BindGroup, ImageDesc, SamplerDesc, vk};
 use bunraku_graph::FrameGraph;
 use glam::{Affine2, Vec3, Vec4};
@@ -36,6 +36,19 @@ shader_struct! {
 pub(crate) struct GpuMaterial {
     pub(crate) group: BindGroup,
     pub(crate) features: Features,
+}
+
+impl GpuMaterial {
+    /// Its switches, with those that follow from what `mesh` has.
+    pub(crate) fn features_on(&self, mesh: &Mesh) -> Features {
+        let mut features = self.features;
+        features.set(Features::VERTEX_COLORS, !mesh.colors().is_empty());
+        features.set(Features::FLAT_SHADED, mesh.flat_shaded());
+        if mesh.tangents().is_empty() {
+            features.remove(Features::NORMAL_MAP);
+        }
+        features
+    }
 }
 
 /// Uploads the materials of one model, and each image that they share once.

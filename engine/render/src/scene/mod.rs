@@ -8,11 +8,15 @@ mod instance;
 mod material;
 pub(crate) mod model;
 mod packing;
+mod part_material;
 pub(crate) mod pipelines;
 mod shells;
 pub(crate) mod vertex_texture;
 
 pub use appearance::{Appearance, MaterialHooks};
+pub use part_material::PartMaterial;
+pub use pipelines::MeshPass;
+pub use vertex_texture::{VertexBinding, VertexTexture};
 
 use crate::{RenderError, Viewpoint};
 use arena::{Arena, Ranges};

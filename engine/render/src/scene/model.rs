@@ -106,12 +106,7 @@ fn upload_part(
 ) -> Result<GpuPart, RenderError> {
     let mesh = &model.meshes()[part.mesh];
     let (is_skinned, first_slot) = binding_of(part);
-    let mut features = materials[part.material].features;
-    features.set(Features::VERTEX_COLORS, !mesh.colors().is_empty());
-    features.set(Features::FLAT_SHADED, mesh.flat_shaded());
-    if mesh.tangents().is_empty() {
-        features.remove(Features::NORMAL_MAP);
-    }
+    let features = materials[part.material].features_on(mesh);
     let vertex_texture = match textures.entry((part.mesh, is_skinned)) {
         _ if !is_skinned && mesh.morph_targets().is_empty() => None,
         Entry::Occupied(entry) => Some(entry.get().clone()),

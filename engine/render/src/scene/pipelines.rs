@@ -11,7 +11,7 @@ pub(crate) const DRAW_RECORD_BYTES: u32 = 64;
 
 bitflags::bitflags! {
     /// The switches of `material/interface.glsl`.
-    #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
     pub(crate) struct Features: u32 {
         const BASE_COLOR_MAP = 1;
         const METALLIC_ROUGHNESS_MAP = 2;
@@ -35,7 +35,7 @@ impl Features {
     }
 
     /// The switches that matter to depth alone, where blending counts as a mask.
-    fn for_depth(self) -> Self {
+    pub(crate) fn for_depth(self) -> Self {
         let alpha = Self::BASE_COLOR_MAP | Self::UV_TRANSFORMS | Self::VERTEX_COLORS;
         if self.has_holes() { Self::ALPHA_MASK | (self & alpha) } else { Self::empty() }
     }
@@ -50,10 +50,14 @@ pub(crate) enum Source {
 }
 
 /// A pass that draws meshes.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum MeshPass {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum MeshPass {
+    /// Into a shadow cascade.
     Shadow,
+    /// Into the depth image alone.
     Depth,
+    /// Into the colour and depth images.
     Color,
 }
 
@@ -126,10 +130,20 @@ fn describe(
     source: Source,
     pass: MeshPass,
 ) -> RasterDesc {
-    let [vertex, fragment] =
-        if pass == MeshPass::Color { shaders.color() } else { shaders.depth() };
-    let mut desc = with_vertex_input(RasterDesc::new(vertex))
+    let [vertex, _] = if pass == MeshPass::Color { shaders.color() } else { shaders.depth() };
+    let desc = with_vertex_input(RasterDesc::new(vertex))
         .specialization(&[source as u32, features.bits()]);
+    with_fragment_stage(desc, shaders, features, pass)
+}
+
+/// Adds all that follows the vertex stage.
+pub(crate) fn with_fragment_stage(
+    mut desc: RasterDesc,
+    shaders: &MaterialShaders,
+    features: Features,
+    pass: MeshPass,
+) -> RasterDesc {
+    let [_, fragment] = if pass == MeshPass::Color { shaders.color() } else { shaders.depth() };
     if pass == MeshPass::Color || shaders.discards() || features.contains(Features::ALPHA_MASK) {
         desc = desc.fragment(fragment);
     }

@@ -19,6 +19,7 @@ shader_struct! {
         anchor_slot: u32,
         first_morph_weight: u32,
         lease: u32,
+        index: u32,
     }
 }
 
@@ -83,5 +84,6 @@ pub(super) fn part_row(members: &Members<'_>, entry: &Entry, batch: u32) -> Part
         anchor_slot: part.anchor_slot,
         first_morph_weight: instance.model.parts()[entry.part].first_morph_weight as u32,
         lease: instance.leases.start + entry.part as u32,
+        index: entry.part as u32,
     }
 }
