@@ -5,6 +5,7 @@ mod builder;
 mod check;
 mod detail;
 mod names;
+mod props;
 
 pub use builder::ModelBuilder;
 

@@ -59,3 +59,24 @@ fn pieces_that_do_not_fit_are_refused() {
         &["material 1", "finite"],
     );
 }
+
+#[test]
+fn a_prop_keeps_its_own_place_on_the_joint_that_takes_it() {
+    let [rigid, skinned] = [true, false].map(|is_rigid| {
+        let mut builder = builder();
+        let skin = builder.skin(&[(0, Affine3A::IDENTITY); 2]);
+        match is_rigid {
+            true => builder.rigid_part("plate", 0, 0, 0),
+            false => builder.skinned_part("cloth", 0, skin, 1, 0),
+        };
+        builder.build().unwrap()
+    });
+    let model = skinned.clone().with_prop(&rigid, "root").unwrap();
+    assert_points(&posed(&model, None)[0], &square_at(2.0));
+    assert_points(&posed(&model, None)[1], &square_at(4.0));
+    assert_eq!(model.parts_named("made").unwrap(), [1]);
+
+    let fault = |prop, joint| rigid.clone().with_prop(prop, joint).unwrap_err().to_string();
+    assert!(fault(&rigid, "hand").contains("no joint \"hand\""));
+    assert!(fault(&skinned, "root").contains("\"cloth\" of made deforms"));
+}

@@ -1,0 +1,49 @@
+//! Making a prop a part of a model.
+
+use super::{Model, Part};
+use crate::error::AssetError;
+use crate::limits;
+use bunraku_anim::{Binding, ModelPose, Palette, Skin, SkinBounds, SkinSlot, SkinningMethod};
+
+impl Model {
+    /// Adds the parts of `prop`, as they stand at rest, with its origin on the joint of this name.
+    /// They all take the prop's name. A crowd needs this, as its members carry no entities.
+    ///
+    /// # Errors
+    /// If there is no such joint, or the prop has a skin or morph targets.
+    pub fn with_prop(mut self, prop: &Model, joint: &str) -> Result<Self, AssetError> {
+        let joint = self.skeleton.find(joint).ok_or_else(|| {
+            let problem = format!("{} has no joint \"{joint}\"", self.name);
+            AssetError::invalid(problem, "name one that `bunraku inspect` lists")
+        })?;
+        limits::check(self.parts.len() + prop.parts.len(), limits::PARTS, "parts")?;
+        let mut at_rest = Palette::new(&prop.skin);
+        at_rest.update(&prop.skin, &ModelPose::rest(&prop.skeleton), SkinningMethod::Linear);
+
+        let mut slots = self.skin.slots().to_vec();
+        for part in &prop.parts {
+            let morphs = !prop.meshes[part.mesh].morph_targets().is_empty();
+            let (Binding::Rigid { slot }, false) = (part.binding, morphs) else {
+                let problem = format!("part \"{}\" of {} deforms", part.name, prop.name);
+                return Err(AssetError::invalid(problem, "export the prop as rigid meshes"));
+            };
+            self.parts.push(Part {
+                name: prop.name.clone(),
+                joint,
+                mesh: self.meshes.len() + part.mesh,
+                material: self.materials.len() + part.material,
+                binding: Binding::Rigid { slot: slots.len() },
+                first_morph_weight: 0,
+            });
+            slots.push(SkinSlot { joint, inverse_bind: at_rest.matrix(slot), rigid: true });
+        }
+        self.meshes.extend_from_slice(&prop.meshes);
+        self.materials.extend_from_slice(&prop.materials);
+        self.skin = Skin::new(slots);
+        self.bounds = SkinBounds::new(&self.skin);
+        for Part { mesh, binding, first_morph_weight, .. } in &self.parts {
+            self.bounds.add(&self.meshes[*mesh].bind_mesh(), *binding, *first_morph_weight);
+        }
+        Ok(self)
+    }
+}
