@@ -106,13 +106,21 @@ impl ModelInstance {
 
     /// Shows or hides the parts on the node of this name and below it.
     pub fn set_visible(&mut self, name: &str, is_visible: bool) -> Result<()> {
-        let parts = self.model.parts_named(name)?;
-        self.hidden_parts.retain(|part| !parts.contains(part));
-        if !is_visible {
-            self.hidden_parts.extend(parts);
-            self.hidden_parts.sort_unstable();
+        for part in self.model.parts_named(name)? {
+            self.set_part_visible(part, is_visible);
         }
         Ok(())
+    }
+
+    /// Shows or hides the part with this index, if there is one.
+    pub fn set_part_visible(&mut self, part: usize, is_visible: bool) {
+        match self.hidden_parts.binary_search(&part) {
+            Ok(at) if is_visible => _ = self.hidden_parts.remove(at),
+            Err(at) if !is_visible && part < self.model.parts().len() => {
+                self.hidden_parts.insert(at, part);
+            }
+            _ => {}
+        }
     }
 
     /// Whether the part with this index is drawn.
