@@ -6,6 +6,7 @@
 
 mod app;
 mod commands;
+mod crowd;
 mod faults;
 mod packs;
 mod picture;

@@ -44,8 +44,17 @@ impl Studio {
         Self::open_with(DeviceOptions::default().validate(true), size, test)
     }
 
-    /// Fails on any validation message, and on anything that outlives the test.
     pub(crate) fn open_with<T>(
+        options: DeviceOptions,
+        size: [u32; 2],
+        test: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        Self::open_app(App::new(), options, size, test)
+    }
+
+    /// Fails on any validation message, and on anything that outlives the test.
+    pub(crate) fn open_app<T>(
+        mut app: App,
         options: DeviceOptions,
         size: [u32; 2],
         test: impl FnOnce(&mut Self) -> T,
@@ -54,7 +63,6 @@ impl Studio {
             log::set_max_level(log::LevelFilter::Warn);
         }
         let device = Device::new(&options).unwrap();
-        let mut app = App::new();
         let (place, lens) = (Transform::IDENTITY, Projection::default());
         let camera = app.context.world.spawn((place, Camera::new(lens)));
         let headless = Headless::new(app, &device, size).unwrap();

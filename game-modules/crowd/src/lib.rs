@@ -1,0 +1,73 @@
+//! Crowds of up to millions of animated characters, which the GPU animates, moves and draws.
+//!
+//! ```no_run
+//! use bunraku::prelude::*;
+//! use bunraku_crowd::{Crowd, Crowds, Member};
+//!
+//! # fn main() -> Result<()> {
+//! let mut app = App::new();
+//! app.add_module(Crowds)?.on_start(|game| {
+//!     let mut crowd = Crowd::new(game.assets.load_model("Knight.glb").wait()?)?;
+//!     let walk = crowd.clip("Walking_A")?;
+//!     crowd.extend((0..10_000).map(|index| {
+//!         let place = Vec3::new((index % 100) as f32, 0.0, (index / 100) as f32);
+//!         Member::new(place, walk).with_velocity(Vec2::new(0.0, 1.4))
+//!     }))?;
+//!     game.world.spawn((crowd,));
+//!     Ok(())
+//! });
+//! # Ok(())
+//! # }
+//! ```
+#![forbid(unsafe_code)]
+
+mod bake;
+mod crowd;
+mod device;
+mod draw;
+mod entities;
+mod error;
+mod frame;
+mod member;
+mod members;
+mod motion;
+mod promotion;
+mod query;
+mod recipe;
+mod systems;
+
+mod shaders {
+    #![allow(unreachable_pub)]
+    use bunraku::{MaterialShaders, Shader};
+
+    include!(concat!(env!("OUT_DIR"), "/shaders.rs"));
+}
+
+pub use crowd::Crowd;
+pub use entities::InCrowd;
+pub use error::CrowdError;
+pub use member::{ClipId, Member, MemberId, Motion, Parts};
+pub use motion::{GroundMap, Path, PathId};
+pub use promotion::{Focus, Promoted, PromotionSettings};
+pub use query::Found;
+pub use recipe::CrowdBuilder;
+
+use bunraku::{App, Module, Result};
+
+/// Moves and draws every entity's [`Crowd`]. It brings the module `Characters` with it, for
+/// promoted members. Adding it twice does no harm.
+pub struct Crowds;
+
+impl Module for Crowds {
+    fn add_to(self, app: &mut App) -> Result<()> {
+        if app.context.settings.try_get::<PromotionSettings>().is_some() {
+            return Ok(());
+        }
+        app.add_module(bunraku_characters::Characters)?;
+        systems::add_to(app);
+        promotion::add_to(app)?;
+        draw::add_to(app)?;
+        app.add_render_feature::<frame::CrowdPasses>().hash_component("crowds", Crowd::hash);
+        Ok(())
+    }
+}

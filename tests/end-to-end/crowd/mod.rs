@@ -1,0 +1,6 @@
+//! Crowds.
+
+mod members;
+mod motion;
+mod pawn;
+mod promotion;
