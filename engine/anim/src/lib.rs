@@ -38,6 +38,7 @@ mod error;
 pub mod graph;
 pub mod ground;
 pub mod humanoid;
+pub mod ik;
 mod model_pose;
 mod pose;
 pub mod retarget;

@@ -24,6 +24,9 @@ pub enum Error {
     /// An animation graph could not be read, or does not fit its rig.
     #[error(transparent)]
     AnimationGraph(#[from] bunraku_anim::graph::GraphError),
+    /// An IK solver does not fit its rig.
+    #[error(transparent)]
+    Ik(#[from] bunraku_anim::ik::IkError),
     /// The device, the frame graph or the renderer failed.
     #[error(transparent)]
     Render(#[from] RenderError),

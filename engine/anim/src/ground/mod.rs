@@ -37,7 +37,7 @@ impl Ground for Flat {
     }
 }
 
-/// Ground whose height is a smooth function of X and Z.
+/// Ground whose height is a smooth function of X and Z. A height that is not finite is a gap.
 #[derive(Clone, Copy, Debug)]
 pub struct HeightField<F>(pub F);
 
@@ -48,6 +48,7 @@ impl<F: Fn(f32, f32) -> f32 + Send + Sync> Ground for HeightField<F> {
         let height = &self.0;
         let fall_x = height(x - REACH, z) - height(x + REACH, z);
         let fall_z = height(x, z - REACH) - height(x, z + REACH);
-        Some(Surface::new(height(x, z), Vec3::new(fall_x, 2.0 * REACH, fall_z).normalize()))
+        let normal = Vec3::new(fall_x, 2.0 * REACH, fall_z).normalize_or(Vec3::Y);
+        Some(Surface::new(height(x, z), normal)).filter(|surface| surface.height.is_finite())
     }
 }

@@ -108,15 +108,17 @@ impl Pose {
     ///
     /// # Panics
     /// If there is no such joint.
-    #[inline]
+    #[inline(always)]
     pub fn joint(&self, joint: usize) -> Transform {
         assert!(joint < self.joint_count, "no joint {joint} in a pose of {}", self.joint_count);
         let block = &self.split().0[joint / WIDTH];
-        let lane = |row: Row| row.0[joint % WIDTH];
+        let lane = |row: &Row| row.0[joint % WIDTH];
+        let vector = |[x, y, z]: &[Row; 3]| Vec3::new(lane(x), lane(y), lane(z));
+        let [x, y, z, w] = &block.rotation;
         Transform {
-            translation: Vec3::from_array(block.translation.map(lane)),
-            rotation: Quat::from_array(block.rotation.map(lane)),
-            scale: Vec3::from_array(block.scale.map(lane)),
+            translation: vector(&block.translation),
+            rotation: Quat::from_xyzw(lane(x), lane(y), lane(z), lane(w)),
+            scale: vector(&block.scale),
         }
     }
 

@@ -26,7 +26,7 @@ mod shape;
 mod sole;
 mod stance;
 mod take;
-mod turn;
+pub(crate) mod turn;
 
 pub use error::RetargetError;
 pub use retargeter::Retargeter;

@@ -4,6 +4,7 @@ mod allocation;
 mod bounds;
 mod errors;
 mod graphs;
+mod ik;
 mod influences;
 mod poses;
 mod random;

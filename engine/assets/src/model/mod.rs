@@ -4,6 +4,7 @@ mod borrowing;
 mod builder;
 mod check;
 mod detail;
+mod legs;
 mod names;
 mod props;
 

@@ -2,6 +2,7 @@
 
 mod borrowed;
 mod clips;
+mod footing;
 mod graph;
 mod shape;
 mod skinning;
