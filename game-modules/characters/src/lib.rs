@@ -4,6 +4,7 @@
 #![forbid(unsafe_code)]
 
 mod character;
+mod corrections;
 mod fit;
 mod heading;
 mod joint;
@@ -13,6 +14,7 @@ mod socket;
 mod stepping;
 
 pub use character::Character;
+pub use corrections::{FootIk, Limb, LookAt, Reach, Target};
 pub use fit::Fit;
 pub use joint::JointKey;
 pub use posing::UpdateRates;
@@ -42,6 +44,7 @@ impl Module for Characters {
         // Each correction works on the pose that those before it leave.
         app.add_system(Stage::Pose, posing::system());
         app.add_system(Stage::Pose, fit::system());
+        app.add_system(Stage::Pose, corrections::system());
         Ok(())
     }
 }

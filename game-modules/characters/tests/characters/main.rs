@@ -1,5 +1,6 @@
 //! The components in a running game, with no device.
 
+mod corrections;
 mod director;
 mod game;
 mod graphs;
