@@ -33,6 +33,7 @@ extern crate self as bunraku_anim;
 
 mod aabb;
 mod clip;
+pub mod controller;
 pub mod director;
 mod error;
 pub mod graph;
@@ -40,6 +41,7 @@ pub mod ground;
 pub mod humanoid;
 pub mod ik;
 mod model_pose;
+pub mod obstacles;
 mod pose;
 pub mod retarget;
 mod simd;

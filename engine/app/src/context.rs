@@ -2,6 +2,7 @@
 
 use crate::{Assets, Camera, Clocks, GlobalTransform, Input, Random, Settings};
 use bunraku_anim::ground::{Flat, Ground};
+use bunraku_anim::obstacles::{NoObstacles, Obstacles};
 use bunraku_render::Viewpoint;
 use bunraku_zones::Label;
 use hecs::{Entity, Query, World};
@@ -26,6 +27,8 @@ pub struct Context {
     pub assets: Assets,
     /// What characters stand on: a plane at height 0 until the game sets another.
     pub ground: Arc<dyn Ground>,
+    /// What characters bump into: nothing until the game sets some.
+    pub obstacles: Arc<dyn Obstacles>,
     /// For whatever changes the course of the game.
     pub random: Random,
     /// For whatever only changes the picture, so that drawing never disturbs [`Self::random`].
@@ -43,6 +46,7 @@ impl Context {
             settings: Settings::of_engine(),
             assets: Assets::default(),
             ground: Arc::new(Flat(0.0)),
+            obstacles: Arc::new(NoObstacles),
             random: seeds.fork(),
             visual_random: seeds.fork(),
             wants_to_quit: false,

@@ -2,6 +2,7 @@
 
 mod allocation;
 mod bounds;
+mod controller;
 mod errors;
 mod graphs;
 mod ik;
