@@ -43,10 +43,12 @@ pub mod ik;
 mod model_pose;
 pub mod obstacles;
 mod pose;
+pub mod ragdoll;
 pub mod retarget;
 mod simd;
 mod skeleton;
 mod skinning;
+pub mod springs;
 mod transform;
 
 pub use aabb::Aabb;

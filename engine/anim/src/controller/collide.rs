@@ -181,8 +181,13 @@ impl<'a> Mover<'a> {
             let floor = self.floor(to.with_y(from.y.max(to.y))).filter(|it| it.height > to.y);
             match floor {
                 Some(floor) if self.is_level(&floor) => {
+                    let landed = to.with_y(floor.height);
+                    if let Some(contact) = self.deepest(landed) {
+                        to += contact.normal * (SKIN - contact.distance);
+                        continue;
+                    }
                     self.stepped += (floor.height - from.y.max(to.y)).max(0.0);
-                    self.position = to.with_y(floor.height);
+                    self.position = landed;
                     return rise < 0.0;
                 }
                 Some(Surface { height, normal }) => {
@@ -222,7 +227,7 @@ impl<'a> Mover<'a> {
             .filter_map(|(x, z)| self.below(feet + Vec3::new(x, 0.0, z) * TOEHOLD * self.radius))
             .filter(|it| self.is_level(it) && (it.height - feet.y).abs() <= self.step + SKIN)
             .map(|it| it.height)
-            .filter(|beside| *beside > height + if is_near { 0.0 } else { self.step })
+            .filter(|beside| *beside >= height + if is_near { 0.0 } else { self.step })
             .reduce(f32::max);
         beside.map(|beside| Surface::new(if is_near { height } else { beside }, Vec3::Y)).or(under)
     }

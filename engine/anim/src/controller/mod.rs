@@ -65,6 +65,8 @@ pub struct Controller {
     stagger: f32,
     /// Whether no step has run since it was put here.
     is_placed: bool,
+    /// Whether it was put somewhere before the last step, and since.
+    teleports: [bool; 2],
     landing: Option<f32>,
 }
 
@@ -98,6 +100,7 @@ impl Controller {
             jump: Jump::default(),
             stagger: 0.0,
             is_placed: true,
+            teleports: [false, true],
             landing: None,
         }
     }
@@ -151,6 +154,7 @@ impl Controller {
         let Some(position) = usable(position) else { return };
         (self.position, self.velocity, self.footing) = (position, Vec3::ZERO, Footing::Ground);
         (self.smoothing, self.stagger, self.is_placed) = (0.0, 0.0, true);
+        self.teleports[1] = true;
         (self.jump.unsupported, self.jump.can_be_cut) = (None, false);
     }
 
@@ -212,6 +216,11 @@ impl Controller {
     /// Whether the last step began a jump.
     pub fn jumped(&self) -> bool {
         self.jump.has_begun
+    }
+
+    /// Whether the last step was the first since it was made or teleported.
+    pub fn teleported(&self) -> bool {
+        self.teleports[0]
     }
 
     /// How fast it was falling, if the last step landed it.

@@ -26,6 +26,7 @@ impl Controller {
         if seconds.is_nan() || seconds <= 0.0 {
             return;
         }
+        self.teleports = [self.teleports[1], false];
         let (seconds, tuning) = (seconds.min(LONGEST_STEP), self.tuning.in_range());
         let mut mover = Mover::new(&tuning, self.position, ground, obstacles);
         mover.leave_obstacles();

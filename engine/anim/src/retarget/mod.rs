@@ -14,6 +14,7 @@
 //! }
 //! ```
 
+mod at_rest;
 mod bind_pose;
 mod drivers;
 mod error;

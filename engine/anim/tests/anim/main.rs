@@ -13,4 +13,5 @@ mod reference;
 mod retargeting;
 mod sampling;
 mod skinning;
+mod springs;
 mod transforms;

@@ -65,7 +65,7 @@ impl Model {
     }
 
     /// A skinned part's vertices, each in the space of the joint that moves it most.
-    fn skin_points(&self, part: &Part) -> Option<impl Iterator<Item = (usize, Vec3)>> {
+    pub(super) fn skin_points(&self, part: &Part) -> Option<impl Iterator<Item = (usize, Vec3)>> {
         let Binding::Skinned { first_slot } = part.binding else { return None };
         let mesh = &self.meshes[part.mesh];
         let influences = mesh.influences()?;

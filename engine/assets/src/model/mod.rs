@@ -7,6 +7,7 @@ mod detail;
 mod legs;
 mod names;
 mod props;
+mod ragdoll;
 
 pub use builder::ModelBuilder;
 
