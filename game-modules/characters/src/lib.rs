@@ -4,24 +4,37 @@
 #![forbid(unsafe_code)]
 
 mod character;
+mod controller;
 mod corrections;
 mod fit;
 mod heading;
 mod joint;
 mod posing;
+mod ragdoll;
 mod root_mover;
 mod socket;
+mod solids;
+mod springs;
+mod step_pose;
 mod stepping;
 
+pub use bunraku::anim::controller::Controller;
+pub use bunraku::anim::springs::{Spring, Springs};
 pub use character::Character;
 pub use corrections::{FootIk, Limb, LookAt, Reach, Target};
 pub use fit::Fit;
 pub use joint::JointKey;
 pub use posing::UpdateRates;
+pub use ragdoll::Ragdoll;
 pub use root_mover::RootMover;
 pub use socket::Socket;
+pub use solids::{Solid, Solids};
 
 use bunraku::prelude::*;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/bodies.md")]
+struct BodiesManual;
 
 /// The module that runs all of this crate's components. Adding it twice does no harm.
 #[derive(Clone, Copy, Debug, Default)]
@@ -33,6 +46,8 @@ impl Module for Characters {
             return Ok(());
         }
         app.add_settings::<UpdateRates>()?.hash_component("characters", Character::hash);
+        app.hash_component("controllers", controller::hash);
+        app.hash_component("ragdolls", Ragdoll::hash);
 
         app.add_system(Stage::Input, stepping::real_clock_system());
         app.add_system(Stage::Input, socket::system());
@@ -40,11 +55,16 @@ impl Module for Characters {
         app.add_system(Stage::Animate, stepping::game_clock_system());
 
         app.add_system(Stage::Move, root_mover::system());
+        app.add_system(Stage::Move, controller::system());
+        app.add_system(Stage::Move, ragdoll::step_system());
+        app.add_system(Stage::Move, springs::step_system());
 
         // Each correction works on the pose that those before it leave.
         app.add_system(Stage::Pose, posing::system());
         app.add_system(Stage::Pose, fit::system());
         app.add_system(Stage::Pose, corrections::system());
+        app.add_system(Stage::Pose, ragdoll::pose_system());
+        app.add_system(Stage::Pose, springs::pose_system());
         Ok(())
     }
 }
