@@ -134,6 +134,7 @@ fn benchmarks_print_their_figures_as_json() {
     let terminal = with_tube();
     for benchmark in [
         format!("characters --model rig.gltf --count 4 --frames 3 --warmup 1 {SMALL}"),
+        format!("crowd --model rig.gltf --count 40 --frames 3 --warmup 1 {SMALL}"),
         "pose --model rig.gltf --count 50 --frames 3".into(),
         "graph".into(),
     ] {

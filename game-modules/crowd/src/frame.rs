@@ -8,14 +8,13 @@ use crate::{
     recipe::Recipe,
 };
 use bunraku::{
-    Context, Result,
+    Context, FrameStats, Result,
     graph::{Buffer, FrameGraph},
     render::{FrameTargets, RenderFeature, RenderPoint, RenderSetup},
 };
 use std::sync::Arc;
 
 /// A crowd with at least one slot, as this frame shows it.
-#[expect(dead_code)]
 pub(crate) struct CrowdFrame {
     pub(crate) serial: u64,
     pub(crate) recipe: Arc<Recipe>,
@@ -79,5 +78,9 @@ impl RenderFeature for CrowdPasses {
         if let Err(error) = shown.and_then(drawn) {
             self.link.lock().fault.get_or_insert(error);
         }
+    }
+
+    fn add_stats(&mut self, graph: &FrameGraph, stats: &mut FrameStats) {
+        self.drawing.add_stats(graph, stats);
     }
 }

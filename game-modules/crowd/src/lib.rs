@@ -44,6 +44,7 @@ mod shaders {
 }
 
 pub use crowd::Crowd;
+pub use draw::CrowdDetail;
 pub use entities::InCrowd;
 pub use error::CrowdError;
 pub use member::{ClipId, Member, MemberId, Motion, Parts};

@@ -5,7 +5,9 @@
 #![forbid(unsafe_code)]
 
 pub mod characters;
+pub mod crowd;
 pub mod graph;
+mod grid;
 pub mod pose;
 mod report;
 pub mod zone;

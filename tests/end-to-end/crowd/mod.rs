@@ -1,5 +1,7 @@
 //! Crowds.
 
+mod drawing;
+mod likeness;
 mod members;
 mod motion;
 mod pawn;

@@ -1,7 +1,7 @@
 //! `bench`
 
 use bunraku::{Error, Result};
-use bunraku_benchmarks::{BenchError, Report, characters, graph, pose, zone};
+use bunraku_benchmarks::{BenchError, Report, characters, crowd, graph, pose, zone};
 use bunraku_commands::{DeviceArgs, Outcome, print};
 
 #[derive(clap::Args)]
@@ -22,6 +22,13 @@ enum Benchmark {
         #[command(flatten)]
         device: DeviceArgs,
     },
+    /// Draws the same grid as one instanced crowd
+    Crowd {
+        #[command(flatten)]
+        options: crowd::Options,
+        #[command(flatten)]
+        device: DeviceArgs,
+    },
     /// Samples clips and solves the hierarchy, with no device
     Pose(pose::Options),
     /// Compiles a frame graph of 100 passes, with no device
@@ -35,6 +42,9 @@ impl Bench {
         match &self.benchmark {
             Benchmark::Characters { options, device } => {
                 return device.with_device(|device| self.show(characters::run(options, device)));
+            }
+            Benchmark::Crowd { options, device } => {
+                return device.with_device(|device| self.show(crowd::run(options, device)));
             }
             Benchmark::Graph(options) => self.show(graph::run(options))?,
             Benchmark::Pose(options) => self.show(pose::run(options))?,
