@@ -175,11 +175,12 @@ impl<'a> Encoder<'a> {
         let count = count.filter(|_| self.list.device.info().draw_indirect_count);
         let (raw, stride) = (draws.buffer.raw(), INDEXED_DRAW_BYTES);
         let most = (draws.size / u64::from(stride)) as u32;
+        let limit = count.or(self.list.no_limit.as_ref().map(Into::into));
         let (device, commands) = self.vulkan();
         // SAFETY: the buffer is recording, all that is bound is borrowed, and a count is only
         // used where the feature is on.
         unsafe {
-            match count {
+            match limit {
                 Some(count) => device.cmd_draw_indexed_indirect_count(
                     commands,
                     raw,

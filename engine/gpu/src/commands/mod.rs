@@ -18,10 +18,10 @@ pub use descriptor::{BufferRange, Descriptor};
 pub use draw::Attachment;
 pub use encoder::Encoder;
 
-use crate::Device;
 use crate::device::Owned;
 use crate::error::Result;
 use crate::trace::Event;
+use crate::{Buffer, Device};
 
 /// All that one frame in flight needs: a command buffer, descriptor sets and timestamps.
 /// They are reused each time the list is recorded.
@@ -31,6 +31,9 @@ pub struct CommandList {
     sets: descriptor::SetPools,
     timestamps: timestamps::Timestamps,
     tracer: Option<tracer::Tracer>,
+    /// Lavapipe limits an indirect draw that has no count by the count of the last one that had.
+    /// There, such a draw is given this count, which limits nothing.
+    no_limit: Option<Buffer>,
     /// The last submission.
     serial: u64,
     device: Device,
@@ -50,7 +53,11 @@ impl CommandList {
             vk::CommandBufferAllocateInfo::default().command_pool(pool.raw).command_buffer_count(1);
         // SAFETY: the pool is new.
         let buffers = unsafe { context.raw.allocate_command_buffers(&info) };
+        let keeps_counts = device.info().is_software && device.info().draw_indirect_count;
         Ok(Self {
+            no_limit: keeps_counts
+                .then(|| device.constant_word("no limit", u32::MAX))
+                .transpose()?,
             raw: context.check(buffers, "allocating a command buffer")?[0],
             pool,
             sets: Default::default(),

@@ -64,6 +64,16 @@ impl Device {
         Ok(ReadbackBuffer(buffer))
     }
 
+    /// Makes a buffer that holds one word from the start.
+    pub(crate) fn constant_word(&self, name: &str, word: u32) -> Result<Buffer> {
+        let bytes = word.to_ne_bytes();
+        let buffer =
+            self.create_buffer(name, bytes.len() as u64, MemoryLocation::CpuToGpu, None)?;
+        // SAFETY: the mapping holds these bytes, and nothing else has the buffer yet.
+        unsafe { buffer.mapped().copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) };
+        Ok(buffer)
+    }
+
     pub(super) fn create_buffer(
         &self,
         name: &str,
