@@ -30,7 +30,8 @@ pub(super) fn add(pieces: &mut Pieces) {
 fn lock(path: &[Vec3], radius: f32, color: u32) -> Vec<Ring> {
     let ring = |(i, place): (usize, &Vec3)| {
         let along = i as f32 / (path.len() - 1) as f32;
-        ((*place).into(), [radius * (0.55 + 2.4 * along) * (1.0 - along); 2], color)
+        let swell = if i == 0 { 0.0 } else { (0.55 + 2.4 * along) * (1.0 - along) };
+        ((*place).into(), [radius * swell; 2], color)
     };
     bent(&path.iter().enumerate().map(ring).collect::<Vec<_>>())
 }

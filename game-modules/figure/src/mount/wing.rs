@@ -76,7 +76,8 @@ pub(super) fn add(pieces: &mut Pieces, side: Side) {
         {
             let length = quill.length * share;
             let profile = [
-                ([0.0, thickness, 0.035], color),
+                ([0.0, 0.0, 0.0], color),
+                ([0.04, thickness, 0.04], color),
                 ([0.4 * length, thickness, 0.08], color),
                 ([0.78 * length, 0.8 * thickness, 0.074], tip),
                 ([0.93 * length, 0.5 * thickness, 0.042], tip),

@@ -119,7 +119,7 @@ pub(super) fn crossbow(mesh: &mut MeshData) {
 
 /// It is tipped back, to clear the brow and to hold the topknot.
 pub(super) fn helmet(mesh: &mut MeshData) {
-    let frame = Frame::at(vec3(0.0, 0.0, -0.03)).turned(pitch(-14.0));
+    let frame = Frame::at(vec3(0.0, 0.003, -0.02)).turned(pitch(-12.0));
     let bowl = [
         ([0.03, 0.0, 0.0], LEATHER),
         ([-0.008, 0.09, 0.128], LEATHER),

@@ -4,6 +4,8 @@ mod borrowed;
 mod clips;
 mod footing;
 mod graph;
+mod mount;
+mod repertoire;
 mod shape;
 mod skinning;
 mod surface;
@@ -49,10 +51,14 @@ fn place_of(name: &str, pose: &Pose) -> Vec3 {
 }
 
 fn skinned(pose: &Pose) -> Vec<Vec3> {
-    let mut palette = Palette::new(FIGURE.skin());
-    palette.update(FIGURE.skin(), &in_model_space(pose), FIGURE.skinning_method());
+    deformed(&FIGURE, 0, &in_model_space(pose))
+}
+
+fn deformed(model: &Model, part: usize, pose: &ModelPose) -> Vec<Vec3> {
+    let mut palette = Palette::new(model.skin());
+    palette.update(model.skin(), pose, model.skinning_method());
     let mut positions = Vec::new();
-    FIGURE.deform_part(0, &palette, &[], &mut positions);
+    model.deform_part(part, &palette, &[], &mut positions);
     positions
 }
 

@@ -15,14 +15,17 @@ fn the_rest_pose_is_the_bind_pose() {
 #[test]
 fn no_clip_opens_a_seam_tears_an_edge_or_loses_volume() {
     let (bind, welded) = (mesh().positions(), welded());
-    for clip in &FIGURE.clips()[..3] {
+    for (index, clip) in FIGURE.clips().iter().enumerate() {
+        // A full squat or raised arms strain the skin far more than the first three clips do.
+        let (limit, swelling) = if index < 3 { (0.025, 0.03) } else { (0.08, 0.07) };
         for step in 0..16 {
             let posed = skinned(&pose_at(clip, step as f32 / 16.0));
             assert!(welded.iter().zip(&posed).all(|(&first, place)| posed[first] == *place));
-            assert!((volume(&posed) / volume(bind) - 1.0).abs() < 0.03, "{}", clip.name());
+            let change = volume(&posed) / volume(bind) - 1.0;
+            assert!(change.abs() < swelling, "{} changes by {change}", clip.name());
             for (a, b) in triangles().flat_map(|[a, b, c]| [(a, b), (b, c), (c, a)]) {
                 let growth = posed[a].distance(posed[b]) - 2.0 * bind[a].distance(bind[b]);
-                assert!(growth < 0.025, "{} tears by {growth} m at {}", clip.name(), bind[a]);
+                assert!(growth < limit, "{} tears by {growth} m at {}", clip.name(), bind[a]);
             }
         }
     }
