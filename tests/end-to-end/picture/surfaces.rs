@@ -159,7 +159,7 @@ fn a_level_of_detail_has_the_full_silhouette_to_within_a_pixel() {
         let figure = studio.add(FIGURE.clone(), Vec3::ZERO);
         studio.change(figure, |it| it.sample("run", 0.15).unwrap());
         let mut triangles = Vec::new();
-        for distance in [3.0, 6.0, 14.0] {
+        for distance in [3.0, 7.0, 14.0] {
             studio.look(Vec3::new(0.6, 0.0, 0.8) * distance + Vec3::Y, Vec3::Y * 0.9);
             let [full, coarse] = [0, FINENESS].map(|error| {
                 studio.set(&format!("meshes.lod_error={error}"));
