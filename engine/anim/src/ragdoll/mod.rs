@@ -88,7 +88,7 @@ pub struct Ragdoll {
     mass: f32,
     /// The share of its bracing that is left.
     tension: f32,
-    /// The seconds for which it has touched the world since it was last disturbed.
+    /// The seconds for which it has lain limp since it was last disturbed.
     lain: f32,
     still_at: Vec<Place>,
     still_for: f32,

@@ -25,8 +25,8 @@ const TONE: f32 = 0.015;
 const BRACE: f32 = 0.25;
 /// A hip's damping, in the same for each radian a second.
 const DAMPING: f32 = 0.008;
-/// The seconds of contact between which its last slow motions begin to be braked, and fully are.
-const SETTLING: [f32; 2] = [1.0, 2.6];
+/// The seconds of lying between which its last slow motions begin to be braked, and fully are.
+const SETTLING: [f32; 2] = [0.5, 1.9];
 /// That braking, in metres a second squared. Unlike drag, it ends a motion in a finite time.
 const SETTLING_BRAKE: f32 = 6.0;
 /// In leg lengths: the arm on which it brakes a spin.
@@ -38,10 +38,10 @@ const STILL_SECONDS: f32 = 0.35;
 const STILL: [f32; 2] = [0.008, 0.03];
 /// How many times more it may stray once it is fully braked.
 const LENIENCE: f32 = 2.0;
-/// It does not rest with more than this share of its bracing left.
+/// With more than this share of its bracing left it may still stand, and must not be braked.
 const SLACK: f32 = 0.05;
-/// The seconds of contact after which only the hips must be still, as a pinched limb never is.
-const TWITCHING: f32 = 2.6;
+/// The seconds of lying after which only the hips must be still, as a pinched limb never is.
+const TWITCHING: f32 = 1.9;
 const EARTH: f32 = 9.81;
 
 impl Ragdoll {
@@ -163,13 +163,13 @@ impl Ragdoll {
 
     fn watch_for_rest(&mut self, settling: f32) {
         let [shift, angle] = STILL.map(|it| it * (1.0 + LENIENCE * settling));
-        self.lain += if self.is_borne() { STEP } else { 0.0 };
+        self.lain += if self.is_borne() && self.tension < SLACK { STEP } else { 0.0 };
         let watched = if self.lain < TWITCHING { self.bodies.len() } else { 1 };
         let is_still = self.bodies.iter().zip(&self.still_at).take(watched).all(|(body, then)| {
             let turn = as_vector(body.place.rotation * then.rotation.conjugate());
             body.place.centre.distance(then.centre) < shift * self.size && turn.length() < angle
         });
-        if is_still && self.tension < SLACK && self.lain > 0.0 {
+        if is_still && self.lain > 0.0 {
             self.still_for += STEP;
         } else {
             self.still_for = 0.0;

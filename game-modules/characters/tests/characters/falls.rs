@@ -193,6 +193,23 @@ fn it_lies_on_its_back_or_its_face_at_any_scale_mirror_or_distance() {
 }
 
 #[test]
+fn more_bracing_keeps_it_up_for_longer_but_it_always_goes_down() {
+    let (pose, world) = (Pose::rest(FIGURE.skeleton()), open_country());
+    let steps_upright = [0.0, 0.25, 1.0, 4.0].map(|bracing| {
+        let mut doll = Ragdoll::new(Arc::clone(&FIGURE_RIG), &pose, Affine3A::IDENTITY).unwrap();
+        doll.set_bracing(bracing);
+        let head_is_up = |_: &u32| {
+            doll.step(&world, &world);
+            doll.position(Bone::Head).y > 1.0
+        };
+        let steps = (0..1200).filter(head_is_up).count();
+        assert!(doll.is_at_rest() && doll.position(Bone::Head).y < 0.6, "{bracing}");
+        steps
+    });
+    assert!(steps_upright[..3].is_sorted_by(|less, more| less < more), "{steps_upright:?}");
+}
+
+#[test]
 fn a_wall_stops_it_and_a_blow_wakes_it() {
     let wall = Solid::cuboid(vec3(20.0, 9.0, 0.05)).at(Vec3::Z * 1.5);
     let world = Solids::new(Flat(0.0), [wall]).unwrap();
