@@ -1,6 +1,7 @@
 //! Crowds.
 
 mod drawing;
+mod levels;
 mod likeness;
 mod members;
 mod motion;
