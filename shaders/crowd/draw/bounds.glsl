@@ -2,8 +2,11 @@
 #ifndef CROWD_BOUNDS
 #define CROWD_BOUNDS
 
+#include <bunraku/shadows.glsl>
 #include "crowd.glsl"
 
+// The farthest from a receiver that the shadow filter looks, in texels.
+const float SHADOW_REACH = 6.0;
 // A crossfade passes through poses that neither clip has. This is a share of the model's size.
 const float FADE_MARGIN = 0.15;
 
@@ -45,6 +48,30 @@ Box member_box(Member member, bool is_fading) {
 float spread(Box box, vec3 gradient) {
     return abs(dot(gradient.xz, box.across)) + abs(dot(gradient.xz, box.along))
         + abs(gradient.y) * box.half_height;
+}
+
+// Narrows `span`, the distances that a box may travel with the sunlight, to those at which it comes
+// within `margin` of the inner side of a plane.
+void stay_inside(inout vec2 span, Box box, float margin, vec4 plane) {
+    float inside = dot(plane, vec4(box.center, 1.0)) + spread(box, plane.xyz) + margin * length(plane.xyz);
+    float rate = -dot(plane.xyz, frame.sun_direction);
+    float crossing = -inside / (abs(rate) < 1e-9 ? 1e-9 : rate);
+    span = rate > -1e-9 ? vec2(max(span.x, crossing), span.y) : vec2(span.x, min(span.y, crossing));
+}
+
+// A cascade's map holds far more than the slice of the camera's view that reads it.
+bool shades_slice(Box box, uint cascade) {
+    float margin = SHADOW_REACH * frame.cascades[cascade].texel_size;
+    float start = cascade == 0 ? 0.0 : (1.0 - CASCADE_FADE) * frame.cascades[max(cascade, 1) - 1].end;
+    mat4 rows = transpose(frame.clip_from_world[0]);
+    vec2 span = vec2(0.0, 1e9);
+    stay_inside(span, box, margin, rows[3] + rows[0]);
+    stay_inside(span, box, margin, rows[3] - rows[0]);
+    stay_inside(span, box, margin, rows[3] + rows[1]);
+    stay_inside(span, box, margin, rows[3] - rows[1]);
+    stay_inside(span, box, margin, vec4(frame.camera_forward, -start));
+    stay_inside(span, box, margin, vec4(-frame.camera_forward, frame.cascades[cascade].end));
+    return span.x <= span.y;
 }
 
 // A member that covers no pixel's centre is not seen, since no triangle of it would be either.

@@ -19,8 +19,8 @@ uint coarsest_mesh(float error) {
 }
 
 // `size` is the member's, in pixels or texels.
-uint level_for(float size, float impostor_size, float error) {
-    return size < crowd.speck_size ? SPECK : size < impostor_size ? IMPOSTOR : coarsest_mesh(error);
+uint level_for(float size, float speck_size, float impostor_size, float error) {
+    return size < speck_size ? SPECK : size < impostor_size ? IMPOSTOR : coarsest_mesh(error);
 }
 
 void count(uint list, uint level) {
@@ -31,7 +31,7 @@ uint judge_for_camera(Box box, float scale) {
     Footprint seen = footprint(box, 0);
     if (!seen.is_seen) return HIDDEN;
     float pixel = seen.nearest / (focal_length() * scale), size = crowd.size / pixel;
-    uint level = level_for(size, crowd.impostor_size, crowd.mesh_error * pixel);
+    uint level = level_for(size, crowd.speck_size, crowd.impostor_size, crowd.mesh_error * pixel);
     bool is_near = level < MESH_LEVELS && size > crowd.near_share * frame.size.y;
     // `occlude.comp` counts those that it tests.
     if (is_near || level == SPECK || crowd.tests_occlusion == 0) count(is_near ? NEAR_LIST : 0, level);
@@ -39,9 +39,10 @@ uint judge_for_camera(Box box, float scale) {
 }
 
 uint judge_for_cascade(Box box, float scale, uint view) {
-    if (!footprint(box, view).is_seen) return HIDDEN;
+    if (!shades_slice(box, view - 1) || !footprint(box, view).is_seen) return HIDDEN;
     float texel = frame.cascades[view - 1].texel_size / scale;
-    uint level = level_for(crowd.size / texel, crowd.shadow_impostor_size, crowd.shadow_error * texel);
+    uint level = level_for(
+        crowd.size / texel, crowd.shadow_speck_size, crowd.shadow_impostor_size, crowd.shadow_error * texel);
     count(view, level);
     return level;
 }

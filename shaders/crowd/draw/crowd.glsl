@@ -81,6 +81,7 @@ layout(set = 1, binding = 1) uniform Crowd {
     float impostor_size;
     float shadow_impostor_size;
     float speck_size;
+    float shadow_speck_size;
     // Members larger than this share of the picture's height go in NEAR_LIST.
     float near_share;
     uint tests_occlusion;

@@ -16,7 +16,8 @@ layout(constant_id = 1) const bool SPECKS = false;
 // poses of a clip that have a speck, and the sizes of member that the two colours are filtered for.
 const float VIEWS = SPECKS ? 6.0 : 12.0;
 const uint SPECK_POSES = 4;
-const vec2 FILTERED_SIZES = SPECKS ? vec2(4.0, 0.5) : vec2(32.0, 4.0);
+const float LARGE = SPECKS ? 4.0 : 32.0;
+const float SMALL = SPECKS ? 0.5 : 4.0;
 
 struct Piece {
     uint first_texel;
@@ -193,7 +194,7 @@ void main() {
     rows[1] = middle.y * rows[1] + (middle.y - 0.5) * rows[3];
     for (int row = 0; row < 4; row++) view_rows[row] = row_times(rows[row], to_world);
     float size = crowd.size * member_scale(member) * focal_length() / max(view_rows[3].w, 1e-9);
-    blur = clamp(log2(size / FILTERED_SIZES.x) / log2(FILTERED_SIZES.y / FILTERED_SIZES.x), 0.0, 1.0);
+    blur = clamp(log2(size / LARGE) / log2(SMALL / LARGE), 0.0, 1.0);
 
     float fade = member_fade(member, clock());
     if (SPECKS) draw_speck(fade);

@@ -25,13 +25,15 @@ pub(super) const FIRST_DRAW: u64 = 2 * COMMAND_BYTES;
 /// Lists grow in this many steps for each doubling, so that a new member seldom changes the frame's
 /// plan.
 const GROWTH_STEPS: u32 = 16;
+/// A GPU needs a thread for each piece of an impostor to keep busy. A processor is faster with so
+/// many pieces to a thread, and lavapipe would cut the loops of many more short.
+const SOFTWARE_PIECES: u32 = 16;
 
 pub(super) struct Culling {
     classify: ComputePipeline,
     scan: ComputePipeline,
     gather: ComputePipeline,
-    /// A GPU needs a thread for each piece of an impostor to keep busy. A processor does not.
-    is_software: bool,
+    pieces_per_thread: u32,
 }
 
 /// A crowd whose members have their levels for this frame.
@@ -63,7 +65,7 @@ impl Culling {
             classify: device.compute_pipeline(shaders::CLASSIFY_COMP, &[])?,
             scan: device.compute_pipeline(shaders::SCAN_COMP, &[])?,
             gather: device.compute_pipeline(shaders::GATHER_COMP, &[])?,
-            is_software: device.info().is_software,
+            pieces_per_thread: if device.info().is_software { SOFTWARE_PIECES } else { 1 },
         })
     }
 
@@ -109,7 +111,7 @@ impl Culling {
         let mut places = words(graph, "crowd places", chunks * LEVELS);
         let mut entries = words(graph, "crowd list", chunks * CHUNK as usize);
         let mut commands = graph.buffer("crowd draws", FIRST_DRAW + draws as u64 * COMMAND_BYTES);
-        let piece_threads = if self.is_software { 1 } else { crowd.resident.piece_count };
+        let piece_threads = crowd.resident.piece_count.div_ceil(self.pieces_per_thread);
         let scan = crowd
             .pass(graph, "crowd scan", &self.scan)
             .read("counters", crowd.counters)

@@ -17,8 +17,10 @@ pub struct CrowdDetail {
     pub impostor_size: f32,
     /// Members under this many shadow texels cast their shadows as impostors.
     pub shadow_impostor_size: f32,
-    /// Members under this many pixels or shadow texels are specks.
+    /// Members under this many pixels are specks.
     pub speck_size: f32,
+    /// Members under this many shadow texels cast their shadows as specks.
+    pub shadow_speck_size: f32,
     /// Leaves out the members that lie behind the scene, or behind the nearest members.
     pub occlusion: bool,
 }
@@ -28,8 +30,9 @@ impl Default for CrowdDetail {
         Self {
             mesh_error: 0.75,
             impostor_size: 40.0,
-            shadow_impostor_size: 64.0,
+            shadow_impostor_size: 96.0,
             speck_size: 3.0,
+            shadow_speck_size: 7.0,
             occlusion: true,
         }
     }
@@ -51,6 +54,9 @@ impl Section for CrowdDetail {
             Field::number("speck_size", &mut self.speck_size, 0.0..=MAX_SIZE)
                 .unit("pixels")
                 .about("Smaller members are specks"),
+            Field::number("shadow_speck_size", &mut self.shadow_speck_size, 0.0..=MAX_SIZE)
+                .unit("texels")
+                .about("Smaller members cast their shadows as specks"),
             Field::toggle("occlusion", &mut self.occlusion)
                 .about("Leaves out members that lie behind the scene or the nearest members"),
         ]

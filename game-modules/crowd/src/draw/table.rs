@@ -10,6 +10,8 @@ use bytemuck::{Pod, Zeroable};
 
 /// Members larger than this share of the picture's height are drawn first, to hide others.
 const NEAR_SHARE: f32 = 0.25;
+/// The shadow filter blurs, so a caster may stray this many texels for each pixel of a mesh.
+const SHADOW_TEXELS: f32 = 2.0;
 
 /// `Crowd` of `crowd.glsl`.
 #[repr(C)]
@@ -32,9 +34,10 @@ pub(super) struct Table {
     impostor_size: f32,
     shadow_impostor_size: f32,
     speck_size: f32,
+    shadow_speck_size: f32,
     near_share: f32,
     tests_occlusion: u32,
-    padding: [u32; 3],
+    padding: [u32; 2],
 }
 
 impl Table {
@@ -63,13 +66,14 @@ impl Table {
             clock_step: crowd.step,
             clock_lag: crowd.lag,
             mesh_error: lod_error * detail.mesh_error,
-            shadow_error: lod_error.min(1.0) * detail.mesh_error,
+            shadow_error: lod_error.min(1.0) * detail.mesh_error * SHADOW_TEXELS,
             impostor_size: with_levels(detail.impostor_size),
             shadow_impostor_size: with_levels(detail.shadow_impostor_size),
             speck_size: with_levels(detail.speck_size),
+            shadow_speck_size: with_levels(detail.shadow_speck_size),
             near_share: NEAR_SHARE,
             tests_occlusion: detail.occlusion.into(),
-            padding: [0; 3],
+            padding: [0; 2],
         }
     }
 }
