@@ -9,12 +9,12 @@ use crate::{
     terminal::Terminal,
 };
 use bunraku::{
-    STEP,
+    Random, STEP,
     anim::{Aabb, ClipBuilder, Interpolation, SkeletonBuilder},
     assets::{AlphaMode, ModelBuilder},
     prelude::*,
 };
-use bunraku_crowd::{Crowd, CrowdError, Member};
+use bunraku_crowd::{ClipId, Crowd, CrowdError, Member};
 use std::sync::Arc;
 
 const SIDE: u32 = 900;
@@ -143,6 +143,23 @@ fn a_knight_and_a_fox_match_their_characters() {
     });
 }
 
+#[test]
+#[ignore = "slow: tools/test --full runs it"]
+fn the_last_of_all_the_knights_clips_in_one_bake_matches_its_character() {
+    let Some(packs) = pack_folder() else { return };
+    let knight = Arc::new(Model::load(packs.join("kaykit/adventurers/Knight.glb")).unwrap());
+    let last = knight.clips().len() - 1;
+    let mut crowd = Crowd::new(knight.clone()).unwrap();
+    let member = Member::new(Vec3::ZERO, crowd.clip(last).unwrap()).with_heading(HEADING);
+    crowd.spawn(member.with_time(0.383).with_speed(0.0)).unwrap();
+    pawn::studio([SIDE; 2], |studio| {
+        studio.world().spawn((crowd,));
+        let mut character = ModelInstance::new(knight);
+        character.sample(last, 0.383).unwrap();
+        assert_same(studio, character, "the last clip");
+    });
+}
+
 /// Balls in a row along X, each a part with its own material.
 pub(super) fn balls(materials: &[Material], seconds: f32) -> Arc<Model> {
     let mut skeleton = SkeletonBuilder::new();
@@ -195,6 +212,38 @@ fn every_kind_of_material_and_a_hidden_part_look_as_on_a_character_and_cast_the_
         let entity = studio.add(model, Vec3::ZERO);
         studio.change(entity, |it| it.set_visible("ball 2", false).unwrap());
         member.assert_like(&studio.capture(), "a member");
+    });
+}
+
+#[test]
+fn members_all_around_the_camera_cast_the_shadows_of_characters_under_any_sun() {
+    let model = balls(&[Material::default()], 1.0);
+    let random = &mut Random::new(9);
+    let mut point =
+        |reach: Vec3| Vec3::from_array([(); 3].map(|()| random.between(-1.0..1.0))) * reach;
+    let places: Vec<_> =
+        (0..150).map(|_| point(Vec3::new(12.0, 3.0, 12.0)) + Vec3::Y * 3.0).collect();
+    let views = [(); 4].map(|()| [Vec3::new(1.0, 0.3, 1.0), Vec3::ONE].map(&mut point));
+    pawn::studio([120, 90], |studio| {
+        studio.set("sky.color=0.2,0.25,0.3 shadows.cascades=3 shadows.far=20 meshes.lod_error=0");
+        studio.add(shape(MeshData::plane(60.0), Material::default()), Vec3::ZERO);
+        let film = |studio: &mut Studio| {
+            views.map(|[sun, aim]| {
+                studio.sun(sun + Vec3::Y * 0.5, 2.5);
+                studio.look(Vec3::Y * 2.0, aim.with_y(1.7));
+                studio.capture()
+            })
+        };
+        let members = places.iter().map(|it| Member::new(*it, ClipId::default()).floating());
+        let members = members.map(|member| member.with_speed(0.0));
+        let (crowd, _) =
+            pawn::muster(&mut studio.headless.app, Crowd::builder(model.clone()), members);
+        let pictures = film(studio);
+        studio.world().despawn(crowd).unwrap();
+        places.iter().for_each(|place| _ = studio.add(model.clone(), *place));
+        for (picture, expected) in pictures.iter().zip(film(studio)) {
+            picture.assert_like(&expected, "members");
+        }
     });
 }
 

@@ -10,7 +10,7 @@ use bunraku_benchmarks::crowd::{Options, app};
 use bunraku_crowd::{Crowd, CrowdBuilder, Member};
 use clap::Parser;
 use flip_rs::{DEFAULT_PPD, RgbImage, ldr_flip};
-use std::path::Path;
+use std::{collections::BTreeSet, path::Path};
 
 /// The ticks at which pictures are compared.
 const TICKS: [u64; 2] = [17, 41];
@@ -81,10 +81,11 @@ fn with_each_member(mut headless: Headless, edit: fn(&mut Member)) -> Headless {
     headless
 }
 
+/// A crowd fails if it is unlike the truth from either camera, at either time.
 fn check(model: &str, options: &str) {
     let Some(packs) = pack_folder() else { return };
     let (model, device) = (packs.join(model), Device::new(&DeviceOptions::default()).unwrap());
-    let mut wrong = Vec::new();
+    let mut failed = BTreeSet::new();
     for camera in ["overview", "ground"] {
         let open = |more, choose| {
             open(&device, &model, &format!("{options} --camera {camera} {more}"), choose)
@@ -101,13 +102,12 @@ fn check(model: &str, options: &str) {
         ] {
             for ((picture, truth), tick) in film(headless).iter().zip(&truth).zip(TICKS) {
                 let likeness = Likeness::new(&empty, truth, picture);
-                let line = format!("{camera}, {name}, tick {tick}: {likeness:.3?}");
-                eprintln!("{line}");
-                wrong.extend((likeness.is_close() != (name == "default")).then_some(line));
+                eprintln!("{camera}, {name}, tick {tick}: {likeness:.3?}");
+                failed.extend((!likeness.is_close()).then_some(name));
             }
         }
     }
-    assert!(wrong.is_empty(), "{wrong:#?}");
+    assert_eq!(failed, ["frozen", "shadowless"].into());
 }
 
 #[test]
