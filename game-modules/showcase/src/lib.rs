@@ -1,6 +1,7 @@
 //! The scenes that come with Bunraku. They need no asset pack, and use only the public API.
 #![forbid(unsafe_code)]
 
+mod animation;
 mod clips;
 mod figure;
 mod skinning;
@@ -13,5 +14,5 @@ use bunraku::Scene;
 
 /// The built-in scenes. The first is the default.
 pub fn scenes() -> Vec<Scene> {
-    vec![figure::scene(), clips::scene(), skinning::scene()]
+    vec![figure::scene(), animation::scene(), clips::scene(), skinning::scene()]
 }

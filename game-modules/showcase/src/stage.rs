@@ -1,6 +1,7 @@
 //! What the scenes share: a tiled floor under a hazy sky, an orbit camera, and two keys.
 
 use bunraku::{
+    Settings,
     prelude::*,
     render::{Projection, ShadowSettings, SkySettings},
 };
@@ -41,24 +42,33 @@ pub(crate) struct Backdrop;
 
 impl Module for Backdrop {
     fn add_to(self, app: &mut App) -> Result<()> {
-        app.context.settings.get_mut::<SkySettings>().haze_distance = 60.0;
-        let shadows = app.context.settings.get_mut::<ShadowSettings>();
-        (shadows.cascades, shadows.far) = (2, 30.0);
-        app.add_settings::<CameraSettings>()?
-            .add_system(Stage::Input, System::exclusive("pause and quit", pause_and_quit))
-            .on_start(spawn_floor);
-        Ok(())
+        add_backdrop(app, Button::Space)
     }
 }
 
-pub(crate) fn spawn_camera(game: &mut Context, mut orbit: OrbitCamera) {
-    let settings = game.settings.get::<CameraSettings>();
+/// [`Backdrop`], with another key to pause.
+pub(crate) fn add_backdrop(app: &mut App, pause: Button) -> Result<()> {
+    app.context.settings.get_mut::<SkySettings>().haze_distance = 60.0;
+    let shadows = app.context.settings.get_mut::<ShadowSettings>();
+    (shadows.cascades, shadows.far) = (2, 30.0);
+    let keys = System::exclusive("pause and quit", move |game| pause_and_quit(game, pause));
+    app.add_settings::<CameraSettings>()?.add_system(Stage::Input, keys).on_start(spawn_floor);
+    Ok(())
+}
+
+pub(crate) fn spawn_camera(game: &mut Context, orbit: OrbitCamera) -> Entity {
+    let lens = Projection::Perspective { field_of_view: FIELD_OF_VIEW, near: 0.05 };
+    game.world.spawn((aim_camera(&game.settings, orbit), Camera::new(lens), Transform::IDENTITY))
+}
+
+/// Applies the settings `camera.*` to a scene's framing.
+pub(crate) fn aim_camera(settings: &Settings, mut orbit: OrbitCamera) -> OrbitCamera {
+    let settings = settings.get::<CameraSettings>();
     orbit.pitch_limits = 0.0..=1.5;
     orbit.yaw += settings.yaw;
     orbit.pitch = (orbit.pitch + settings.pitch).clamp(0.0, 1.5);
     orbit.distance /= libm::exp2f(settings.zoom);
-    let lens = Projection::Perspective { field_of_view: FIELD_OF_VIEW, near: 0.05 };
-    game.world.spawn((orbit, Camera::new(lens), Transform::IDENTITY));
+    orbit
 }
 
 fn spawn_floor(game: &mut Context) -> Result<()> {
@@ -72,8 +82,8 @@ fn spawn_floor(game: &mut Context) -> Result<()> {
     Ok(())
 }
 
-fn pause_and_quit(game: &mut Context) -> Result<()> {
-    if game.input.was_pressed(Button::Space) {
+fn pause_and_quit(game: &mut Context, pause: Button) -> Result<()> {
+    if game.input.was_pressed(pause) {
         game.clocks.set_paused(!game.clocks.is_paused());
     }
     if game.input.was_pressed(Button::Escape) {
