@@ -16,6 +16,8 @@ pub struct Character {
     pub(crate) tracker: MovementTracker,
     pub(crate) movement: Movement,
     pub(crate) wanted_velocity: Option<Vec3>,
+    /// Whether the tracker last saw its mount's place, and not its own.
+    pub(crate) is_riding: bool,
     pub(crate) turn: Turn,
     /// Counts the calls of `teleport`.
     pub(crate) teleports: u32,
@@ -138,6 +140,7 @@ impl From<Animator> for Character {
             tracker: MovementTracker::default(),
             movement: Movement::default(),
             wanted_velocity: None,
+            is_riding: false,
             turn: Turn::default(),
             teleports: 0,
         }

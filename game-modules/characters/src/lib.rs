@@ -12,6 +12,7 @@ mod joint;
 mod posing;
 mod ragdoll;
 mod root_mover;
+mod snapshot;
 mod socket;
 mod solids;
 mod springs;
@@ -27,6 +28,7 @@ pub use joint::JointKey;
 pub use posing::UpdateRates;
 pub use ragdoll::Ragdoll;
 pub use root_mover::RootMover;
+pub use snapshot::CharacterSnapshot;
 pub use socket::Socket;
 pub use solids::{Solid, Solids};
 

@@ -27,6 +27,9 @@ fn system(name: &'static str, clock: Clock) -> System {
             let is_riding = director.as_ref().is_some_and(|it| it.ride().is_some());
             let mount = parent.filter(|_| is_riding).map(|parent| parent.entity);
             let mount = mount.and_then(|mount| game.world.get::<&Transform>(mount).ok());
+            if std::mem::replace(&mut character.is_riding, mount.is_some()) != mount.is_some() {
+                character.teleport();
+            }
             character.animator.set_scale(own.scale.y.abs());
             character.observe(mount.as_deref().unwrap_or(&own));
             match director {

@@ -10,9 +10,9 @@ use serde::{Deserialize, Serialize};
 pub enum Act {
     /// Falls, and stays down.
     Death,
-    /// Sits on a mount that stands.
+    /// Sits on a mount that stands or walks.
     MountIdle,
-    /// Sits on a mount that moves.
+    /// Sits on a mount that runs.
     MountRun,
     /// Steers a flying mount.
     Flight,
@@ -186,13 +186,14 @@ impl Act {
 
     /// Whether it is over when its clip is. An emote may also loop.
     pub(super) fn is_brief(self) -> bool {
-        self.suits_upper_body() && self != Self::Channel
+        self.suits_upper_body() && !matches!(self, Self::Channel | Self::Stun)
             || matches!(self, Self::Loot | Self::Lower(_) | Self::Rise(_) | Self::Jump | Self::Land)
     }
 
     /// Whether it can leave the legs to another act.
     pub(super) fn suits_upper_body(self) -> bool {
-        matches!(self, Self::Hit | Self::Cast | Self::Channel | Self::Attack(_) | Self::Emote(_))
+        matches!(self, Self::Stun | Self::Hit | Self::Cast | Self::Channel)
+            || matches!(self, Self::Attack(_) | Self::Emote(_))
     }
 
     /// The seconds that it fades in over.

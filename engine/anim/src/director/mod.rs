@@ -66,6 +66,13 @@ impl Director {
         &self.repertoire
     }
 
+    /// Carries on with another repertoire for the same rig, as [`Animator::retune`] does with a
+    /// graph. An emote ends.
+    pub fn retune(&mut self, repertoire: Arc<Repertoire>) {
+        self.repertoire = repertoire;
+        self.stop_emote();
+    }
+
     /// The act that won the last step, or the last that the model had a clip for.
     pub fn act(&self) -> Act {
         self.state.showing.act
@@ -122,7 +129,8 @@ impl Director {
         self.state.is_stealthy = is_stealthy;
     }
 
-    /// Gets down into a posture, or up again. Moving or fighting also ends it.
+    /// Gets down into a posture, once it has stopped, or up again. Setting off or fighting also
+    /// ends it.
     pub fn set_posture(&mut self, posture: Option<Posture>) {
         let has_clip = |posture: &Posture| self.repertoire.slot(Act::Rest(*posture)).is_some();
         self.state.activity.wanted = posture.filter(has_clip);

@@ -9,6 +9,8 @@ use std::sync::Arc;
 
 /// A gait that counts for less than this in the pose makes no footsteps.
 const AUDIBLE: f32 = 0.25;
+/// The least seconds in which a posture is left, when there is no time to get up properly.
+const SCRAMBLE: f32 = 0.35;
 
 /// What the animator was last told.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -18,25 +20,23 @@ pub(super) struct Showing {
     is_split: bool,
     /// What the legs play.
     legs: Act,
-    /// Counts the requests, so that variants take turns.
-    turn: u32,
+    /// The variants that hits, attacks and all other acts have come to.
+    turns: [u32; 3],
 }
 
 impl Default for Showing {
     fn default() -> Self {
-        Self { act: Act::Idle, is_split: false, legs: Act::Idle, turn: 0 }
+        Self { act: Act::Idle, is_split: false, legs: Act::Idle, turns: [u32::MAX; 3] }
     }
 }
 
 impl Director {
     /// Steps the machines and then the animator, in place of [`Animator::set_movement`] and
-    /// [`Animator::advance`]. An animator with another graph than the repertoire's starts afresh
-    /// on that one.
+    /// [`Animator::advance`]. An animator with another graph than the repertoire's is moved onto
+    /// that one; to change the graph, use [`Self::retune`].
     pub fn advance(&mut self, animator: &mut Animator, movement: &Movement, seconds: f32) {
         if !Arc::ptr_eq(animator.graph(), self.repertoire.graph()) {
-            let scale = animator.scale();
-            *animator = self.animator(0);
-            animator.set_scale(scale);
+            animator.retune(Arc::clone(self.repertoire.graph()));
         }
         self.cues.clear();
         if seconds > 0.0 {
@@ -85,11 +85,11 @@ impl State {
         let is_free = !self.is_dead && self.mount.ride.is_none();
         let action = self.combat.answer(false).filter(|act| is_free && !is_over(*act));
         self.combat.keep(action);
-        if !is_free || self.locomotion.is_under_way() || self.combat.answer(false).is_some() {
+        if !is_free || self.combat.answer(false).is_some() {
             self.activity = Activity::default();
         }
-        self.activity.step(is_over);
-        cue.filter(|_| !self.is_dead)
+        self.activity.step(self.locomotion.is_under_way(), is_over);
+        cue.filter(|_| is_free)
     }
 
     /// The highest answer that the model has a clip for, and what the legs would do without it.
@@ -97,8 +97,8 @@ impl State {
         let locomotion = &self.locomotion;
         let answers = [
             self.is_dead.then_some(Act::Death),
-            self.mount.answer(locomotion.is_moving),
-            self.combat.answer(locomotion.is_under_way()),
+            self.mount.answer(locomotion.is_fast),
+            self.combat.answer(locomotion.is_under_way() || locomotion.act == Act::Land),
             self.activity.action,
             self.activity.posture(),
             Some(locomotion.act),
@@ -110,10 +110,18 @@ impl State {
 }
 
 impl Showing {
+    fn turn(&mut self, act: Act) -> &mut u32 {
+        &mut self.turns[match act {
+            Act::Hit => 0,
+            Act::Attack(_) => 1,
+            _ => 2,
+        }]
+    }
+
     fn show(&mut self, stage: &mut Stage<'_>, act: Act, beneath: Act, is_requested: bool) {
         let is_new = is_requested || act != self.act;
-        self.turn = self.turn.wrapping_add(is_requested.into());
-        let Some(variant) = stage.variant(act, self.turn) else { return };
+        *self.turn(act) = self.turn(act).wrapping_add(is_requested.into());
+        let Some(variant) = stage.variant(act, *self.turn(act)) else { return };
         // Once the legs have left an act, they do not come back to it midway.
         let upper = variant.upper.filter(|_| beneath != Act::Idle || self.is_split && !is_new);
         match (upper, stage.repertoire.upper_rest) {
@@ -129,9 +137,11 @@ impl Showing {
         }
 
         let legs = if upper.is_some() { beneath } else { act };
-        if let Some(Variant { body, .. }) = stage.variant(legs, self.turn) {
+        if let Some(Variant { body, .. }) = stage.variant(legs, *self.turn(legs)) {
             if body != stage.animator.state(0) || is_requested && upper.is_none() {
-                stage.play(body, legs);
+                let is_down = matches!(self.legs, Act::Lower(_) | Act::Rest(_));
+                let fade = if is_down && !matches!(legs, Act::Rise(_)) { SCRAMBLE } else { 0.0 };
+                stage.animator.play(body, legs.fade().max(fade), Blend::Crossfade);
             }
             self.legs = legs;
         }

@@ -331,6 +331,95 @@ fn a_rider_moves_as_its_mount_does_and_a_passenger_stands() {
 }
 
 #[test]
+fn mounting_and_dismounting_are_no_sprint_and_a_walking_mount_is_sat_at_ease() {
+    let mut app = game();
+    let mount = app.context.world.spawn((Transform::from_xyz(1.0, 0.0, 0.0),));
+    let rider = spawn_directed(&mut app);
+    let acts = |app: &mut App, speed: f32| {
+        let mut acts = Vec::from_iter((0..30).map(|_| {
+            app.context.world.get::<&mut Transform>(mount).unwrap().translation.z += speed * STEP;
+            run(app, 1);
+            app.context.world.get::<&Director>(rider).unwrap().act()
+        }));
+        acts.dedup();
+        acts
+    };
+    assert_eq!(acts(&mut app, 0.0), [Act::Idle]);
+    app.context.world.insert_one(rider, Parent::new(mount)).unwrap();
+    app.context.world.get::<&mut Director>(rider).unwrap().set_ride(Some(Ride::Ground));
+    assert_eq!(acts(&mut app, 1.4), [Act::MountIdle]);
+    app.context.world.remove_one::<Parent>(rider).unwrap();
+    app.context.world.get::<&mut Director>(rider).unwrap().set_ride(None);
+    assert_eq!(acts(&mut app, 0.0), [Act::Idle]);
+}
+
+fn spawn_directed(app: &mut App) -> Entity {
+    let director = Director::new(Arc::clone(&REPERTOIRE));
+    let (character, body) = (Character::from(director.animator(0)), Arc::clone(&FIGURE));
+    app.context.world.spawn((Transform::IDENTITY, ModelInstance::new(body), character, director))
+}
+
+#[test]
+fn a_runner_saved_in_one_game_goes_on_bit_for_bit_in_another() {
+    let [mut first, mut second] = [game(), game()];
+    let [runner, copy] = [&mut first, &mut second].map(spawn_directed);
+    let stride = |app: &mut App, entity| {
+        app.context.world.get::<&mut Transform>(entity).unwrap().translation.z += 3.0 * STEP;
+        run(app, 1);
+        app.context.world.get::<&ModelInstance>(entity).unwrap().pose().clone()
+    };
+    (0..20).for_each(|_| _ = stride(&mut first, runner));
+    type Saved<'a> = (&'a mut Transform, &'a mut Character, &'a mut Director);
+    let from = first.context.world.query_one_mut::<Saved<'_>>(runner).unwrap();
+    let to = second.context.world.query_one_mut::<Saved<'_>>(copy).unwrap();
+    let stored = serde_json::to_string(&from.1.snapshot()).unwrap();
+    *to.0 = *from.0;
+    to.1.restore(&serde_json::from_str(&stored).unwrap()).unwrap();
+    to.2.restore(&from.2.snapshot()).unwrap();
+    assert!((0..30).all(|_| stride(&mut first, runner) == stride(&mut second, copy)));
+}
+
+#[test]
+fn a_posture_that_is_asked_for_on_the_way_is_taken_at_the_stop() {
+    let mut actor = Actor { movement: forward(WALK_SPEED), ..Actor::new() };
+    actor.step();
+    actor.director.set_posture(Some(Posture::Sit));
+    assert_eq!(actor.play(0.3), [Act::Walk]);
+    actor.movement = forward(0.0);
+    assert_eq!(actor.step(), Act::Lower(Posture::Sit));
+}
+
+#[test]
+fn a_retuned_director_keeps_its_stride_and_its_attacks_take_turns_between_hits() {
+    let mut actor = Actor { movement: forward(WALK_SPEED), ..Actor::new() };
+    actor.play(1.3);
+    let (mut unchanged, clips) = (actor.clone(), ["sword_attack", "throw_attack"]);
+    let builder = Repertoire::builder().act(Act::Attack(Weapon::OneHanded), clips);
+    actor.director.retune(builder.probe(FIGURE.skeleton(), FIGURE.clips()).unwrap());
+    assert!(actor.step() == unchanged.step() && actor.pose() == unchanged.pose());
+    for clip in clips.repeat(2) {
+        assert!(actor.director.attack(Weapon::OneHanded));
+        actor.step();
+        assert_eq!(actor.clips()[1], clip);
+        actor.director.hit();
+        actor.play(2.0);
+    }
+}
+
+#[test]
+fn with_no_backward_clip_the_walk_plays_in_reverse() {
+    let builder = Repertoire::builder().act(Act::Backward, [""; 0]);
+    let mut actor = Actor::with(builder.probe(FIGURE.skeleton(), FIGURE.clips()).unwrap());
+    actor.movement = forward(-WALK_SPEED);
+    actor.play(1.0);
+    let places = Vec::from_iter((0..120).map(|_| (actor.step(), actor.place("foot.l").z).1));
+    let mut speeds = Vec::from_iter(places.windows(2).map(|it| (it[1] - it[0]) / STEP));
+    speeds.sort_by(f32::total_cmp);
+    // The foot is down for over half of the time, and then passes under the body to the front.
+    assert!((speeds[90] - WALK_SPEED).abs() < 0.15, "{}", speeds[90]);
+}
+
+#[test]
 fn the_figure_has_a_clip_of_its_own_for_every_act() {
     let directed = REPERTOIRE.graph();
     assert_eq!(directed.warnings(), []);

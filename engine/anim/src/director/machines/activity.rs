@@ -10,6 +10,7 @@ pub(in crate::director) struct Activity {
     pub wanted: Option<Posture>,
     /// How far it is into a posture, or out of it.
     stage: Option<Act>,
+    is_under_way: bool,
 }
 
 impl Activity {
@@ -25,7 +26,14 @@ impl Activity {
 
     /// One posture is left before the next is taken. `is_over` tells whether an act has played to
     /// its end, or has no clip.
-    pub(in crate::director) fn step(&mut self, is_over: impl Fn(Act) -> bool) {
+    pub(in crate::director) fn step(&mut self, is_under_way: bool, is_over: impl Fn(Act) -> bool) {
+        let was_under_way = std::mem::replace(&mut self.is_under_way, is_under_way);
+        if is_under_way {
+            // Setting off ends a posture, but one that is asked for on the way waits for the stop.
+            let wanted = self.wanted.filter(|_| was_under_way);
+            *self = Self { wanted, is_under_way, ..Self::default() };
+            return;
+        }
         self.action = self.action.filter(|action| !is_over(*action));
         loop {
             let next = match self.stage {

@@ -16,6 +16,8 @@ pub(in crate::director) type Paces = [f32; 2];
 pub(in crate::director) struct Locomotion {
     pub act: Act,
     pub is_moving: bool,
+    /// Whether it has the pace of a run, in any direction.
+    pub is_fast: bool,
     pub is_swimming: bool,
     is_rising: bool,
     seconds_in_act: f32,
@@ -23,8 +25,8 @@ pub(in crate::director) struct Locomotion {
 
 impl Default for Locomotion {
     fn default() -> Self {
-        let (is_moving, is_swimming, is_rising) = (false, false, false);
-        Self { act: Act::Idle, is_moving, is_swimming, is_rising, seconds_in_act: 0.0 }
+        let [is_moving, is_fast, is_swimming, is_rising] = [false; 4];
+        Self { act: Act::Idle, is_moving, is_fast, is_swimming, is_rising, seconds_in_act: 0.0 }
     }
 }
 
@@ -38,6 +40,7 @@ impl Locomotion {
         seconds: f32,
     ) -> Option<Cue> {
         self.is_moving = gate(self.is_moving, movement.speed(), 0.15, 0.05);
+        self.is_fast = gate(self.is_fast, movement.speed(), paces[0] * 1.05, paces[0] * 0.95);
         let was_rising = self.is_rising;
         self.is_rising =
             movement.airborne && gate(was_rising, movement.vertical_speed, LEAP_SPEED, 0.0);
@@ -69,7 +72,7 @@ impl Locomotion {
         self.is_moving || self.is_swimming || matches!(self.act, Act::Jump | Act::Air)
     }
 
-    fn on_foot(&self, movement: &Movement, [run, sprint]: Paces) -> Act {
+    fn on_foot(&self, movement: &Movement, [_, sprint]: Paces) -> Act {
         let (speed, turn) = (movement.speed(), movement.turn_rate);
         let passes = |act, value, enter, leave| gate(self.act == act, value, enter, leave);
         if !self.is_moving {
@@ -78,13 +81,12 @@ impl Locomotion {
             return turning.map_or(Act::Idle, |(act, _)| act);
         }
         let (right, back) = (movement.velocity_right / speed, -movement.velocity_forward / speed);
-        let is_fast = matches!(self.act, Act::Run | Act::Sprint);
         match () {
             () if passes(Act::Backward, back, 0.5, 0.35) => Act::Backward,
             () if passes(Act::StrafeLeft, -right, 0.75, 0.6) => Act::StrafeLeft,
             () if passes(Act::StrafeRight, right, 0.75, 0.6) => Act::StrafeRight,
             () if passes(Act::Sprint, speed, sprint * 1.05, sprint * 0.95) => Act::Sprint,
-            () if gate(is_fast, speed, run * 1.05, run * 0.95) => Act::Run,
+            () if self.is_fast => Act::Run,
             () => Act::Walk,
         }
     }

@@ -9,9 +9,9 @@ pub(in crate::director) struct Mount {
 }
 
 impl Mount {
-    pub(in crate::director) fn answer(self, is_moving: bool) -> Option<Act> {
+    pub(in crate::director) fn answer(self, is_fast: bool) -> Option<Act> {
         Some(match self.ride? {
-            Ride::Ground if is_moving => Act::MountRun,
+            Ride::Ground if is_fast => Act::MountRun,
             Ride::Ground => Act::MountIdle,
             Ride::Flight => Act::Flight,
             Ride::Taxi => Act::Taxi,

@@ -114,6 +114,11 @@ impl RepertoireBuilder {
                 self.acts.push((act, clips.into_iter().map(Into::into).collect()));
             }
         }
+        if self.clip(Act::Backward).is_none() {
+            let walk = Vec::from_iter(self.clip(Act::Walk).map(String::from));
+            self.acts.retain(|(known, _)| *known != Act::Backward);
+            self.acts.push((Act::Backward, walk));
+        }
     }
 
     fn clip(&self, act: Act) -> Option<&str> {
@@ -145,7 +150,9 @@ impl RepertoireBuilder {
             };
             for (index, clip) in clips.iter().enumerate() {
                 let name = state_name(*act, index);
+                let is_reversed = *act == Act::Backward && self.clip(Act::Walk) == Some(clip);
                 let state = match LONE_GAITS.contains(act) {
+                    true if is_reversed => gait(&name, idle, [&**clip]).rate(-1.0),
                     true => gait(&name, idle, [&**clip]),
                     false => State::clip(name, clip).once(!loops),
                 };

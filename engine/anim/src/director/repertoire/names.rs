@@ -25,7 +25,10 @@ const ROLES: [(Act, Role); 16] = [
 ];
 
 const PHRASES: [(Act, &str); 30] = [
-    (Act::MountIdle, "mount idle, ride idle, riding idle, mount, driving, sit chair idle"),
+    (
+        Act::MountIdle,
+        "mount idle, ride idle, riding idle, mount, driving, sit chair idle, sitting idle",
+    ),
     (Act::MountRun, "mount run, ride run, ride, riding"),
     (Act::Flight, "mount flight, mount fly, ride fly"),
     (Act::Taxi, "mount taxi"),
@@ -50,9 +53,9 @@ const PHRASES: [(Act, &str); 30] = [
     (Attack(Thrown), "throw attack, throw"),
     (Act::CombatIdle, "combat idle, fight idle, fighting idle, sword idle, 2 h melee idle"),
     (Act::Loot, "loot, pick up, pickup"),
-    (Lower(Sit), "sit down, sit floor down, sitting enter"),
-    (Rest(Sit), "sit, sit idle, sit floor idle, sitting idle"),
-    (Rise(Sit), "sit up, sit floor stand up, sitting exit"),
+    (Lower(Sit), "sit down, sit floor down"),
+    (Rest(Sit), "sit, sit idle, sit floor idle"),
+    (Rise(Sit), "sit up, sit floor stand up"),
     (Lower(Kneel), "kneel down"),
     (Rest(Kneel), "kneel, kneel idle, kneeling idle"),
     (Rise(Kneel), "kneel up"),
