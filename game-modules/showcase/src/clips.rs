@@ -82,6 +82,8 @@ enum Group {
 #[derive(Default)]
 struct ClipsSettings {
     group: Group,
+    from: String,
+    clip: String,
 }
 
 impl Section for ClipsSettings {
@@ -94,7 +96,12 @@ impl Section for ClipsSettings {
             ("activity", Group::Activity),
             ("riding", Group::Riding),
         ];
-        vec![Field::choice("group", &mut self.group, GROUPS).about("The clips to start with")]
+        vec![
+            Field::choice("group", &mut self.group, GROUPS).about("The clips to start with"),
+            Field::text("from", &mut self.from)
+                .about("A file that lends one figure a clip instead"),
+            Field::text("clip", &mut self.clip).about("That clip, if it is not the file's first"),
+        ]
     }
 }
 
@@ -116,8 +123,9 @@ pub(crate) fn scene() -> Scene {
 }
 
 fn spawn(game: &mut Context) -> Result<()> {
-    let group = game.settings.get::<ClipsSettings>().group;
-    match group {
+    let settings = game.settings.get::<ClipsSettings>();
+    match settings.group {
+        _ if !settings.from.is_empty() => spawn_borrower(game),
         Group::Locomotion => spawn_performers(game, LOCOMOTION),
         Group::Combat => spawn_performers(game, COMBAT),
         Group::Activity => spawn_performers(game, ACTIVITY),
@@ -150,6 +158,20 @@ fn spawn_performers(game: &mut Context, routines: &[Routine]) -> Result<()> {
         ));
     }
     spawn_camera(game, OrbitCamera::new(Vec3::new(0.3, 0.6, 0.7), 11.9).with_angles(0.0, 0.46));
+    Ok(())
+}
+
+fn spawn_borrower(game: &mut Context) -> Result<()> {
+    let ClipsSettings { from, clip, .. } = game.settings.get();
+    let source = game.assets.load_model(from).wait()?;
+    let clip = if clip.is_empty() { "0" } else { clip };
+    let figure = bunraku_figure::model()?.with_clip_from(&source, clip)?;
+    let player = ClipPlayer::new(&figure, 0_usize)?;
+    let mut body = ModelInstance::new(figure);
+    let bounds = crate::viewer::swept_bounds(&mut body, Some(player.clip()));
+    game.world.spawn((Transform::IDENTITY, body, player));
+    let distance = 2.0 + bounds.size().length();
+    spawn_camera(game, OrbitCamera::new(bounds.center(), distance).with_angles(HEADING, 0.15));
     Ok(())
 }
 

@@ -142,7 +142,7 @@ fn hide_spare_props(instance: &mut ModelInstance) -> Result<()> {
 }
 
 /// The box around the visible vertices through a whole clip, or in the rest pose.
-fn swept_bounds(instance: &mut ModelInstance, clip: Option<usize>) -> Aabb {
+pub(crate) fn swept_bounds(instance: &mut ModelInstance, clip: Option<usize>) -> Aabb {
     let model = instance.model().clone();
     let mut bounds = Aabb::EMPTY;
     for step in 0..=clip.map_or(0, |_| FRAMED_POSES) {
