@@ -22,6 +22,7 @@ pub struct Surface {
 
 impl Surface {
     /// A surface whose `normal` has unit length.
+    #[inline]
     pub const fn new(height: f32, normal: Vec3) -> Self {
         Self { height, normal }
     }

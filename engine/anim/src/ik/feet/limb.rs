@@ -12,6 +12,8 @@ use glam::{Affine3A, Mat3A, Quat, Vec2, Vec3, Vec3A, Vec3Swizzles};
 /// ground, folded, unless the pose goes further.
 const STRAIGHTEST: f32 = 0.995;
 const MOST_FOLDED: f32 = 0.45;
+/// The share to which the pelvis may fold a leg whose foot is on the ground.
+const DEEPEST_SQUAT: f32 = 0.33;
 /// A leg whose hip is less than this share of its length above its ankle is lying down.
 const UPRIGHT: f32 = 0.25;
 /// In leg lengths, the heights of a swing over which a foot stops pulling the pelvis down.
@@ -75,6 +77,13 @@ impl Limb {
         let room = self.ankle().y + self.offset.y + self.depth(reach, self.offset) - self.hip.y;
         let pull = ramp(self.clearance / moment.leg, LETTING_GO[1], LETTING_GO[0]);
         if room > 0.0 { room } else { room * pull }
+    }
+
+    /// The lowest that the pelvis may go, 0 or less, before this leg is folded too far to stand on.
+    pub(super) fn legroom(&self) -> f32 {
+        let reach = self.hip.distance(self.ankle()).min(DEEPEST_SQUAT * self.length);
+        let ankle = self.ankle().y + self.least_rise.min(self.offset.y);
+        (ankle + self.depth(reach, self.offset) - self.hip.y).min(0.0)
     }
 
     /// How far below the hip a leg that spans `reach` ends, over the ankle's place after `offset`.

@@ -65,7 +65,8 @@ pub struct FootPlacer {
     /// They may change at any time.
     pub settings: FootSettings,
     legs: Arc<Legs>,
-    feet: Vec<Foot>,
+    /// A biped's are kept inline, which spares a crowd a cache miss for each character.
+    feet: SmallVec<[Foot; 2]>,
     pelvis: Pelvis,
     is_airborne: bool,
     /// From 0 in the air to 1 on the ground.
@@ -111,7 +112,7 @@ impl FootPlacer {
         let legs: Arc<Legs> = legs.into();
         Self {
             settings: FootSettings::default(),
-            feet: vec![Foot::default(); legs.count()],
+            feet: SmallVec::from_elem(Foot::default(), legs.count()),
             legs,
             pelvis: Pelvis::default(),
             is_airborne: false,

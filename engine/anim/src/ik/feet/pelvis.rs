@@ -31,7 +31,8 @@ impl Pelvis {
             self.follow_origin(moment);
             let lowest = feet.iter().map(|it| it.footing.unwrap_or(0.0)).fold(f32::MAX, f32::min);
             let headroom = limbs.iter().map(|it| it.headroom(moment)).fold(f32::MAX, f32::min);
-            let wanted = lowest.max(0.0).min(headroom - self.lag).max(-moment.limit);
+            let legroom = limbs.iter().map(Limb::legroom).fold(f32::MIN, f32::max);
+            let wanted = lowest.max(0.0).min(headroom.max(legroom) - self.lag).max(-moment.limit);
             let seconds = if wanted < self.crouch { SINK_SECONDS } else { RISE_SECONDS };
             let change = (wanted - self.crouch) * catch_up(seconds, moment.seconds);
             self.crouch = settled(self.crouch + change);

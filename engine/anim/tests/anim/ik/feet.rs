@@ -104,6 +104,19 @@ fn the_pelvis_drops_for_a_low_foot_and_not_for_a_high_one() {
 }
 
 #[test]
+fn the_pelvis_does_not_fold_one_leg_flat_for_the_other() {
+    let mut creature = Creature::biped();
+    creature.run(
+        &HeightField(|x: f32, _: f32| 0.4 * (x * 9.0).trunc().clamp(-1.0, 1.0)),
+        30,
+        Vec3::ZERO,
+    );
+    assert!(creature.ankle(0).distance(vec3(0.2, ANKLE + 0.4, 0.0)) < 1e-3);
+    let span = creature.at(1).y - creature.ankle(0).y;
+    assert!((span - 0.33 * LEG).abs() < 0.005, "{span}");
+}
+
+#[test]
 fn walls_cliffs_and_gaps_are_ignored_and_nothing_passes_the_maximum() {
     for height in [2.0, -2.0, f32::NAN] {
         let mut creature = Creature::biped();
