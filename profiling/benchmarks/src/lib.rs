@@ -4,6 +4,7 @@
 
 #![forbid(unsafe_code)]
 
+pub mod animator;
 pub mod characters;
 pub mod crowd;
 pub mod graph;

@@ -84,7 +84,7 @@ impl Options {
     }
 }
 
-fn check_range(
+pub(crate) fn check_range(
     option: &'static str,
     value: usize,
     range: RangeInclusive<usize>,

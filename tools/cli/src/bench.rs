@@ -1,7 +1,7 @@
 //! `bench`
 
 use bunraku::{Error, Result};
-use bunraku_benchmarks::{BenchError, Report, characters, crowd, graph, pose, zone};
+use bunraku_benchmarks::{BenchError, Report, animator, characters, crowd, graph, pose, zone};
 use bunraku_commands::{DeviceArgs, Outcome, print};
 
 #[derive(clap::Args)]
@@ -31,6 +31,8 @@ enum Benchmark {
     },
     /// Samples clips and solves the hierarchy, with no device
     Pose(pose::Options),
+    /// Runs graphs, an action layer and foot IK for a crowd, with no device
+    Animator(animator::Options),
     /// Compiles a frame graph of 100 passes, with no device
     Graph(graph::Options),
     /// Times one profiling zone, idle and recording
@@ -46,6 +48,7 @@ impl Bench {
             Benchmark::Crowd { options, device } => {
                 return device.with_device(|device| self.show(crowd::run(options, device)));
             }
+            Benchmark::Animator(options) => self.show(animator::run(options))?,
             Benchmark::Graph(options) => self.show(graph::run(options))?,
             Benchmark::Pose(options) => self.show(pose::run(options))?,
             Benchmark::Zone(options) => self.show(zone::run(options))?,
