@@ -71,13 +71,11 @@ impl RenderFeature for CrowdPasses {
         graph: &mut FrameGraph,
         targets: &mut FrameTargets,
         game: &Context,
-    ) {
-        let shown =
-            if point == RenderPoint::Begin { self.show_members(graph, game) } else { Ok(()) };
-        let drawn = |()| self.drawing.add_passes(point, graph, targets, game, &self.crowds);
-        if let Err(error) = shown.and_then(drawn) {
-            self.link.lock().fault.get_or_insert(error);
+    ) -> Result<()> {
+        if point == RenderPoint::Begin {
+            self.show_members(graph, game)?;
         }
+        self.drawing.add_passes(point, graph, targets, game, &self.crowds)
     }
 
     fn add_stats(&mut self, graph: &FrameGraph, stats: &mut FrameStats) {

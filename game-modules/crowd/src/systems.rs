@@ -25,7 +25,6 @@ pub(crate) fn add_to(app: &mut App) {
 fn settle(game: &mut Context) -> Result<()> {
     entities::apply(&mut game.world)?;
     for crowd in game.world.query_mut::<&mut Crowd>() {
-        crowd.link.as_ref().and_then(|link| link.lock().fault.take()).map_or(Ok(()), Err)?;
         crowd.members.keep_footing(&game.ground);
     }
     Ok(())

@@ -25,10 +25,10 @@ impl RenderFeature for Ink {
         graph: &mut FrameGraph,
         targets: &mut FrameTargets,
         game: &Context,
-    ) {
+    ) -> Result<()> {
         let strength = game.settings.get::<DissolveSettings>().ink;
         if point != RenderPoint::PostProcess || strength == 0.0 {
-            return;
+            return Ok(());
         }
         let mut inked = graph.image_like("inked", targets.color);
         graph
@@ -39,6 +39,7 @@ impl RenderFeature for Ink {
             .constants(strength)
             .dispatch_over(inked);
         targets.color = inked;
+        Ok(())
     }
 }
 
@@ -76,7 +77,7 @@ impl RenderFeature for Crystals {
         graph: &mut FrameGraph,
         targets: &mut FrameTargets,
         game: &Context,
-    ) {
+    ) -> Result<()> {
         let count = game.settings.get::<DissolveSettings>().crystals;
         let draw = |pass: RasterPass<'_>, pipeline: &RasterPipeline, view: u32| {
             pass.constants([view, count]).commands(|commands| {
@@ -102,5 +103,6 @@ impl RenderFeature for Crystals {
             }
             _ => {}
         }
+        Ok(())
     }
 }

@@ -24,13 +24,14 @@ pub trait RenderFeature: Send + 'static {
         Self: Sized;
 
     /// Is called at each point of each frame, and declares the passes that belong there.
+    /// Its error ends the game.
     fn add_passes(
         &mut self,
         point: RenderPoint,
         graph: &mut FrameGraph,
         targets: &mut FrameTargets,
         game: &Context,
-    );
+    ) -> Result<()>;
 
     /// Adds what only the feature knows of the newest finished frame: its indirect draws, their
     /// triangles, and counts of its own.

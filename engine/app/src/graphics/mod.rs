@@ -66,11 +66,14 @@ impl Graphics {
         let mut input = FrameInput::new(extract::viewpoint(game), &self.settings);
         input.lights = self.extractor.lights();
         input.time = game.clocks.game_time() as f32;
-        Ok(self.renderer.draw(&mut self.graph, &input, output, |point, graph, targets| {
-            self.features
-                .iter_mut()
-                .for_each(|feature| feature.add_passes(point, graph, targets, game));
-        })?)
+        let mut result = Ok(());
+        self.renderer.draw(&mut self.graph, &input, output, |point, graph, targets| {
+            if result.is_ok() {
+                let mut features = self.features.iter_mut();
+                result = features.try_for_each(|it| it.add_passes(point, graph, targets, game));
+            }
+        })?;
+        result
     }
 
     /// Runs the declared passes, and ends the frame for profilers.

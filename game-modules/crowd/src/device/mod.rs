@@ -8,7 +8,7 @@ mod tables;
 
 use crate::{Crowd, motion::Grid, shaders};
 use bunraku::{
-    Error, Result,
+    Result,
     gpu::{ComputePipeline, Device},
     graph::{Buffer, FrameGraph},
 };
@@ -36,8 +36,6 @@ pub(crate) struct Link {
     round: Option<Round>,
     /// For a round that no frame ran.
     own_graph: FrameGraph,
-    /// What went wrong in a frame. The next tick ends the game with it.
-    pub(crate) fault: Option<Error>,
 }
 
 impl Link {
@@ -50,7 +48,7 @@ impl Link {
             push: pipeline(shaders::PUSH_COMP)?,
         };
         let own_graph = FrameGraph::new(device)?;
-        let link = Self { pipelines, tables: BTreeMap::new(), round: None, own_graph, fault: None };
+        let link = Self { pipelines, tables: BTreeMap::new(), round: None, own_graph };
         Ok(Arc::new(Mutex::new(link)))
     }
 

@@ -141,11 +141,12 @@ impl RenderFeature for Misuse {
         graph: &mut FrameGraph,
         _: &mut FrameTargets,
         game: &Context,
-    ) {
+    ) -> Result<()> {
         match fault(game) {
             "validation" => graph.device().report_validation_message("planted hazard"),
             "leak" => std::mem::forget(graph.device().buffer("leaked", 16).unwrap()),
             _ => {}
         }
+        Ok(())
     }
 }
