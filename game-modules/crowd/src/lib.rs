@@ -1,24 +1,6 @@
 //! Crowds of up to millions of animated characters, which the GPU animates, moves and draws.
 //!
-//! ```no_run
-//! use bunraku::prelude::*;
-//! use bunraku_crowd::{Crowd, Crowds, Member};
-//!
-//! # fn main() -> Result<()> {
-//! let mut app = App::new();
-//! app.add_module(Crowds)?.on_start(|game| {
-//!     let mut crowd = Crowd::new(game.assets.load_model("Knight.glb").wait()?)?;
-//!     let walk = crowd.clip("Walking_A")?;
-//!     crowd.extend((0..10_000).map(|index| {
-//!         let place = Vec3::new((index % 100) as f32, 0.0, (index / 100) as f32);
-//!         Member::new(place, walk).with_velocity(Vec2::new(0.0, 1.4))
-//!     }))?;
-//!     game.world.spawn((crowd,));
-//!     Ok(())
-//! });
-//! # Ok(())
-//! # }
-//! ```
+#![doc = include_str!("../../../docs/crowd-members.md")]
 #![forbid(unsafe_code)]
 
 mod bake;

@@ -2,6 +2,7 @@
 #![forbid(unsafe_code)]
 
 mod animation;
+mod army;
 mod clips;
 mod figure;
 mod skinning;
@@ -14,5 +15,5 @@ use bunraku::Scene;
 
 /// The built-in scenes. The first is the default.
 pub fn scenes() -> Vec<Scene> {
-    vec![figure::scene(), animation::scene(), clips::scene(), skinning::scene()]
+    vec![figure::scene(), animation::scene(), army::scene(), clips::scene(), skinning::scene()]
 }

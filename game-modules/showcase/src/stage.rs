@@ -82,7 +82,7 @@ fn spawn_floor(game: &mut Context) -> Result<()> {
     Ok(())
 }
 
-fn pause_and_quit(game: &mut Context, pause: Button) -> Result<()> {
+pub(crate) fn pause_and_quit(game: &mut Context, pause: Button) -> Result<()> {
     if game.input.was_pressed(pause) {
         game.clocks.set_paused(!game.clocks.is_paused());
     }

@@ -7,3 +7,4 @@ mod members;
 mod motion;
 mod pawn;
 mod promotion;
+mod shown;

@@ -2,9 +2,13 @@
 
 use super::pawn::*;
 use crate::studio::FIGURE;
-use bunraku::{anim::Pose, prelude::*};
-use bunraku_characters::Character;
+use bunraku::{
+    anim::{Pose, ground::HeightField},
+    prelude::*,
+};
+use bunraku_characters::{Character, FootIk, Ragdoll};
 use bunraku_crowd::{Crowd, CrowdBuilder, Focus, Member, MemberId, Motion, Promoted};
+use std::sync::Arc;
 
 fn plain() -> CrowdBuilder {
     pawns().promoted(|_, _| Ok(()))
@@ -131,4 +135,42 @@ fn a_character_that_the_game_moves_takes_its_member_along() {
     }
     assert_near(hats[0], fallen.to_affine().transform_point3(Vec3::Y * 1.7), 1e-3);
     assert_near(hats[hats.len() - 1], Vec3::new(2.0, 1.7, 3.0), 1e-3);
+}
+
+#[test]
+fn a_promoted_member_places_its_feet_and_falls_where_it_stood() {
+    let mut app = game();
+    app.context.ground = Arc::new(HeightField(|x: f32, _| 0.4 * x));
+    let feet = FootIk::new(&FIGURE).unwrap();
+    let builder = Crowd::builder(FIGURE.clone()).clips(["idle"]).promoted(move |game, entity| {
+        game.world.insert_one(entity, feet.clone()).map_err(Error::other)
+    });
+    let (entity, ids) = muster(&mut app, builder, [at(0.0, 0.0)]);
+    app.context.world.spawn((Transform::IDENTITY, Focus::new(30.0)));
+    let joint_after = |app: &mut App, steps, name| -> Vec3 {
+        for _ in 0..steps {
+            run(app, 1);
+            app.update_frame().unwrap();
+        }
+        let mut query = app.context.world.query::<(&ModelInstance, &Transform)>();
+        let (instance, place) = query.iter().next().unwrap();
+        let joint = instance.joint_transform(FIGURE.skeleton().find(name).unwrap()).unwrap();
+        (place.to_affine() * joint).translation.into()
+    };
+    let slope_between_feet = |app: &mut App, steps| {
+        let across = joint_after(app, steps, "foot.l") - joint_after(app, 0, "foot.r");
+        across.y / across.x
+    };
+    assert!(slope_between_feet(&mut app, 1).abs() < 0.02);
+    assert!((slope_between_feet(&mut app, 40) - 0.4).abs() < 0.1);
+
+    let character = crowd(&app, entity).character(ids[0]).unwrap();
+    let pose = crowd(&app, entity).pose(ids[0]).unwrap();
+    let rig = Arc::new(FIGURE.ragdoll_rig().unwrap());
+    let body = bunraku::anim::ragdoll::Ragdoll::new(rig, &pose, Default::default()).unwrap();
+    app.context.world.insert_one(character, Ragdoll::from(body)).unwrap();
+    let head = joint_after(&mut app, 180, "head");
+    let (hips, member) = (joint_after(&mut app, 0, "hips"), crowd(&app, entity).position(ids[0]));
+    assert!(head.y - 0.4 * head.x < 0.5, "{head}");
+    assert_near(member.unwrap(), hips, 0.4);
 }
