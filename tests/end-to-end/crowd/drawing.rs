@@ -131,12 +131,14 @@ fn a_crossfade_matches_a_character_whose_poses_are_blended() {
 
 #[test]
 #[ignore = "slow: tools/test --full runs it"]
-fn a_knight_and_a_fox_match_their_characters() {
+fn a_knight_a_fox_and_a_retargeted_clip_match_their_characters() {
     let Some(packs) = pack_folder() else { return };
     let load = |path| Arc::new(Model::load(packs.join(path)).unwrap());
     let (knight, fox) =
         (load("kaykit/adventurers/Knight.glb"), load("gltf/Fox/glTF-Binary/Fox.glb"));
+    let lent = Arc::new(Model::clone(&FIGURE).with_clip_from(&knight, "Running_A").unwrap());
     pawn::studio([SIDE; 2], |studio| {
+        compare(studio, &lent, SkinningMethod::Linear, "Running_A", 0.271);
         compare(studio, &knight, SkinningMethod::Linear, "Running_A", 0.271);
         compare(studio, &knight, SkinningMethod::DualQuaternion, "1H_Melee_Attack_Chop", 0.559);
         compare(studio, &fox, SkinningMethod::Linear, "Run", 0.444);

@@ -145,3 +145,30 @@ fn a_million_members_take_the_draws_and_uploads_of_ten_thousand_and_96_bytes_eac
     let bytes = (many.gpu_memory_bytes - few.gpu_memory_bytes) / 990_000;
     assert!((40..=96).contains(&bytes), "{bytes} bytes a member");
 }
+
+#[test]
+#[ignore = "slow: tools/test --full runs it"]
+fn a_million_marchers_upload_as_ten_thousand_do_and_take_96_bytes_each_at_most() {
+    let terminal = Terminal::new();
+    Rig::twisted_tube(90.0).write(&terminal);
+    let [few, many] = [10_000, 1_000_000].map(|count| {
+        let device = Device::new(&DeviceOptions::default()).unwrap();
+        let line = format!("--count {count} --scale 0.3 --camera ground --size 64x36");
+        let headless = open(&device, &terminal.path("rig.gltf"), &line, |it| it);
+        let mut headless = with_each_member(headless, |member| member.walk([0.0, 1.0].into()));
+        let frames = Vec::from_iter((1..=14).map(|tick| {
+            headless.app.advance_to_tick(tick).unwrap();
+            headless.draw().unwrap();
+            headless.finish().unwrap()
+        }));
+        // One whole round of avoidance.
+        let round = &frames[8..];
+        let cpu_ms = Vec::from_iter(round.iter().map(|it| it.cpu_ms));
+        let most = |cost: fn(&FrameStats) -> u64| round.iter().map(cost).max().unwrap();
+        let costs = [most(|it| it.uploaded_bytes), most(|it| it.gpu_memory_bytes)];
+        eprintln!("{count}: {costs:?} bytes, {cpu_ms:.1?} ms");
+        costs
+    });
+    let bytes = (many[1] - few[1]) / 990_000;
+    assert!(few[0] == many[0] && (68..=96).contains(&bytes), "{few:?}, {many:?}: {bytes} each");
+}

@@ -1,7 +1,9 @@
 //! Velocities, paths, the ground, and keeping apart.
 
 use super::pawn::*;
-use bunraku::{Random, anim::ground::HeightField, math::Vec3Swizzles, prelude::*};
+use bunraku::anim::ground::{Flat, HeightField};
+use bunraku::{Random, math::Vec3Swizzles, prelude::*};
+use bunraku_characters::{Solid, Solids};
 use bunraku_crowd::{CrowdBuilder, Member, Motion, Path};
 use std::{f32::consts::TAU, sync::Arc};
 
@@ -21,6 +23,23 @@ fn a_member_walks_over_the_ground_and_a_still_one_stands_on_it() {
         for (id, expected) in ids.iter().zip(expected) {
             assert_near(crowd(&app, entity).position(*id).unwrap(), expected.into(), 1e-3);
         }
+    }
+}
+
+#[test]
+fn a_walker_that_comes_later_stands_on_a_bridge_that_the_map_lay_under() {
+    let mut app = game();
+    let bridge = Solid::cuboid(Vec3::new(4.0, 0.5, 20.0)).at(Vec3::new(10.0, 3.0, 0.0));
+    Solids::new(Flat(0.0), [bridge]).unwrap().install(&mut app.context);
+    let (entity, below) = muster(&mut app, pawns(), [at(0.0, 0.0).with_velocity(Vec2::Y)]);
+    run(&mut app, 60);
+    let mut walker = at(10.0, 0.0).with_velocity(Vec2::Y);
+    walker.position.y = 3.5;
+    let above = crowd(&app, entity).spawn(walker).unwrap();
+    run(&mut app, 60);
+    for (id, expected) in [(below[0], Vec3::new(0.0, 0.0, 2.0)), (above, Vec3::new(10.0, 3.5, 1.0))]
+    {
+        assert_near(crowd(&app, entity).position(id).unwrap(), expected, 1e-3);
     }
 }
 
@@ -178,5 +197,20 @@ fn a_marching_crowd_uploads_only_the_members_that_change() {
         });
         // A record and a course, each with its slot's number.
         assert_eq!((few.1, many), (7 * (44 + 24), few));
+    });
+}
+
+#[test]
+fn a_march_across_a_hilly_field_uploads_no_more_as_it_goes() {
+    studio([16, 16], |studio| {
+        let app = &mut studio.headless.app;
+        app.context.ground = Arc::new(HeightField(|x: f32, z: f32| (0.1 * x).sin() + 0.1 * z));
+        let builder = pawns().field(Vec2::splat(-10.0), Vec2::new(200.0, 10.0));
+        muster(app, builder, [at(0.0, 0.0).with_velocity(Vec2::X * 30.0)]);
+        let uploads = Vec::from_iter((0..30).map(|_| {
+            run(&mut studio.headless.app, 11);
+            studio.next_frame().uploaded_bytes
+        }));
+        assert!(uploads[0] > 200_000 && uploads[3..].iter().all(|it| *it < 2000), "{uploads:?}");
     });
 }

@@ -34,6 +34,7 @@ fn promoting_every_member_of_a_moving_crowd_leaves_the_picture_as_it_is() {
                         side: 0.4,
                         speed: 2.0,
                     }),
+                    _ if index % 2 == 1 => member.with_speed(9.0).once(),
                     _ => member.with_heading(number).with_hidden(hat),
                 }
             }));

@@ -29,12 +29,15 @@ pub(crate) struct Footing {
     /// A box that holds the anchor of every member that moves on the ground.
     anchors: [Vec2; 2],
     highest: f32,
+    /// The map knows nothing above this height.
+    ceiling: f32,
 }
 
 impl Footing {
     pub(crate) fn new(field: Option<[Vec2; 2]>) -> Self {
         let map = Arc::new(GroundMap::level(0.0));
-        Self { ground: None, field, map, mapped: NOWHERE, anchors: NOWHERE, highest: f32::MIN }
+        let (highest, ceiling) = (f32::MIN, f32::MAX);
+        Self { ground: None, field, map, mapped: NOWHERE, anchors: NOWHERE, highest, ceiling }
     }
 
     /// Over a bottomless gap it is the position's own.
@@ -51,6 +54,9 @@ impl Footing {
     pub(crate) fn include(&mut self, anchor: Vec2, height: f32) {
         self.anchors = [self.anchors[0].min(anchor), self.anchors[1].max(anchor)];
         self.highest = self.highest.max(height);
+        if height > self.ceiling && height > self.map.height(anchor) + HEAD_ROOM {
+            self.mapped = NOWHERE;
+        }
     }
 
     pub(crate) fn advance(&mut self, max_speed: f32) {
@@ -96,7 +102,9 @@ impl Members {
             let margin = (max - min) / 8.0 + MARGIN;
             footing.mapped = footing.field.unwrap_or([min - margin, max + margin]);
             let [min, max] = footing.mapped;
-            let map = GroundMap::sample_between(&**ground, min, max, footing.highest + HEAD_ROOM);
+            footing.ceiling = footing.highest + HEAD_ROOM;
+            let map =
+                GroundMap::sample_between(&**ground, [min, max], footing.ceiling, footing.highest);
             if map != *footing.map {
                 footing.map = Arc::new(map);
             }

@@ -27,10 +27,15 @@ impl GroundMap {
     pub fn sample(ground: &dyn Ground, corners: [Vec2; 2], from: f32) -> Result<Self, CrowdError> {
         let ([a, b], reach) = (corners, Crowd::MAX_DISTANCE);
         check_range("a corner of a ground map", [a.x, a.y, b.x, b.y, from], -reach, reach)?;
-        Ok(Self::sample_between(ground, a.min(b), a.max(b), from))
+        Ok(Self::sample_between(ground, [a.min(b), a.max(b)], from, from))
     }
 
-    pub(super) fn sample_between(ground: &dyn Ground, min: Vec2, max: Vec2, from: f32) -> Self {
+    pub(super) fn sample_between(
+        ground: &dyn Ground,
+        [min, max]: [Vec2; 2],
+        from: f32,
+        over_gaps: f32,
+    ) -> Self {
         let mut cell = FINEST_CELL;
         while ((max - min) / cell + 3.0).element_product() > MAX_HEIGHTS {
             cell *= 2.0;
@@ -40,7 +45,7 @@ impl GroundMap {
         let height = |index| {
             let place = corner + UVec2::new(index % size.x, index / size.x).as_vec2() * cell;
             let surface = ground.below(Vec3::new(place.x, from, place.y));
-            surface.map(|it| it.height).filter(|it| it.is_finite()).unwrap_or(from)
+            surface.map(|it| it.height).filter(|it| it.is_finite()).unwrap_or(over_gaps)
         };
         let heights: Vec<_> = (0..size.element_product()).into_par_iter().map(height).collect();
         if heights.iter().all(|height| *height == heights[0]) {
