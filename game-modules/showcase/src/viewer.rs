@@ -56,7 +56,7 @@ pub fn viewer(path: &Path, clip: Option<&str>, clips_from: Option<&Path>) -> Sce
     };
     let path = PathBuf::from(path);
     let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    Scene::new(name, "The model viewer", move |app| {
+    Scene::new(name, "The model viewer (N and P step through the clips)", move |app| {
         let model = app.context.assets.load_model(&path);
         app.context.settings.add(settings.clone())?;
         let apply_skinning =
