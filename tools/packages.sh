@@ -37,7 +37,7 @@ shaderc_packages() {
 missing_packages() {
     local wanted package
     read -ra wanted <<<"$(shaderc_packages)"
-    wanted+=(g++ pkg-config libvulkan1 libx11-6 libx11-xcb1 libxcursor1 libxi6 libxkbcommon0 libxkbcommon-x11-0 "$@")
+    wanted+=(g++ pkg-config libasound2-dev libudev-dev libvulkan1 libx11-6 libx11-xcb1 libxcursor1 libxi6 libxkbcommon0 libxkbcommon-x11-0 "$@")
     has_vulkan_driver || wanted+=(mesa-vulkan-drivers)
     for package in "${wanted[@]}"; do
         is_installed "$package" || echo "$package"

@@ -1,11 +1,11 @@
 //! What systems work on.
 
-use crate::{Assets, Camera, Clocks, GlobalTransform, Input, Random, Settings};
+use crate::{Assets, Camera, Clocks, Error, GlobalTransform, Input, Random, Result, Settings};
 use bunraku_anim::ground::{Flat, Ground};
 use bunraku_anim::obstacles::{NoObstacles, Obstacles};
 use bunraku_render::Viewpoint;
 use bunraku_zones::Label;
-use hecs::{Entity, Query, World};
+use hecs::{Component, Entity, Query, Ref, RefMut, World};
 use rayon::iter::{ParallelBridge, ParallelIterator};
 use std::{cmp::Reverse, sync::Arc};
 
@@ -60,6 +60,23 @@ impl Context {
         let (_, camera, place) =
             cameras.iter().max_by_key(|(entity, it, _)| (it.priority, Reverse(entity.id())))?;
         Some(Viewpoint::new(place.position(), place.rotation(), camera.projection))
+    }
+
+    /// The component of which a game has one, such as a module's own state.
+    pub fn single<T: Component>(&self) -> Result<Ref<'_, T>> {
+        self.world.get::<&T>(self.owner_of::<T>()?).map_err(Error::other)
+    }
+
+    /// As [`Self::single`], to change it. The system must declare that it writes `T`.
+    pub fn single_mut<T: Component>(&self) -> Result<RefMut<'_, T>> {
+        self.world.get::<&mut T>(self.owner_of::<T>()?).map_err(Error::other)
+    }
+
+    fn owner_of<T: Component>(&self) -> Result<Entity> {
+        self.world.query::<Entity>().with::<&T>().iter().next().ok_or_else(|| {
+            let name = std::any::type_name::<T>();
+            Error::other(format!("no entity has a {name}; add its module, or spawn one"))
+        })
     }
 
     /// Runs `work` on each match of a query, spread over the threads and so in no fixed order.

@@ -88,7 +88,7 @@ impl From<GpuError> for Error {
 }
 
 /// `did you mean "x"? ` for the candidate nearest to `typed`, or nothing if none is near.
-pub(crate) fn suggestion<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
+pub fn suggestion<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
     let typed = typed.to_lowercase();
     let scored = candidates.into_iter().map(|it| (strsim::jaro(&typed, &it.to_lowercase()), it));
     let nearest = scored.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|(score, _)| *score > 0.7);

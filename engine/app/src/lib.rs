@@ -52,7 +52,7 @@ pub use components::{
     Camera, ClipKey, ClipPlayer, GlobalTransform, ModelInstance, OrbitCamera, Parent,
 };
 pub use context::Context;
-pub use error::{Error, Result};
+pub use error::{Error, Result, suggestion};
 pub use graphics::{Display, FrameStats, Headless, PassTime, Played, WindowOptions, parse_size};
 pub use input::{Button, Input, InputEvent, InputRecorder, InputScript, Recording};
 pub use loading::{Assets, Loading};

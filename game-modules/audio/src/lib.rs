@@ -1,0 +1,2 @@
+//! Positioned sound and music.
+#![forbid(unsafe_code)]

@@ -1,0 +1,2 @@
+//! Particles, trails, decals and outlines.
+#![forbid(unsafe_code)]

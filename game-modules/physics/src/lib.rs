@@ -1,0 +1,2 @@
+//! Levels, rigid bodies and casts.
+#![forbid(unsafe_code)]

@@ -1,0 +1,2 @@
+//! Text, panels, buttons and debug shapes.
+#![forbid(unsafe_code)]
