@@ -96,12 +96,12 @@ impl Character {
         self.movement
     }
 
-    /// Says whether it is off the ground, which its positions cannot tell.
+    /// Says whether it is off the ground, where no [`Controller`](crate::Controller) does.
     pub fn set_airborne(&mut self, is_airborne: bool) {
         self.movement.airborne = is_airborne;
     }
 
-    /// Says whether it crouches.
+    /// Says whether it crouches, where no [`Controller`](crate::Controller) does.
     pub fn set_crouched(&mut self, is_crouched: bool) {
         self.movement.crouched = is_crouched;
     }

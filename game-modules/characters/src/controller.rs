@@ -30,6 +30,7 @@ pub(crate) fn system() -> System {
                 if let Some(character) = character {
                     let footing = controller.footing();
                     character.set_airborne(matches!(footing, Footing::Air | Footing::Flight));
+                    character.set_crouched(controller.is_crouched());
                     if controller.teleported() {
                         character.teleport();
                     }

@@ -65,6 +65,16 @@ impl<'a> Mover<'a> {
         }
     }
 
+    /// Lowers the top of the capsule. It keeps its width, so it can rise again beside a wall.
+    pub(super) fn crouch(&mut self, height: f32) {
+        self.ends[1] = (height - self.radius).clamp(self.ends[0].min(self.ends[1]), self.ends[1]);
+    }
+
+    /// Whether it touches nothing where it is.
+    pub(super) fn has_room(&self) -> bool {
+        self.deepest(self.position).is_none()
+    }
+
     /// Pushes it out of whatever it was put into.
     pub(super) fn leave_obstacles(&mut self) {
         for _ in 0..SLIDES {

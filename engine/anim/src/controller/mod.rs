@@ -24,12 +24,14 @@ pub use tuning::Tuning;
 
 use crate::graph::RootMotion;
 use glam::{Quat, Vec3};
+use serde::{Deserialize, Serialize};
 
 /// Longer vectors than this, and those that hold a NaN, are no place or speed in any game.
 const LONGEST: f32 = 1e9;
 
 /// What carries a [`Controller`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Footing {
     /// It stands or walks.
@@ -44,7 +46,7 @@ pub enum Footing {
 
 /// The one owner of a character's position. Input, root motion and abilities ask it for motion, and
 /// [`Self::step`] grants what the world allows. A request that is not finite is ignored.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Controller {
     /// Its size and feel.
     pub tuning: Tuning,
@@ -60,6 +62,8 @@ pub struct Controller {
     root_motion: RootMotion,
     water: Option<f32>,
     is_flying: bool,
+    wants_to_crouch: bool,
+    is_crouched: bool,
     jump: Jump,
     /// The share of its speed that a landing still takes.
     stagger: f32,
@@ -70,7 +74,7 @@ pub struct Controller {
     landing: Option<f32>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 struct Jump {
     /// The age of a press that has made no jump yet.
     pressed: Option<f32>,
@@ -97,6 +101,8 @@ impl Controller {
             root_motion: RootMotion::NONE,
             water: None,
             is_flying: false,
+            wants_to_crouch: false,
+            is_crouched: false,
             jump: Jump::default(),
             stagger: 0.0,
             is_placed: true,
@@ -177,6 +183,11 @@ impl Controller {
         self.is_flying = is_flying;
     }
 
+    /// Gets down to its crouch height, or up again as soon as it has the room.
+    pub fn crouch(&mut self, is_wanted: bool) {
+        self.wants_to_crouch = is_wanted;
+    }
+
     /// Where its feet are.
     pub fn position(&self) -> Vec3 {
         self.position
@@ -211,6 +222,11 @@ impl Controller {
     /// Whether its footing is the ground.
     pub fn is_grounded(&self) -> bool {
         self.footing == Footing::Ground
+    }
+
+    /// Whether it is down, by choice or under something low.
+    pub fn is_crouched(&self) -> bool {
+        self.is_crouched
     }
 
     /// Whether the last step began a jump.

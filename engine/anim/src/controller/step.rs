@@ -29,6 +29,12 @@ impl Controller {
         self.teleports = [self.teleports[1], false];
         let (seconds, tuning) = (seconds.min(LONGEST_STEP), self.tuning.in_range());
         let mut mover = Mover::new(&tuning, self.position, ground, obstacles);
+        let is_borne = matches!(self.footing, Footing::Water | Footing::Flight);
+        self.is_crouched =
+            self.wants_to_crouch && !is_borne || self.is_crouched && !mover.has_room();
+        if self.is_crouched {
+            mover.crouch(tuning.crouch_height);
+        }
         mover.leave_obstacles();
         if take(&mut self.is_placed) {
             self.footing = if mover.settle() { Footing::Ground } else { Footing::Air };

@@ -1,16 +1,21 @@
 //! A controller's size and feel.
 
+use serde::{Deserialize, Serialize};
+
 /// The size and feel of a [`Controller`](super::Controller), in metres, seconds and radians.
 ///
 /// It may change at any time. A number outside its range counts as the nearest one inside, and NaN
 /// as the default.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Tuning {
     /// Of the collision capsule, whatever the size of the model.
     pub radius: f32,
     /// From the feet to the top of the capsule.
     pub height: f32,
+    /// Its height while it crouches, which is at least a step and twice the radius.
+    pub crouch_height: f32,
     /// The highest step that it walks up or down, up to half of its height.
     pub step_height: f32,
     /// The steepest ground that it stands on, up to 1.4.
@@ -74,6 +79,7 @@ macro_rules! numbers {
 numbers! {
     radius: 0.3 in 0.02..=1e3,
     height: 1.8 in 0.1..=1e3,
+    crouch_height: 1.4 in 0.1..=1e3,
     step_height: 0.4 in 0.02..=1e3,
     slope_limit: 0.8 in 0.0..=1.4,
     step_smoothing: 0.08 in 0.0..=1.0,

@@ -3,11 +3,11 @@
 use crate::falls::FIGURE_RIG;
 use crate::game::*;
 use bunraku::anim::graph::{Graph, RootMode, State};
-use bunraku::anim::humanoid::Bone;
+use bunraku::anim::{ground::Flat, humanoid::Bone};
 use bunraku::math::vec3;
 use bunraku::{STEP, prelude::*};
 use bunraku_characters::{Character, Controller, JointKey, Ragdoll, RootMover, Spring, Springs};
-use bunraku_characters::{FootIk, LookAt, Target};
+use bunraku_characters::{FootIk, LookAt, Solid, Solids, Target};
 use std::sync::Arc;
 
 /// A game with a figure that runs along +X, and whose head nods on a spring.
@@ -175,4 +175,28 @@ fn springs_trail_behind_a_carrier_and_refuse_another_model() {
     assert!(
         app.advance(STEP.into()).unwrap_err().to_string().contains("build them for this model")
     );
+}
+
+#[test]
+fn a_crouch_passes_under_a_beam_and_lasts_until_there_is_room() {
+    let (mut app, hero) = runner();
+    let beam = Solid::cuboid(vec3(2.0, 1.0, 4.0)).at(vec3(3.0, 1.5, 0.0));
+    let wall = Solid::cuboid(vec3(20.0, 3.0, 1.0)).at(Vec3::Z * 0.8);
+    Solids::new(Flat(0.0), [beam, wall]).unwrap().install(&mut app.context);
+    // It leans on the wall all the way, which must not keep it down.
+    controller(&mut app, hero).steer(vec3(2.0, 0.0, 0.2));
+    let mut after = |ticks, crouches| {
+        controller(&mut app, hero).crouch(crouches);
+        run(&mut app, ticks);
+        let is_shown = app.context.world.get::<&Character>(hero).unwrap().movement().crouched;
+        (controller(&mut app, hero).position().x, is_shown)
+    };
+    let (stopped, is_down) = after(90, false);
+    assert!((stopped - 1.7).abs() < 0.01 && !is_down, "{stopped}");
+    let (under, is_down) = after(30, true);
+    assert!(under > 2.4 && is_down, "{under}");
+    let (under, is_down) = after(40, false);
+    assert!(under > 3.6 && is_down, "{under}");
+    let (beyond, is_down) = after(30, false);
+    assert!(beyond > 4.3 && !is_down, "{beyond}");
 }

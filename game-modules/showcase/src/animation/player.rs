@@ -3,7 +3,7 @@
 use super::cast::Cast;
 use super::order::{Order, part};
 use bunraku::anim::controller::Footing;
-use bunraku::anim::director::{Director, Posture, Weapon};
+use bunraku::anim::director::{Posture, Weapon};
 use bunraku::prelude::*;
 use bunraku_characters::{Controller, Ragdoll};
 use bunraku_figure::{Prop, RUN_SPEED, SPRINT_SPEED, WALK_SPEED};
@@ -55,14 +55,14 @@ pub(super) fn obey(game: &mut Context) -> Result<()> {
     let held = |key| game.input.is_held(key);
     let axis = |less, more| f32::from(held(more)) - f32::from(held(less));
     let stick = Vec3::new(axis(Button::A, Button::D), 0.0, axis(Button::W, Button::S));
-    let (sneaks, strafes) = (held(Button::C), held(Button::Q));
-    part::<Director>(&mut game.world, player)?.set_stealthy(sneaks);
+    let (crouches, strafes) = (held(Button::C), held(Button::Q));
 
     let controller = part::<Controller>(&mut game.world, player)?;
+    controller.crouch(crouches);
     let speed = match () {
         () if controller.footing() == Footing::Water => SWIM_SPEED,
         () if strafes || held(Button::X) => WALK_SPEED,
-        () if sneaks => SNEAK_SPEED,
+        () if controller.is_crouched() => SNEAK_SPEED,
         () if held(Button::LeftShift) => SPRINT_SPEED,
         () => RUN_SPEED,
     };
