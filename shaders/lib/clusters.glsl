@@ -1,4 +1,4 @@
-// Point lights, and the grid of frustum cells that lists them.
+// Point and spot lights, and the grid of frustum cells that lists them.
 #ifndef BUNRAKU_CLUSTERS
 #define BUNRAKU_CLUSTERS
 
@@ -17,11 +17,47 @@ struct PointLight {
     float radius;
 };
 
-layout(set = 0, binding = 4) readonly buffer PointLights { PointLight at[]; } point_lights;
+struct SpotLight {
+    // A ball around all that it lights.
+    vec4 bounds;
+    vec3 position;
+    float range;
+    vec3 color;
+    float radius;
+    vec3 direction;
+    float outer_cosine;
+    vec3 right;
+    // One over the difference between the cosines of the inner and the outer angle.
+    float edge_scale;
+    // Of its shadow map, at one metre along the axis.
+    float texel_size;
+    float shadow_layer;
+    // 0 where it has no shadow map.
+    float shadow_strength;
+    float padding;
+};
 
-// A cluster holds one bit for each light.
-uint words_per_cluster() {
+layout(set = 0, binding = 4) readonly buffer PointLights { PointLight at[]; } point_lights;
+layout(set = 0, binding = 7) readonly buffer SpotLights { SpotLight at[]; } spot_lights;
+
+// A cluster holds one bit for each point light, and then, from a new word, one for each spot light.
+uint point_words() {
     return (frame.light_count + 31) / 32;
+}
+
+uint spot_words() {
+    return (frame.spot_count + 31) / 32;
+}
+
+uint words_per_cluster() {
+    return point_words() + spot_words();
+}
+
+// The inverse square, faded to nothing at `range`.
+float light_falloff(float distance2, float range, float radius) {
+    float reach = distance2 / (range * range);
+    float window = max(1.0 - reach * reach, 0.0);
+    return window * window / max(distance2, radius * radius);
 }
 
 uint first_cluster_word(uvec3 cell) {

@@ -3,7 +3,8 @@
 #define BUNRAKU_FRAME
 
 const uint MAX_CASCADES = 4;
-// View 0 is the camera, and view 1 + i is shadow cascade i.
+// View 0 is the camera, and view 1 + i is shadow cascade i. While the shadows of spot lights are
+// drawn, their maps stand in for the cascades.
 const uint MAX_VIEWS = 1 + MAX_CASCADES;
 const float PI = 3.14159265;
 
@@ -13,7 +14,7 @@ struct Cascade {
     // The view depth up to which this cascade is used.
     float end;
     vec3 offset;
-    // Metres.
+    // Metres; for a spot light, at one metre along its axis.
     float texel_size;
 };
 
@@ -49,6 +50,9 @@ layout(set = 0, binding = 0) uniform Frame {
     float sky_intensity;
     float haze_density;
     uint wide_shadow_filter;
+    uint spot_count;
+    float spot_map_size;
+    vec2 padding;
 } frame;
 
 vec3 relative_to_camera(vec3 world_position) {

@@ -28,7 +28,8 @@ struct Instance {
     uint blends_methods;
     // How far a material hook may move a vertex, in metres.
     float margin;
-    uint casts_shadows;
+    // The lowest bit says whether it casts shadows, and its mark stands above that.
+    uint shadow_and_mark;
 };
 
 layout(set = 0, binding = 1) readonly buffer Instances { Instance at[]; } instances;
@@ -37,6 +38,10 @@ layout(set = 0, binding = 2) readonly buffer Palettes { vec4 at[]; } palettes;
 Affine palette_matrix(uint matrices, uint slot) {
     uint first = matrices + 3 * slot;
     return Affine(palettes.at[first], palettes.at[first + 1], palettes.at[first + 2]);
+}
+
+uint instance_mark(uint instance) {
+    return instances.at[instance].shadow_and_mark >> 1;
 }
 
 // Model space to camera-relative world space.

@@ -1,10 +1,11 @@
-// Physically based shading under the sun, the point lights and the sky.
+// Physically based shading under the sun, the point and spot lights and the sky.
 #ifndef BUNRAKU_LIGHTING
 #define BUNRAKU_LIGHTING
 
 #include "clusters.glsl"
 #include "shadows.glsl"
 #include "sky.glsl"
+#include "spots.glsl"
 #include "surface.glsl"
 
 layout(set = 0, binding = 5) readonly buffer LightClusters { uint at[]; } light_clusters;
@@ -57,16 +58,36 @@ vec2 environment_response(float roughness, float facing) {
 vec3 point_light(Shading s, PointLight light, vec3 position) {
     vec3 offset = light.position - position;
     float distance2 = max(dot(offset, offset), 1e-8);
-    float reach = distance2 / (light.range * light.range);
-    float window = max(1.0 - reach * reach, 0.0);
-    float falloff = window * window / max(distance2, light.radius * light.radius);
+    float falloff = light_falloff(distance2, light.range, light.radius);
     return reflected(s, offset * inversesqrt(distance2)) * light.color * falloff;
+}
+
+vec3 spot_light(Shading s, SpotLight light, vec3 position, vec3 geometric_normal) {
+    vec3 offset = light.position - position;
+    float distance2 = max(dot(offset, offset), 1e-8);
+    vec3 to_light = offset * inversesqrt(distance2);
+    float share = light_falloff(distance2, light.range, light.radius) * spot_cone(light, to_light);
+    if (share * light.shadow_strength * dot(s.normal, to_light) > 0.0) {
+        share *= spot_visibility(light, position, geometric_normal);
+    }
+    return reflected(s, to_light) * light.color * share;
+}
+
+vec3 clustered_spots(Shading s, vec3 position, vec3 geometric_normal, vec2 pixel) {
+    vec3 sum = vec3(0.0);
+    uint first = first_cluster_word(cluster_at(pixel, view_depth(position))) + point_words();
+    for (uint word = 0; word < spot_words(); word++) {
+        for (uint bits = light_clusters.at[first + word]; bits != 0; bits &= bits - 1) {
+            sum += spot_light(s, spot_lights.at[32 * word + findLSB(bits)], position, geometric_normal);
+        }
+    }
+    return sum;
 }
 
 vec3 clustered_lights(Shading s, vec3 position, vec2 pixel) {
     vec3 sum = vec3(0.0);
     uint first = first_cluster_word(cluster_at(pixel, view_depth(position)));
-    for (uint word = 0; word < words_per_cluster(); word++) {
+    for (uint word = 0; word < point_words(); word++) {
         for (uint bits = light_clusters.at[first + word]; bits != 0; bits &= bits - 1) {
             sum += point_light(s, point_lights.at[32 * word + findLSB(bits)], position);
         }
@@ -96,6 +117,7 @@ vec3 shade(Surface surface, vec3 position, vec2 pixel) {
         color += reflected(s, frame.sun_direction) * frame.sun_color * visibility;
     }
     if (frame.light_count != 0) color += clustered_lights(s, position, pixel);
+    if (frame.spot_count != 0) color += clustered_spots(s, position, surface.geometric_normal, pixel);
     return color;
 }
 

@@ -27,7 +27,7 @@ Cascade cascade_at(uint index) {
     return cascade;
 }
 
-// A point on a lit surface, in one cascade.
+// A point on a lit surface, in one shadow map.
 struct Receiver {
     // The texel corner nearest to it.
     vec2 corner;
@@ -35,28 +35,29 @@ struct Receiver {
     // The depth of its plane at `corner`, and the change of that for each texel.
     float depth;
     vec2 slope;
+    float map_size;
 };
 
 // The weighted light of the 2x2 texels around `corner + step`.
-float light_in_quad(Receiver receiver, vec2 step, vec2 x_weights, vec2 y_weights) {
-    vec2 uv = (receiver.corner + step) / frame.shadow_map_size;
-    vec4 casters = textureGather(shadow_map, vec3(uv, receiver.layer));
+float light_in_quad(sampler2DArray map, Receiver receiver, vec2 step, vec2 x_weights, vec2 y_weights) {
+    vec2 uv = (receiver.corner + step) / receiver.map_size;
+    vec4 casters = textureGather(map, vec3(uv, receiver.layer));
     vec4 x = step.x + vec4(-0.5, 0.5, 0.5, -0.5), y = step.y + vec4(0.5, 0.5, -0.5, -0.5);
     vec4 plane = receiver.depth + receiver.slope.x * x + receiver.slope.y * y;
     return dot(vec4(greaterThanEqual(plane, casters)), x_weights.xyyx * y_weights.yyxx);
 }
 
 // A cubic B-spline over 4x4 texels. `t` is the position between the middle two, from 0 to 1.
-float narrow_filter(Receiver receiver, vec2 t) {
+float narrow_filter(sampler2DArray map, Receiver receiver, vec2 t) {
     vec2 s = 1.0 - t;
     vec2 a = s * s * s, d = t * t * t;
     vec2 b = 4.0 - 6.0 * t * t + 3.0 * d, c = 4.0 - 6.0 * s * s + 3.0 * a;
     vec2 left = vec2(a.x, b.x), right = vec2(c.x, d.x);
     vec2 top = vec2(a.y, b.y), bottom = vec2(c.y, d.y);
-    float light = light_in_quad(receiver, vec2(-1.0, -1.0), left, top)
-        + light_in_quad(receiver, vec2(1.0, -1.0), right, top)
-        + light_in_quad(receiver, vec2(-1.0, 1.0), left, bottom)
-        + light_in_quad(receiver, vec2(1.0, 1.0), right, bottom);
+    float light = light_in_quad(map, receiver, vec2(-1.0, -1.0), left, top)
+        + light_in_quad(map, receiver, vec2(1.0, -1.0), right, top)
+        + light_in_quad(map, receiver, vec2(-1.0, 1.0), left, bottom)
+        + light_in_quad(map, receiver, vec2(1.0, 1.0), right, bottom);
     return light / 36.0;
 }
 
@@ -70,7 +71,7 @@ float wide_filter(Receiver receiver, vec2 t) {
     float light = 0.0;
     for (int y = -2; y <= 2; y += 2) {
         for (int x = -2; x <= 2; x += 2) {
-            light += light_in_quad(receiver, vec2(x, y), tent_weights(x, t.x), tent_weights(y, t.y));
+            light += light_in_quad(shadow_map, receiver, vec2(x, y), tent_weights(x, t.x), tent_weights(y, t.y));
         }
     }
     return light;
@@ -89,9 +90,9 @@ float light_in_cascade(uint index, vec3 position, vec3 normal) {
     vec2 corner = floor(point.xy + 0.5);
     // Past the map's depth range nothing is known, and the receiver stays lit.
     float depth = max(point.z + dot(slope, corner - point.xy), 0.0);
-    Receiver receiver = Receiver(corner, float(index), depth, slope);
+    Receiver receiver = Receiver(corner, float(index), depth, slope, frame.shadow_map_size);
     vec2 t = point.xy - corner + 0.5;
-    return frame.wide_shadow_filter != 0 ? wide_filter(receiver, t) : narrow_filter(receiver, t);
+    return frame.wide_shadow_filter != 0 ? wide_filter(receiver, t) : narrow_filter(shadow_map, receiver, t);
 }
 
 // How much of the sun reaches a surface, from 0 to 1.

@@ -34,14 +34,14 @@ impl std::fmt::Debug for Shader {
 /// The mesh shaders of one `.material.glsl` file.
 #[derive(Clone, Copy, Debug)]
 pub struct MaterialShaders {
-    stages: [Shader; 4],
+    stages: [Shader; 6],
     discards: bool,
 }
 
 impl MaterialShaders {
-    /// For generated code. The stages are vertex and fragment for colour, then for depth.
+    /// For generated code. The stages are vertex and fragment for colour, depth and marks.
     #[doc(hidden)]
-    pub const fn new(stages: [Shader; 4], discards: bool) -> Self {
+    pub const fn new(stages: [Shader; 6], discards: bool) -> Self {
         Self { stages, discards }
     }
 
@@ -53,6 +53,11 @@ impl MaterialShaders {
     /// The vertex and fragment stage that draw depth and shadows.
     pub const fn depth(&self) -> [Shader; 2] {
         [self.stages[2], self.stages[3]]
+    }
+
+    /// The vertex and fragment stage that draw marks.
+    pub const fn marks(&self) -> [Shader; 2] {
+        [self.stages[4], self.stages[5]]
     }
 
     /// Whether the material defines `keep_fragment`.

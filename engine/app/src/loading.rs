@@ -48,6 +48,7 @@ type Preparation = (Arc<Model>, Option<MaterialShaders>);
 pub struct Assets {
     models: Arc<Mutex<HashMap<PathBuf, Known>>>,
     to_prepare: Arc<Mutex<Vec<Preparation>>>,
+    prepares_marks: Arc<OnceLock<()>>,
 }
 
 impl Assets {
@@ -79,6 +80,16 @@ impl Assets {
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
             .push((Arc::clone(model), hooks));
+    }
+
+    /// Has the pipelines for [marks](crate::ModelInstance::set_mark) built with each model's
+    /// others, so that the first mark causes no hitch.
+    pub fn prepare_marks(&self) {
+        self.prepares_marks.get_or_init(|| ());
+    }
+
+    pub(crate) fn prepares_marks(&self) -> bool {
+        self.prepares_marks.get().is_some()
     }
 
     pub(crate) fn take_preparations(&self) -> Vec<Preparation> {

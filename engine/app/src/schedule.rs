@@ -17,6 +17,8 @@ pub enum Stage {
     Animate,
     /// Each game step: things move and collide.
     Move,
+    /// Each game step: for whatever reads where the step has left things.
+    Follow,
     /// Each frame: entities are placed between their last two steps.
     Interpolate,
     /// Each frame: the camera is placed.
@@ -28,7 +30,8 @@ pub enum Stage {
 }
 
 impl Stage {
-    pub(crate) const EACH_STEP: [Self; 3] = [Self::Gameplay, Self::Animate, Self::Move];
+    pub(crate) const EACH_STEP: [Self; 4] =
+        [Self::Gameplay, Self::Animate, Self::Move, Self::Follow];
     pub(crate) const EACH_FRAME: [Self; 4] =
         [Self::Interpolate, Self::Camera, Self::Pose, Self::Attach];
 
@@ -38,6 +41,7 @@ impl Stage {
             Self::Gameplay => "Gameplay",
             Self::Animate => "Animate",
             Self::Move => "Move",
+            Self::Follow => "Follow",
             Self::Interpolate => "Interpolate",
             Self::Camera => "Camera",
             Self::Pose => "Pose",

@@ -9,6 +9,8 @@ pub const COLOR_FORMAT: vk::Format = vk::Format::R16G16B16A16_SFLOAT;
 pub const DEPTH_FORMAT: vk::Format = vk::Format::D32_SFLOAT;
 /// The format of [`FrameTargets::cascades`].
 pub const SHADOW_FORMAT: vk::Format = vk::Format::D16_UNORM;
+/// The format of [`Marks::numbers`].
+pub const MARK_FORMAT: vk::Format = vk::Format::R16_UINT;
 
 /// A place in the frame at which passes can be added, in the order of the frame.
 ///
@@ -21,10 +23,15 @@ pub enum RenderPoint {
     Begin,
     /// The meshes are in the shadow cascades. Draw casters into each.
     Shadows,
+    /// As [`Self::Shadows`], but the maps of spot lights stand in for the cascades, in the targets
+    /// and in the `frame` block. Only reached while a spot light has a shadow map.
+    SpotShadows,
     /// The meshes are in the depth image. Only reached while the depth prepass is on.
     Depth,
     /// The opaque meshes and the sky are in the colour and depth images.
     Opaque,
+    /// All that is opaque is drawn. The colour's alpha is 0 on what takes no decals, and else 1.
+    Decals,
     /// The blended meshes are drawn too.
     Transparent,
     /// The lit picture is whole, before bloom and tone mapping.
@@ -43,4 +50,16 @@ pub struct FrameTargets {
     pub depth: Image,
     /// One depth image for each shadow cascade. `project(1 + i, position)` maps into the i-th.
     pub cascades: Vec<Image>,
+    /// From [`RenderPoint::Opaque`] on, while some model has a mark.
+    pub marks: Option<Marks>,
+}
+
+/// The marked models alone, as the camera sees them with nothing else in the way.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Marks {
+    /// The mark of the nearest of them at each pixel, or 0.
+    pub numbers: Image,
+    /// Its depth, which equals that of [`FrameTargets::depth`] where it shows.
+    pub depth: Image,
 }

@@ -4,7 +4,10 @@ use crate::{
     FrameInput, ShadowFilter,
     camera::split,
     layout::shader_struct,
-    passes::shadows::{Cascade, Cascades, MAX_CASCADES},
+    passes::{
+        shadows::{Cascade, Cascades, MAX_CASCADES},
+        spots::Spots,
+    },
     sky::Daylight,
 };
 use glam::{Mat4, Vec2, Vec3, Vec4};
@@ -35,6 +38,9 @@ shader_struct! {
         sky_intensity: f32,
         haze_density: f32,
         wide_shadow_filter: u32,
+        spot_count: u32,
+        spot_map_size: f32,
+        padding: Vec2,
     }
 }
 
@@ -45,6 +51,7 @@ impl Frame {
         daylight: &Daylight,
         cascades: &Cascades,
         light_count: u32,
+        spots: &Spots,
     ) -> Self {
         let FrameInput { viewpoint, settings, .. } = input;
         let mut clip_from_world = [viewpoint.clip_from_world(size.x / size.y); 1 + MAX_CASCADES];
@@ -76,6 +83,20 @@ impl Frame {
             sky_intensity: daylight.map_scale,
             haze_density: if haze > 0.0 { haze.recip() } else { 0.0 },
             wide_shadow_filter: u32::from(settings.shadows.filter == ShadowFilter::Wide),
+            spot_count: spots.count(),
+            spot_map_size: spots.map_size as f32,
+            padding: Vec2::ZERO,
         }
+    }
+
+    /// The block for drawing the shadows of spot lights, whose maps take the cascades' places.
+    /// Shaders that cast the sun's shadows then cast theirs unchanged.
+    pub(crate) fn for_spots(mut self, views: &[Mat4]) -> Self {
+        self.clip_from_world[1..=views.len()].copy_from_slice(views);
+        for (cascade, view) in self.cascades.iter_mut().zip(views) {
+            cascade.texel_size = 2.0 / (self.spot_map_size * view.row(0).truncate().length());
+        }
+        let (cascade_count, shadow_map_size) = (views.len() as u32, self.spot_map_size);
+        Self { cascade_count, shadow_map_size, max_shadow_depth: f32::MAX, ..self }
     }
 }

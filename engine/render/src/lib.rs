@@ -16,8 +16,11 @@ mod stats;
 
 pub use camera::{Projection, Viewpoint};
 pub use error::RenderError;
-pub use extension::{COLOR_FORMAT, DEPTH_FORMAT, FrameTargets, RenderPoint, SHADOW_FORMAT};
+pub use extension::{
+    COLOR_FORMAT, DEPTH_FORMAT, FrameTargets, MARK_FORMAT, Marks, RenderPoint, SHADOW_FORMAT,
+};
 pub use passes::lights::{MAX_POINT_LIGHTS, PlacedLight, PointLight};
+pub use passes::spots::{MAX_SPOT_LIGHTS, PlacedSpot, SpotLight};
 pub use renderer::{FrameInput, Renderer};
 pub use scene::{
     Appearance, InstanceId, MaterialHooks, MeshPass, PartMaterial, Scene, VertexBinding,

@@ -1,17 +1,18 @@
 //! One frame, as a list of passes.
 
 use crate::{
-    COLOR_FORMAT, DEPTH_FORMAT, FrameTargets, InstanceId, PlacedLight, RenderError, RenderPoint,
-    RenderSettings, Scene, SceneStats, Viewpoint,
+    COLOR_FORMAT, DEPTH_FORMAT, FrameTargets, InstanceId, PlacedLight, PlacedSpot, RenderError,
+    RenderPoint, RenderSettings, Scene, SceneStats, Viewpoint,
     frame::Frame,
     passes::{
         bloom::Bloom,
-        cull::Culling,
+        cull::{Culling, Views},
         display::Display,
         lights::Lights,
         meshes::MeshDraws,
         shadows::{self, Cascades},
         skin::Skinning,
+        spots::Spots,
     },
     scene::vertex_texture,
     sky::Sky,
@@ -30,14 +31,16 @@ pub struct FrameInput<'a> {
     pub settings: &'a RenderSettings,
     /// All point lights; those out of view cost nothing further.
     pub lights: &'a [PlacedLight],
+    /// All spot lights, likewise.
+    pub spots: &'a [PlacedSpot],
     /// Game time in seconds, for shaders.
     pub time: f32,
 }
 
 impl<'a> FrameInput<'a> {
-    /// A frame at time 0 with no point lights.
+    /// A frame at time 0 with no light but the sun and the sky.
     pub fn new(viewpoint: Viewpoint, settings: &'a RenderSettings) -> Self {
-        Self { viewpoint, settings, lights: &[], time: 0.0 }
+        Self { viewpoint, settings, lights: &[], spots: &[], time: 0.0 }
     }
 }
 
@@ -47,6 +50,7 @@ pub struct Renderer {
     culling: Culling,
     skinning: Skinning,
     lights: Lights,
+    spots: Spots,
     sky: Sky,
     bloom: Bloom,
     display: Display,
@@ -62,6 +66,7 @@ impl Renderer {
             culling: Culling::new(device)?,
             skinning: Skinning::new(device)?,
             lights: Lights::new(device)?,
+            spots: Spots::default(),
             sky: Sky::new(device)?,
             bloom: Bloom::new(device)?,
             display: Display::new(device, output_format)?,
@@ -94,16 +99,18 @@ impl Renderer {
         let daylight = self.sky.share(graph, settings)?;
         let cascades = Cascades::fit(graph.device().info(), input, extent, &daylight);
         let light_count = self.lights.share(graph, input, extent);
-        let frame =
-            graph.upload("frame", &[Frame::new(input, extent, &daylight, &cascades, light_count)]);
+        self.spots.share(graph, input, extent);
+        let block = Frame::new(input, extent, &daylight, &cascades, light_count, &self.spots);
+        let frame = graph.upload("frame", &[block]);
         graph.share("frame", frame);
-        self.lights.cluster(graph);
+        self.lights.cluster(graph, self.spots.count());
 
         let shadow_map = shadows::map(graph, &cascades);
         let mut targets = FrameTargets {
             color: graph.image("radiance", ImageDesc::new(COLOR_FORMAT, size)),
             depth: graph.image("depth", ImageDesc::new(DEPTH_FORMAT, size)),
             cascades: (0..cascades.count as u32).map(|layer| shadow_map.layer(layer)).collect(),
+            marks: None,
         };
         extend(RenderPoint::Begin, graph, &mut targets);
 
@@ -111,7 +118,9 @@ impl Renderer {
         let batches = self.scene.batches();
         let needed = self.culling.newest_counters(graph).needed;
         let mut pool = self.skinning.pool(graph, &settings.meshes, batches, needed)?;
-        let culled = self.culling.cull(graph, input, extent, cascades.count, batches, &mut pool);
+        let has_marks = self.scene.has_marks();
+        let views = Views { cascades: cascades.count, spots: &self.spots.views, has_marks };
+        let culled = self.culling.cull(graph, input, extent, &views, batches, &mut pool);
         self.skinning.skin(graph, batches, &culled, &mut pool);
         let meshes = MeshDraws {
             batches,
@@ -124,6 +133,14 @@ impl Renderer {
         shadows::draw(graph, &meshes, &mut targets.cascades);
         extend(RenderPoint::Shadows, graph, &mut targets);
         shadows::share(graph, shadow_map, &cascades);
+        if !self.spots.views.is_empty() {
+            let for_spots = graph.upload("spot frame", &[block.for_spots(&self.spots.views)]);
+            graph.share("frame", for_spots);
+            self.spots.draw(graph, &meshes, |graph, cascades| {
+                extend(RenderPoint::SpotShadows, graph, &mut FrameTargets { cascades, ..targets });
+            });
+            graph.share("frame", frame);
+        }
 
         if settings.meshes.depth_prepass {
             meshes.draw_depth(graph, &mut targets);
@@ -135,7 +152,9 @@ impl Renderer {
             settings.meshes.depth_prepass,
             &self.sky.background(&daylight),
         );
+        targets.marks = meshes.draw_marks(graph, targets.depth);
         extend(RenderPoint::Opaque, graph, &mut targets);
+        extend(RenderPoint::Decals, graph, &mut targets);
         meshes.draw_blended(graph, &mut targets);
         extend(RenderPoint::Transparent, graph, &mut targets);
         extend(RenderPoint::PostProcess, graph, &mut targets);

@@ -138,7 +138,7 @@ pub enum SkyKind {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ShadowSettings {
-    /// From 0, which turns shadows off, to 4.
+    /// From 0, which turns the sun's shadows off, to 4.
     pub cascades: u32,
     /// The side of each cascade's map, in texels.
     pub size: u32,
@@ -148,11 +148,23 @@ pub struct ShadowSettings {
     pub far: f32,
     /// How soft their edges are.
     pub filter: ShadowFilter,
+    /// How many spot lights cast shadows at once, from 0 to 4. The nearest do.
+    pub spots: u32,
+    /// The side of each spot light's map, in texels.
+    pub spot_size: u32,
 }
 
 impl Default for ShadowSettings {
     fn default() -> Self {
-        Self { cascades: 4, size: 2048, near: 0.0, far: 60.0, filter: ShadowFilter::Wide }
+        Self {
+            cascades: 4,
+            size: 2048,
+            near: 0.0,
+            far: 60.0,
+            filter: ShadowFilter::Wide,
+            spots: 4,
+            spot_size: 1024,
+        }
     }
 }
 

@@ -8,9 +8,8 @@ pub(crate) const SUFFIX: &str = ".material.glsl";
 /// The functions that a material may define.
 const HOOKS: [&str; 4] = ["move_vertex", "keep_fragment", "change_surface", "change_color"];
 
-/// Stage and whether it draws depth only, in the order of `MaterialShaders::new`.
-const VARIANTS: [(&str, bool); 4] =
-    [("vert", false), ("frag", false), ("vert", true), ("frag", true)];
+/// The macros for colour, depth and marks, in the order of `MaterialShaders::new`.
+const VARIANTS: [&[&str]; 3] = [&[], &["DEPTH_ONLY"], &["DEPTH_ONLY", "WRITES_MARK"]];
 
 pub(crate) struct CompiledMaterial {
     pub(crate) stages: Vec<Vec<u8>>,
@@ -20,19 +19,20 @@ pub(crate) struct CompiledMaterial {
 pub(crate) fn compile(compiler: &Compiler, path: &Path) -> Result<CompiledMaterial, ShaderError> {
     let hooks = defined_hooks(&read(path).map_err(ShaderError::io(path))?);
     let file = path.file_name().unwrap_or_default().to_string_lossy();
-    let stages = VARIANTS.into_iter().map(|(stage, depth_only)| {
+    let stages = VARIANTS.into_iter().flat_map(|variant| [("vert", variant), ("frag", variant)]);
+    let stages = stages.map(|(stage, variant)| {
         let name = format!("{}.{stage}", path.display());
-        compiler.compile_text(&name, &wrapper(&file, &hooks, stage, depth_only))
+        compiler.compile_text(&name, &wrapper(&file, &hooks, stage, variant))
     });
     let stages = stages.collect::<Result<_, _>>()?;
     Ok(CompiledMaterial { stages, discards: hooks.contains(&"keep_fragment") })
 }
 
-fn wrapper(file: &str, hooks: &[&str], stage: &str, depth_only: bool) -> String {
+fn wrapper(file: &str, hooks: &[&str], stage: &str, variant: &[&str]) -> String {
     let (stage_macro, main) =
         if stage == "vert" { ("VERTEX_STAGE", "vertex") } else { ("FRAGMENT_STAGE", "fragment") };
     let mut macros = vec![stage_macro.to_owned()];
-    macros.extend(depth_only.then(|| "DEPTH_ONLY".to_owned()));
+    macros.extend(variant.iter().map(|name| (*name).to_owned()));
     macros.extend((!hooks.is_empty()).then(|| "HAS_HOOKS".to_owned()));
     macros.extend(hooks.iter().map(|hook| format!("HAS_{}", hook.to_uppercase())));
     let macros: String = macros.iter().map(|name| format!("#define {name}\n")).collect();

@@ -1,5 +1,6 @@
 #version 460
-// Lights the surfaces in the canvas as meshes are lit, and gives them their depth.
+// Lights the surfaces in the canvas as meshes are lit, and gives them their depth. They take no
+// decals.
 #include <bunraku/color.glsl>
 #include <bunraku/lighting.glsl>
 #include "canvas.glsl"
@@ -21,6 +22,6 @@ void main() {
     surface.metallic = float(third >> 11 & 3u) / 3.0;
     bool glows = (third >> 13 & 1u) != 0;
     vec3 color = glows ? surface.base_color : shade(surface, position, gl_FragCoord.xy);
-    target = vec4(min(add_haze(color, position), MAX_RADIANCE), 1.0);
+    target = vec4(min(add_haze(color, position), MAX_RADIANCE), 0.0);
     gl_FragDepth = depth;
 }

@@ -8,6 +8,9 @@
 #ifndef DEPTH_ONLY
 layout(location = 0) out vec4 target;
 #endif
+#ifdef WRITES_MARK
+layout(location = 0) out uint target;
+#endif
 
 void main() {
     vec3 position = position_u.xyz;
@@ -22,6 +25,9 @@ void main() {
 #ifdef HAS_KEEP_FRAGMENT
     if (!keep_fragment(fragment)) demote;
 #endif
+#ifdef WRITES_MARK
+    target = mark;
+#endif
 
 #ifndef DEPTH_ONLY
     Surface surface = read_surface(base_color);
@@ -33,6 +39,6 @@ void main() {
     change_color(color, surface, fragment);
 #endif
     color = min(add_haze(color, position), MAX_RADIANCE);
-    target = ALPHA_BLEND ? vec4(color, 1.0) * surface.alpha : vec4(color, 1.0);
+    target = ALPHA_BLEND ? vec4(color, 1.0) * surface.alpha : vec4(color, float(!REFUSES_DECALS));
 #endif
 }

@@ -20,6 +20,7 @@ const bool ALPHA_MASK = (FEATURES & 256u) != 0;
 const bool ALPHA_BLEND = (FEATURES & 512u) != 0;
 const bool UNLIT = (FEATURES & 1024u) != 0;
 const bool DOUBLE_SIDED = (FEATURES & 2048u) != 0;
+const bool REFUSES_DECALS = (FEATURES & 4096u) != 0;
 
 #ifdef VERTEX_STAGE
 #define VARYING out
@@ -33,6 +34,10 @@ layout(location = 1) VARYING vec4 normal_v;
 layout(location = 2) VARYING vec4 world_tangent;
 layout(location = 3) VARYING vec4 vertex_color;
 layout(location = 4) VARYING vec2 second_uv;
+
+#ifdef WRITES_MARK
+layout(location = 10) flat VARYING uint mark;
+#endif
 
 #ifdef HAS_HOOKS
 layout(location = 5) VARYING vec3 hook_bind_position;

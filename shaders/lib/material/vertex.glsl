@@ -62,6 +62,9 @@ void main() {
 #endif
 
     gl_Position = project(view, position);
+#ifdef WRITES_MARK
+    mark = instance_mark(record.x);
+#endif
 
 #ifdef DEPTH_ONLY
 #ifndef HAS_KEEP_FRAGMENT

@@ -9,7 +9,7 @@ layout(local_size_x = 64) in;
 const uint MAX_WORKGROUPS = 65535;
 
 layout(set = 1, binding = 3) buffer Leases { Lease at[]; } leases;
-layout(set = 1, binding = 4) buffer Verdicts { uint at[]; } verdicts;
+layout(set = 1, binding = 4) buffer Verdicts { uvec2 at[]; } verdicts;
 layout(set = 1, binding = 5) buffer CounterBlock { Counters of; } counters;
 layout(set = 1, binding = 6) readonly buffer Pool { PoolState state; } pool;
 layout(set = 1, binding = 7) buffer Members { uint at[]; } members;
@@ -54,14 +54,14 @@ void main() {
     uint index = gl_GlobalInvocationID.x;
     if (index >= sizes.part_count) return;
     Part part = parts.at[index];
-    uint verdict = verdicts.at[index];
+    uvec2 verdict = verdicts.at[index];
     uint finest = finest_level(verdict);
     if (finest == HIDDEN) return;
     bool pooled = false;
     if ((batches.at[part.batch].flags & BATCH_DEFORMS) != 0) {
         pooled = lease_vertices(index, part, batches.at[part.batch].vertex_counts[finest]);
     }
-    if (pooled) verdicts.at[index] = verdict | VERDICT_POOLED;
+    if (pooled) verdicts.at[index].y = verdict.y | VERDICT_POOLED;
 
     uint rank = index - batches.at[part.batch].first_part;
     for (uint view = first_bucketed_view(part.batch); view < sizes.view_count; view++) {
@@ -69,7 +69,7 @@ void main() {
         if (level == HIDDEN) continue;
         uint bucket = bucket_of(part.batch, level, pooled);
         atomicOr(members.at[member_word(view, bucket, rank)], 1u << (rank % 32));
-        if (view == 0 && (verdict & VERDICT_CUT_OPEN) != 0) atomicOr(members.at[cut_open_word(view, bucket)], 1);
+        if (view == 0 && (verdict.y & VERDICT_CUT_OPEN) != 0) atomicOr(members.at[cut_open_word(view, bucket)], 1);
     }
     if (level_in(verdict, 0) != HIDDEN) count_for_statistics(part.batch, level_in(verdict, 0));
 }

@@ -9,7 +9,7 @@ layout(set = 1, binding = 3) buffer CounterBlock { Counters of; } counters;
 // The first bucket and the number of buckets.
 layout(set = 1, binding = 4) readonly buffer Groups { uvec2 at[]; } groups;
 layout(set = 1, binding = 5) readonly buffer Spans { uvec2 at[]; } spans;
-layout(set = 1, binding = 6) readonly buffer Verdicts { uint at[]; } verdicts;
+layout(set = 1, binding = 6) readonly buffer Verdicts { uvec2 at[]; } verdicts;
 // Parts, from far to near.
 layout(set = 1, binding = 7) readonly buffer Blended { uint at[]; } blended;
 layout(set = 1, binding = 8) writeonly buffer Commands { DrawCommand at[]; } commands;

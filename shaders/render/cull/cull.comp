@@ -6,9 +6,10 @@
 layout(local_size_x = 64) in;
 
 layout(set = 1, binding = 3) readonly buffer Leases { Lease at[]; } leases;
-layout(set = 1, binding = 4) writeonly buffer Verdicts { uint at[]; } verdicts;
+layout(set = 1, binding = 4) writeonly buffer Verdicts { uvec2 at[]; } verdicts;
 layout(set = 1, binding = 5) buffer CounterBlock { Counters of; } counters;
 layout(set = 1, binding = 6) readonly buffer Pool { PoolState state; } pool;
+layout(set = 1, binding = 7) readonly buffer SpotViews { mat4 at[]; } spot_views;
 
 // In world axes, relative to the camera.
 struct Box {
@@ -20,12 +21,31 @@ bool reaches(Box box, vec4 plane) {
     return dot(plane.xyz, box.center) + plane.w + dot(abs(plane.xyz), box.extent) >= 0.0;
 }
 
-bool is_in_view(Box box, uint view) {
-    mat4 rows = transpose(frame.clip_from_world[view]);
-    // A caster counts however near to the sun it is.
-    return (view != 0 || reaches(box, rows[3] - rows[2])) && reaches(box, rows[2])
+// The camera's, facing it.
+vec4 near_plane() {
+    mat4 rows = transpose(frame.clip_from_world[0]);
+    return rows[2] - rows[3];
+}
+
+// It leaves out the near plane, since a caster counts however near to the light it is.
+bool is_in_view(Box box, mat4 clip_from_world) {
+    mat4 rows = transpose(clip_from_world);
+    return reaches(box, rows[2])
         && reaches(box, rows[3] + rows[0]) && reaches(box, rows[3] - rows[0])
         && reaches(box, rows[3] + rows[1]) && reaches(box, rows[3] - rows[1]);
+}
+
+// The metres that a shadow map's smallest texel in the box covers, or -1 if the box is off the map.
+float texel_at(Box box, uint view) {
+    if (view < sizes.first_spot_view) {
+        // A software driver may load even where the branch is not taken.
+        uint cascade = min(view, MAX_CASCADES) - 1;
+        return is_in_view(box, frame.clip_from_world[cascade + 1]) ? frame.cascades[cascade].texel_size : -1.0;
+    }
+    mat4 clip_from_world = spot_views.at[view - sizes.first_spot_view], rows = transpose(clip_from_world);
+    float nearest = max(dot(rows[3], vec4(box.center, 1.0)) - dot(abs(rows[3].xyz), box.extent), 0.0);
+    float texel = 2.0 * nearest / (frame.spot_map_size * length(rows[0].xyz));
+    return is_in_view(box, clip_from_world) ? texel : -1.0;
 }
 
 // The error, in metres, that stays within the allowed pixels everywhere in the box.
@@ -65,15 +85,19 @@ void main() {
     box.extent += instances.at[part.instance].margin;
 
     float per_metre = 1.0 / max(largest_scale(mesh), 1e-20);
-    float for_camera = camera_tolerance(box, is_in_view(box, 0));
-    uint view_count = instances.at[part.instance].casts_shadows != 0 ? sizes.view_count : 1;
-    mat4 rows = transpose(frame.clip_from_world[0]);
-    uint verdict = VERDICT_ALL_HIDDEN | (reaches(box, rows[2] - rows[3]) ? VERDICT_CUT_OPEN : 0);
-    for (uint view = 0; view < sizes.view_count; view++) {
-        if (view >= view_count || !is_in_view(box, view)) continue;
-        float for_texels = view == 0 ? 0.0 : sizes.shadow_tolerance * frame.cascades[view - 1].texel_size;
-        uint level = coarsest_level(part.batch, max(for_camera, for_texels) * per_metre);
-        verdict ^= (HIDDEN ^ level) << (4 * view);
+    bool is_seen = is_in_view(box, frame.clip_from_world[0]) && reaches(box, -near_plane());
+    float for_camera = camera_tolerance(box, is_seen);
+    uvec2 verdict = VERDICT_ALL_HIDDEN;
+    if (reaches(box, near_plane())) verdict.y |= VERDICT_CUT_OPEN;
+    if (is_seen) reveal(verdict, 0, coarsest_level(part.batch, for_camera * per_metre));
+    if (instance_mark(part.instance) != 0) reveal(verdict, sizes.mark_view, level_in(verdict, 0));
+    if ((instances.at[part.instance].shadow_and_mark & 1u) != 0) {
+        for (uint view = 1; view < sizes.mark_view; view++) {
+            float texel = texel_at(box, view);
+            if (texel < 0.0) continue;
+            float tolerance = max(for_camera, sizes.shadow_tolerance * texel);
+            reveal(verdict, view, coarsest_level(part.batch, tolerance * per_metre));
+        }
     }
     verdicts.at[index] = verdict;
 

@@ -5,7 +5,7 @@
 layout(local_size_x = 64) in;
 
 layout(set = 1, binding = 3) readonly buffer Leases { Lease at[]; } leases;
-layout(set = 1, binding = 4) readonly buffer Verdicts { uint at[]; } verdicts;
+layout(set = 1, binding = 4) readonly buffer Verdicts { uvec2 at[]; } verdicts;
 layout(set = 1, binding = 5) readonly buffer Members { uint at[]; } members;
 layout(set = 1, binding = 6) readonly buffer MembersBefore { uint at[]; } members_before;
 layout(set = 1, binding = 7) readonly buffer Spans { uvec2 at[]; } spans;
@@ -24,7 +24,7 @@ void main() {
     bool is_sorted = thread < sizes.blended_count;
     uint index = thread - sizes.blended_count;
     if (is_sorted) index = blended.at[thread];
-    uint verdict = verdicts.at[index];
+    uvec2 verdict = verdicts.at[index];
     if (finest_level(verdict) == HIDDEN) return;
 
     Part part = parts.at[index];
@@ -37,7 +37,7 @@ void main() {
     for (uint view = first_bucketed_view(part.batch); view < sizes.view_count; view++) {
         uint level = level_in(verdict, view);
         if (level == HIDDEN) continue;
-        uint bucket = bucket_of(part.batch, level, (verdict & VERDICT_POOLED) != 0);
+        uint bucket = bucket_of(part.batch, level, (verdict.y & VERDICT_POOLED) != 0);
         records.at[record_index(view, bucket, rank)] = record;
     }
 }

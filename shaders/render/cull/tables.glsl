@@ -8,6 +8,9 @@ layout(push_constant) uniform Sizes {
     // The words of `members` for one view.
     uint word_count;
     uint view_count;
+    uint first_spot_view;
+    // Equal to `view_count` while nothing is marked.
+    uint mark_view;
     // Vertices.
     uint pool_capacity;
     uint blended_count;
@@ -15,7 +18,7 @@ layout(push_constant) uniform Sizes {
     uint camera_passes;
     // The error allowed at a view depth of one metre, or at any depth for an orthographic camera.
     float tolerance;
-    // The error allowed in a cascade, in its texels.
+    // The error allowed in a shadow map, in its texels.
     float shadow_tolerance;
 } sizes;
 

@@ -101,19 +101,28 @@ struct Counters {
     uint level_triangles[MAX_LEVELS];
 };
 
-// A part's verdict holds four bits for each view, its level or HIDDEN, and then these flags.
+// Culling's views are the camera, the cascades, the spot lights with shadows, and the marks.
+const uint MAX_SHADOWED_SPOTS = 4;
+const uint MAX_CULLED_VIEWS = MAX_VIEWS + MAX_SHADOWED_SPOTS + 1;
+
+// A part's verdict holds four bits for each view, its level or HIDDEN. These flags are in y.
 const uint HIDDEN = 15;
-const uint VERDICT_ALL_HIDDEN = (1u << (4 * MAX_VIEWS)) - 1;
+const uvec2 VERDICT_ALL_HIDDEN = uvec2(~0u, (1u << (4 * MAX_CULLED_VIEWS - 32)) - 1);
 const uint VERDICT_CUT_OPEN = 1u << 30;
 const uint VERDICT_POOLED = 1u << 31;
 
-uint level_in(uint verdict, uint view) {
-    return (verdict >> (4 * view)) & 15u;
+uint level_in(uvec2 verdict, uint view) {
+    return ((view < 8 ? verdict.x : verdict.y) >> (4 * (view % 8))) & 15u;
 }
 
-uint finest_level(uint verdict) {
+void reveal(inout uvec2 verdict, uint view, uint level) {
+    uint change = (HIDDEN ^ level) << (4 * (view % 8));
+    verdict ^= view < 8 ? uvec2(change, 0) : uvec2(0, change);
+}
+
+uint finest_level(uvec2 verdict) {
     uint finest = HIDDEN;
-    for (uint view = 0; view < MAX_VIEWS; view++) finest = min(finest, level_in(verdict, view));
+    for (uint view = 0; view < MAX_CULLED_VIEWS; view++) finest = min(finest, level_in(verdict, view));
     return finest;
 }
 

@@ -1,5 +1,5 @@
 #version 460
-// For each cell of the frustum: which point lights reach it.
+// For each cell of the frustum: which point and spot lights reach it.
 #include <bunraku/clusters.glsl>
 
 layout(local_size_x = 16, local_size_y = 3) in;
@@ -20,6 +20,13 @@ vec4 side_plane(vec4 row, vec4 w_row, float edge) {
     return plane / length(plane.xyz);
 }
 
+// `sides` and `depths` bound a cell.
+uint reaches(vec4 ball, mat4 sides, vec2 depths) {
+    float depth = view_depth(ball.xyz);
+    return uint(depth + ball.w >= depths.x && depth - ball.w <= depths.y
+        && all(greaterThanEqual(vec4(ball.xyz, 1.0) * sides, vec4(-ball.w))));
+}
+
 void main() {
     uvec3 cell = gl_GlobalInvocationID;
     mat4 rows = transpose(frame.clip_from_world[0]);
@@ -28,17 +35,21 @@ void main() {
     mat4 sides = mat4(
         side_plane(rows[0], rows[3], low.x), -side_plane(rows[0], rows[3], high.x),
         side_plane(rows[1], rows[3], low.y), -side_plane(rows[1], rows[3], high.y));
-    float near = slice_start(cell.z), far = slice_start(cell.z + 1);
+    vec2 depths = vec2(slice_start(cell.z), slice_start(cell.z + 1));
 
-    for (uint word = 0; word < words_per_cluster(); word++) {
+    for (uint word = 0; word < point_words(); word++) {
         uint bits = 0;
         for (uint i = 32 * word; i < min(32 * word + 32, frame.light_count); i++) {
-            PointLight light = point_lights.at[i];
-            float depth = view_depth(light.position);
-            bool reaches = depth + light.range >= near && depth - light.range <= far
-                && all(greaterThanEqual(vec4(light.position, 1.0) * sides, vec4(-light.range)));
-            bits |= uint(reaches) << (i % 32);
+            vec4 ball = vec4(point_lights.at[i].position, point_lights.at[i].range);
+            bits |= reaches(ball, sides, depths) << (i % 32);
         }
         clusters.at[first_cluster_word(cell) + word] = bits;
+    }
+    for (uint word = 0; word < spot_words(); word++) {
+        uint bits = 0;
+        for (uint i = 32 * word; i < min(32 * word + 32, frame.spot_count); i++) {
+            bits |= reaches(spot_lights.at[i].bounds, sides, depths) << (i % 32);
+        }
+        clusters.at[first_cluster_word(cell) + point_words() + word] = bits;
     }
 }

@@ -7,6 +7,7 @@ mod maps;
 mod post;
 mod shadows;
 mod skinning;
+mod spots;
 mod surfaces;
 
 use bunraku::{assets::Image, math::DVec3};

@@ -12,14 +12,14 @@ use bunraku::{
 const SUN: Vec3 = Vec3::new(0.6, 1.0, 0.35);
 
 #[derive(Clone, Copy)]
-struct Block {
-    center: Vec3,
-    size: Vec3,
+pub(super) struct Block {
+    pub(super) center: Vec3,
+    pub(super) size: Vec3,
 }
 
 impl Block {
     /// Whether the ray meets the block once that has grown by `margin` on each side.
-    fn stops(&self, ray: &Ray, margin: f64) -> bool {
+    pub(super) fn stops(&self, ray: &Ray, margin: f64) -> bool {
         let half = self.size.as_dvec3() / 2.0 + margin;
         let [a, b] =
             [-half, half].map(|side| (self.center.as_dvec3() + side - ray.origin) / ray.direction);

@@ -86,7 +86,7 @@ impl RenderFeature for Crystals {
             });
         };
         match point {
-            RenderPoint::Shadows => {
+            RenderPoint::Shadows | RenderPoint::SpotShadows => {
                 for (view, cascade) in (1..).zip(&mut targets.cascades) {
                     draw(graph.raster("crystal shadows").depth(cascade), &self.shadow, view);
                 }

@@ -23,6 +23,8 @@ pub struct ModelInstance {
     skinning: SkinningMethod,
     hidden_parts: Vec<usize>,
     casts_shadows: bool,
+    takes_decals: bool,
+    mark: u16,
     /// Whether `pose` was lent out since it was last resolved.
     is_touched: bool,
     resolved: Resolved,
@@ -63,6 +65,8 @@ impl ModelInstance {
             skinning,
             hidden_parts: Vec::new(),
             casts_shadows: true,
+            takes_decals: true,
+            mark: 0,
             is_touched: false,
             resolved,
             serial,
@@ -83,6 +87,12 @@ impl ModelInstance {
         self
     }
 
+    /// Keeps decals off it, as they are kept off every skinned model.
+    #[must_use]
+    pub fn without_decals(self) -> Self {
+        Self { takes_decals: false, ..self }
+    }
+
     /// The model.
     pub fn model(&self) -> &Arc<Model> {
         &self.model
@@ -99,9 +109,14 @@ impl ModelInstance {
         self.is_touched = true;
     }
 
-    /// Sets whether the sun casts its shadow.
+    /// Sets whether the sun and spot lights cast its shadow.
     pub fn set_casts_shadows(&mut self, casts_shadows: bool) {
         self.casts_shadows = casts_shadows;
+    }
+
+    /// Also draws it, as this number, into the frame's [`Marks`](crate::render::Marks). 0 stops that.
+    pub fn set_mark(&mut self, mark: u16) {
+        self.mark = mark;
     }
 
     /// Shows or hides the parts on the node of this name and below it.
@@ -193,6 +208,8 @@ impl ModelInstance {
         appearance.hidden_parts = &self.hidden_parts;
         appearance.skinning = self.resolved.skinning;
         appearance.casts_shadows = self.casts_shadows;
+        appearance.takes_decals = self.takes_decals;
+        appearance.mark = self.mark;
         appearance.hooks = hooks;
         appearance
     }

@@ -66,6 +66,11 @@ impl GlobalTransform {
         self.is_teleported = true;
     }
 
+    /// Whether [`Self::teleport`] was called in this step.
+    pub fn is_teleported(&self) -> bool {
+        self.is_teleported
+    }
+
     fn new(transform: Transform) -> Self {
         let local = between(&transform, &transform, 1.0);
         Self { world: local, local, before: transform, after: transform, is_teleported: false }

@@ -3,7 +3,8 @@
 use crate::{Context, GlobalTransform, ModelInstance, Result};
 use bunraku_graph::FrameGraph;
 use bunraku_render::{
-    InstanceId, MaterialHooks, PlacedLight, PointLight, Projection, Scene, Viewpoint,
+    InstanceId, MaterialHooks, PlacedLight, PlacedSpot, PointLight, Projection, Scene, SpotLight,
+    Viewpoint,
 };
 use glam::{DAffine3, DVec3, Quat};
 use hecs::Entity;
@@ -24,6 +25,7 @@ pub(super) struct Extractor {
     /// By entity index.
     mirrored: Vec<Option<Mirrored>>,
     lights: Vec<PlacedLight>,
+    spots: Vec<PlacedSpot>,
 }
 
 impl Extractor {
@@ -33,6 +35,9 @@ impl Extractor {
         graph: &mut FrameGraph,
         scene: &mut Scene,
     ) -> Result<()> {
+        if game.assets.prepares_marks() {
+            scene.prepare_marks();
+        }
         for (model, hooks) in game.assets.take_preparations() {
             scene.prepare(graph, &model, hooks)?;
         }
@@ -66,11 +71,18 @@ impl Extractor {
         let lights = game.world.query_mut::<(&PointLight, &GlobalTransform)>().into_iter();
         self.lights.clear();
         self.lights.extend(lights.map(|(light, global)| (*light, global.position())));
+        let spots = game.world.query_mut::<(&SpotLight, &GlobalTransform)>().into_iter();
+        self.spots.clear();
+        self.spots.extend(spots.map(|(light, at)| (*light, at.position(), at.rotation())));
         Ok(())
     }
 
     pub(super) fn lights(&self) -> &[PlacedLight] {
         &self.lights
+    }
+
+    pub(super) fn spots(&self) -> &[PlacedSpot] {
+        &self.spots
     }
 
     pub(super) fn instance_of(&self, entity: Entity) -> Option<InstanceId> {

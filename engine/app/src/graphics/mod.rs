@@ -65,6 +65,7 @@ impl Graphics {
         let game = &app.context;
         let mut input = FrameInput::new(extract::viewpoint(game), &self.settings);
         input.lights = self.extractor.lights();
+        input.spots = self.extractor.spots();
         input.time = game.clocks.game_time() as f32;
         let mut result = Ok(());
         self.renderer.draw(&mut self.graph, &input, output, |point, graph, targets| {

@@ -103,7 +103,8 @@ impl Section for ShadowSettings {
     fn fields(&mut self) -> Vec<Field<'_>> {
         let filters = &[("narrow", ShadowFilter::Narrow), ("wide", ShadowFilter::Wide)];
         vec![
-            Field::integer("cascades", &mut self.cascades, 0..=4).about("0 turns shadows off"),
+            Field::integer("cascades", &mut self.cascades, 0..=4)
+                .about("0 turns the sun's shadows off"),
             Field::integer("size", &mut self.size, 64..=8192)
                 .unit("texels")
                 .about("The side of each cascade"),
@@ -115,6 +116,11 @@ impl Section for ShadowSettings {
                 .about("The view depth where they end"),
             Field::choice("filter", &mut self.filter, filters)
                 .about("Softens over 4x4 or 6x6 texels"),
+            Field::integer("spots", &mut self.spots, 0..=4)
+                .about("How many spot lights cast shadows"),
+            Field::integer("spot_size", &mut self.spot_size, 64..=8192)
+                .unit("texels")
+                .about("The side of each spot light's map"),
         ]
     }
 }

@@ -13,7 +13,7 @@ use crate::{
 use bunraku_gpu::{ComputePipeline, Device};
 use bunraku_graph::{Buffer, ComputePass, FrameGraph, Readback};
 use bunraku_shaders::render as shaders;
-use glam::Vec2;
+use glam::{Mat4, Vec2};
 use std::collections::VecDeque;
 
 /// The size of a `VkDrawIndexedIndirectCommand`.
@@ -28,12 +28,22 @@ shader_struct! {
         group_count: u32,
         word_count: u32,
         view_count: u32,
+        first_spot_view: u32,
+        mark_view: u32,
         pool_capacity: u32,
         blended_count: u32,
         camera_passes: u32,
         tolerance: f32,
         shadow_tolerance: f32,
     }
+}
+
+/// The views that follow the camera's, in order.
+pub(crate) struct Views<'a> {
+    pub(crate) cascades: usize,
+    pub(crate) spots: &'a [Mat4],
+    /// Whether the camera has a second view, of the marked instances.
+    pub(crate) has_marks: bool,
 }
 
 /// What culling leaves for skinning and drawing.
@@ -106,7 +116,7 @@ impl Culling {
         graph: &mut FrameGraph,
         input: &FrameInput<'_>,
         size: Vec2,
-        cascades: usize,
+        views: &Views<'_>,
         batches: &Batches,
         pool: &mut Pool,
     ) -> Option<Culled> {
@@ -118,10 +128,9 @@ impl Culling {
         self.blended_rows.clear();
         self.blended_rows.extend(batches.blended.iter().map(|part| part.row));
         let blended = graph.upload("blended order", &self.blended_rows);
-        let mut work =
-            Work::new(graph, sizes(input, size, cascades, batches, pool), tables, blended);
+        let mut work = Work::new(graph, sizes(input, size, views, batches, pool), tables, blended);
 
-        self.pick_levels(graph, &mut work, pool);
+        self.pick_levels(graph, &mut work, pool, views.spots);
         let (skin_dispatches, skin_jobs) = self.assign(graph, &mut work, pool, batches.batch_count);
         self.count(graph, &mut work, pool);
         let (commands, command_counts) = self.write_commands(graph, &mut work);
@@ -131,8 +140,10 @@ impl Culling {
         Some(Culled { sizes, parts, commands, command_counts, records, skin_dispatches, skin_jobs })
     }
 
-    fn pick_levels(&self, graph: &mut FrameGraph, work: &mut Work, pool: &Pool) {
+    fn pick_levels(&self, graph: &mut FrameGraph, work: &mut Work, pool: &Pool, spots: &[Mat4]) {
+        let spots = graph.upload("spot views", spots);
         work.pass(graph, "cull", &self.cull)
+            .read("spot_views", spots)
             .read("leases", pool.leases)
             .read("pool", pool.state)
             .write("verdicts", &mut work.verdicts)
@@ -218,7 +229,7 @@ impl Work {
             tables,
             blended,
             counters: graph.buffer("cull counters", size_of::<Counters>() as u64),
-            verdicts: list(graph, "verdicts", sizes.part_count, 4),
+            verdicts: list(graph, "verdicts", sizes.part_count, 8),
             members: list(graph, "bucket members", words, 4),
             members_before: list(graph, "bucket ranks", words, 4),
             spans: list(graph, "bucket spans", sizes.view_count * sizes.bucket_count, 8),
@@ -252,18 +263,22 @@ fn list(graph: &mut FrameGraph, name: &'static str, length: u32, element_bytes: 
 fn sizes(
     input: &FrameInput<'_>,
     size: Vec2,
-    cascades: usize,
+    views: &Views<'_>,
     batches: &Batches,
     pool: &Pool,
 ) -> Sizes {
     let settings = &input.settings.meshes;
     let pixel = 2.0 * input.viewpoint.projection.half_height_at(1.0) / size.y;
+    let first_spot_view = 1 + views.cascades as u32;
+    let mark_view = first_spot_view + views.spots.len() as u32;
     Sizes {
         part_count: batches.part_count,
         bucket_count: batches.bucket_count,
         group_count: batches.groups.len() as u32,
         word_count: batches.word_count,
-        view_count: 1 + cascades as u32,
+        view_count: mark_view + u32::from(views.has_marks),
+        first_spot_view,
+        mark_view,
         pool_capacity: pool.capacity,
         blended_count: batches.blended.len() as u32,
         camera_passes: 1 + u32::from(settings.depth_prepass),

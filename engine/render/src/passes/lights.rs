@@ -1,10 +1,10 @@
-//! Point lights, listed for each cell of the view.
+//! Point lights, and the list of the point and spot lights in each cell of the view.
 
-use crate::{FrameInput, RenderError, layout::shader_struct};
+use crate::{FrameInput, RenderError, Viewpoint, layout::shader_struct};
 use bunraku_gpu::{ComputePipeline, Device};
 use bunraku_graph::FrameGraph;
 use bunraku_shaders::render::CLUSTERS_COMP;
-use glam::{DVec3, Vec2, Vec3};
+use glam::{DVec3, Vec2, Vec3, Vec4};
 
 /// The most point lights that one picture shows. Past it the farthest go out, with a warning.
 pub const MAX_POINT_LIGHTS: usize = 1024;
@@ -50,6 +50,24 @@ shader_struct! {
     }
 }
 
+/// The four planes at the edges of the picture, facing inward.
+pub(super) struct ViewSides([Vec4; 4]);
+
+impl ViewSides {
+    pub(super) fn new(viewpoint: &Viewpoint, size: Vec2) -> Self {
+        let rows = viewpoint.clip_from_world(size.x / size.y).transpose();
+        Self([rows.x_axis, -rows.x_axis, rows.y_axis, -rows.y_axis].map(|row| {
+            let plane = rows.w_axis + row;
+            plane / plane.truncate().length()
+        }))
+    }
+
+    /// `ball` is a centre, relative to the camera, and a radius.
+    pub(super) fn are_reached_by(&self, ball: Vec4) -> bool {
+        self.0.iter().all(|plane| plane.dot(ball.with_w(1.0)) > -ball.w)
+    }
+}
+
 pub(crate) struct Lights {
     pipeline: ComputePipeline,
     visible: Vec<LightRow>,
@@ -69,11 +87,7 @@ impl Lights {
         input: &FrameInput<'_>,
         size: Vec2,
     ) -> u32 {
-        let rows = input.viewpoint.clip_from_world(size.x / size.y).transpose();
-        let sides = [rows.x_axis, -rows.x_axis, rows.y_axis, -rows.y_axis].map(|row| {
-            let plane = rows.w_axis + row;
-            plane / plane.truncate().length()
-        });
+        let sides = ViewSides::new(&input.viewpoint, size);
         let lights = input.lights.iter().map(|(light, position)| LightRow {
             position: (*position - input.viewpoint.position).as_vec3(),
             range: light.range,
@@ -82,8 +96,8 @@ impl Lights {
         });
         self.visible.clear();
         self.visible.extend(lights.filter(|light| {
-            let reaches = |plane: &glam::Vec4| plane.dot(light.position.extend(1.0)) > -light.range;
-            light.range > 0.0 && light.color.max_element() > 0.0 && sides.iter().all(reaches)
+            let is_near = sides.are_reached_by(light.position.extend(light.range));
+            light.range > 0.0 && light.color.max_element() > 0.0 && is_near
         }));
         self.keep_nearest();
         let buffer = graph.upload("point lights", &self.visible);
@@ -92,12 +106,12 @@ impl Lights {
     }
 
     /// Offers each cell's lights to every later pass.
-    pub(crate) fn cluster(&self, graph: &mut FrameGraph) {
+    pub(crate) fn cluster(&self, graph: &mut FrameGraph, spot_count: u32) {
         let mut clusters = graph.upload::<u32>("no light clusters", &[]);
-        if !self.visible.is_empty() {
-            let words =
-                CLUSTER_GRID.iter().product::<u32>() as usize * self.visible.len().div_ceil(32);
-            clusters = graph.buffer("light clusters", 4 * words as u64);
+        let words_each = self.visible.len().div_ceil(32) as u32 + spot_count.div_ceil(32);
+        if words_each > 0 {
+            let words = CLUSTER_GRID.iter().product::<u32>() * words_each;
+            clusters = graph.buffer("light clusters", 4 * u64::from(words));
             graph
                 .compute("cluster lights", &self.pipeline)
                 .write("clusters", &mut clusters)

@@ -5,7 +5,7 @@ use super::{
     skin::Pool,
 };
 use crate::{
-    FrameTargets,
+    FrameTargets, MARK_FORMAT, Marks,
     scene::{
         batches::{Batches, BlendedPart, Group},
         geometry::GeometryBuffers,
@@ -13,8 +13,8 @@ use crate::{
     },
     sky::Background,
 };
-use bunraku_gpu::{BindGroup, vk};
-use bunraku_graph::{FrameGraph, RasterCommands, RasterPass};
+use bunraku_gpu::{BindGroup, ImageDesc, vk};
+use bunraku_graph::{FrameGraph, Image, RasterCommands, RasterPass};
 
 const MATERIAL_SET: u32 = 2;
 const VERTEX_TEXTURE_SET: u32 = 3;
@@ -59,6 +59,18 @@ impl MeshDraws<'_> {
         });
     }
 
+    /// The graph drops this pass if nothing reads the result.
+    pub(crate) fn draw_marks(&self, graph: &mut FrameGraph, depth: Image) -> Option<Marks> {
+        let sizes = self.culled.map(|it| it.sizes).filter(|it| it.mark_view < it.view_count)?;
+        let mut numbers = graph.image("marks", ImageDesc::new(MARK_FORMAT, depth.size()));
+        let mut depth = graph.image_like("mark depth", depth);
+        let pass = self.pass(graph, "marks").clear_color(&mut numbers, [0.0; 4]);
+        pass.clear_depth(&mut depth, 0.0).commands(|commands| {
+            self.draw_view_as(commands, MeshPass::Marks, sizes.mark_view, CAMERA_VIEW);
+        });
+        Some(Marks { numbers, depth })
+    }
+
     /// One call for each run of neighbours in depth that share their state.
     pub(crate) fn draw_blended(&self, graph: &mut FrameGraph, targets: &mut FrameTargets) {
         let Some(culled) = self.culled.filter(|culled| culled.sizes.blended_count > 0) else {
@@ -101,6 +113,17 @@ impl MeshDraws<'_> {
 
     /// One call for each side of each group that can have members in `view`.
     pub(crate) fn draw_view(&self, commands: &mut RasterCommands<'_>, pass: MeshPass, view: u32) {
+        self.draw_view_as(commands, pass, view, view);
+    }
+
+    /// Draws what culling found for `view` through another of the `frame` block's projections.
+    pub(crate) fn draw_view_as(
+        &self,
+        commands: &mut RasterCommands<'_>,
+        pass: MeshPass,
+        view: u32,
+        projection: u32,
+    ) {
         let Some(culled) = &self.culled else { return };
         for (index, group) in (0..).zip(&self.batches.groups) {
             let has_source = match group.source {
@@ -111,7 +134,7 @@ impl MeshDraws<'_> {
             if !has_source || (group.is_blended && view == CAMERA_VIEW) {
                 continue;
             }
-            self.bind(commands, culled, group, pass, view);
+            self.bind(commands, culled, group, pass, projection);
 
             for side in (0..2).filter(|side| group.sides[*side]) {
                 let row = 2 * view + side as u32;

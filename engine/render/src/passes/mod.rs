@@ -7,3 +7,4 @@ pub(crate) mod lights;
 pub(crate) mod meshes;
 pub(crate) mod shadows;
 pub(crate) mod skin;
+pub(crate) mod spots;

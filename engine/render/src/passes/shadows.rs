@@ -17,7 +17,7 @@ const CASCADE_FADE: f32 = 0.1;
 const GEOMETRIC_SHARE: f32 = 0.8;
 /// Texels left free at each edge for the filter, the normal offset and snapping.
 const BORDER: f32 = 6.0;
-const MIN_SIZE: u32 = 64;
+pub(crate) const MIN_SIZE: u32 = 64;
 
 shader_struct! {
     struct Cascade as "Cascade" in bunraku_shaders::render::SKY_FRAG, tested by cascade_matches {
@@ -155,6 +155,8 @@ pub(crate) fn share(graph: &mut FrameGraph, mut map: Image, cascades: &Cascades)
     }
     let map = graph.latest(map);
     graph.share_image("shadow_map", map, SamplerDesc::NEAREST_CLAMP);
+    // Shaders need some image here, and this one costs nothing.
+    graph.share_image("spot_shadow_map", map, SamplerDesc::NEAREST_CLAMP);
 }
 
 #[cfg(test)]

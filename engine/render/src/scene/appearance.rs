@@ -44,8 +44,12 @@ pub struct Appearance<'a> {
     pub hidden_parts: &'a [usize],
     /// The method that its palettes were built for.
     pub skinning: SkinningMethod,
-    /// Whether it is drawn into the shadow cascades.
+    /// Whether it is drawn into the shadow maps.
     pub casts_shadows: bool,
+    /// Whether decals show on it. They never do on a skinned model.
+    pub takes_decals: bool,
+    /// Its number in the frame's [`Marks`](crate::Marks), or 0 to leave it out.
+    pub mark: u16,
     /// Changes to its materials.
     pub hooks: Option<&'a MaterialHooks>,
 }
@@ -56,6 +60,8 @@ impl Default for Appearance<'_> {
             hidden_parts: &[],
             skinning: SkinningMethod::Linear,
             casts_shadows: true,
+            takes_decals: true,
+            mark: 0,
             hooks: None,
         }
     }

@@ -24,7 +24,7 @@ shader_struct! {
         morph_weights: u32,
         blends_methods: u32,
         margin: f32,
-        casts_shadows: u32,
+        shadow_and_mark: u32,
     }
 }
 
@@ -37,6 +37,7 @@ pub(crate) struct Instance {
     pub(crate) is_changed: bool,
     pub(crate) transform: DAffine3,
     pub(crate) hidden_parts: Vec<usize>,
+    pub(crate) takes_decals: bool,
     pub(crate) hooks: Option<MaterialShaders>,
     pub(crate) shaders: ShadersId,
     /// Its vectors in the palette buffer.
@@ -57,12 +58,13 @@ impl Instance {
             model_index,
             data: InstanceData {
                 transform: [Vec4::X, Vec4::Y, Vec4::Z],
-                casts_shadows: 1,
+                shadow_and_mark: 1,
                 ..Default::default()
             },
             is_changed: true,
             transform: DAffine3::IDENTITY,
             hidden_parts: Vec::new(),
+            takes_decals: true,
             hooks: None,
             shaders: ShadersId::STANDARD,
             palette: 0..0,
@@ -102,6 +104,10 @@ impl Instance {
             self.part_centers.extend(centers);
         }
         has_flipped
+    }
+
+    pub(crate) fn is_marked(&self) -> bool {
+        self.data.shadow_and_mark > 1
     }
 
     pub(crate) fn has_pose(&self) -> bool {

@@ -52,6 +52,7 @@ pub struct Scene {
     lease_ranges: Ranges,
     batches: Batches,
     batches_are_stale: bool,
+    has_marks: bool,
     last_pose_version: u32,
     anisotropy: u32,
 }
@@ -70,6 +71,7 @@ impl Scene {
             lease_ranges: Ranges::new(),
             batches: Batches::new(),
             batches_are_stale: true,
+            has_marks: false,
             last_pose_version: 0,
             anisotropy: 1,
         }
@@ -91,6 +93,11 @@ impl Scene {
         let index = self.model_index(graph, model)?;
         let shaders = self.pipelines.shaders_id(hooks);
         self.models[index].build_pipelines(&mut self.pipelines, shaders)
+    }
+
+    /// From now on, builds the pipelines for marks with each model's others.
+    pub fn prepare_marks(&mut self) {
+        self.batches_are_stale |= !std::mem::replace(&mut self.pipelines.builds_marks, true);
     }
 
     /// Adds an instance at the origin. It is drawn once it has a pose.
@@ -125,7 +132,7 @@ impl Scene {
         let instance = &mut self.instances[id.0];
         let mut data = InstanceData {
             blends_methods: u32::from(appearance.skinning == SkinningMethod::Blended),
-            casts_shadows: u32::from(appearance.casts_shadows),
+            shadow_and_mark: u32::from(appearance.casts_shadows) | u32::from(appearance.mark) << 1,
             parameters: appearance.hooks.map(|hooks| hooks.parameters).unwrap_or_default(),
             margin: appearance.hooks.map_or(0.0, |hooks| hooks.margin),
             ..instance.data
@@ -142,8 +149,15 @@ impl Scene {
             appearance.hidden_parts.clone_into(&mut instance.hidden_parts);
             self.batches_are_stale = true;
         }
+        if instance.takes_decals != appearance.takes_decals {
+            instance.takes_decals = appearance.takes_decals;
+            self.batches_are_stale = true;
+        }
         instance.is_changed |= bytemuck::bytes_of(&data) != bytemuck::bytes_of(&instance.data);
         instance.data = data;
+        if appearance.mark != 0 {
+            self.prepare_marks();
+        }
     }
 
     /// Gives an instance a new pose, which is uploaded and skinned again. `palette` is of the
@@ -192,6 +206,10 @@ impl Scene {
         &self.batches
     }
 
+    pub(crate) fn has_marks(&self) -> bool {
+        self.has_marks
+    }
+
     pub(crate) fn sort_blended(&mut self, viewpoint: &Viewpoint) {
         self.batches.sort_blended(&self.instances, viewpoint);
     }
@@ -207,8 +225,10 @@ impl Scene {
         self.batches.flush(graph)?;
 
         let mut end = 1;
+        self.has_marks = false;
         for (index, instance) in &mut self.instances {
             end = index as u32 + 1;
+            self.has_marks |= instance.is_marked();
             if std::mem::take(&mut instance.is_changed) {
                 self.instance_data.write(index as u32, [instance.data]);
             }

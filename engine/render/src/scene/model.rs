@@ -50,7 +50,11 @@ impl GpuModel {
         let mut textures = HashMap::new();
         let parts = model.parts().iter();
         let parts = parts.map(|part| upload_part(graph, model, part, &materials, &mut textures));
-        let parts = parts.collect::<Result<Vec<_>, _>>()?;
+        let mut parts = parts.collect::<Result<Vec<_>, _>>()?;
+        if parts.iter().any(|part| part.is_skinned) {
+            // A character's helmet is rigid, but no more ground than its head.
+            parts.iter_mut().for_each(|part| part.features |= Features::REFUSES_DECALS);
+        }
         let triangles = |part: &usize| model.meshes()[model.parts()[*part].mesh].triangles().len();
         let mut seeks_shells = vec![false; model.meshes().len()];
         for (part, uploaded) in model.parts().iter().zip(&parts) {

@@ -13,7 +13,8 @@ use bunraku_shaders::{Shader, render::STANDARD_MATERIAL};
 /// The material of one part of a model, on the device, for a vertex shader of the caller's own.
 ///
 /// That shader defines `VERTEX_STAGE`, includes `<bunraku/material/interface.glsl>`, and writes the
-/// varyings there. The engine's fragment stage then shades the part as it does any model.
+/// varyings there. The engine's fragment stage then shades the part as it does any model. It takes no
+/// decals.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PartMaterial {
     group: BindGroup,
@@ -35,7 +36,8 @@ impl PartMaterial {
         let materials = materials.collect::<Result<Vec<_>, _>>()?;
         let parts = model.parts().iter().map(|part| Self {
             group: materials[part.material].group.clone(),
-            features: materials[part.material].features_on(&model.meshes()[part.mesh]),
+            features: materials[part.material].features_on(&model.meshes()[part.mesh])
+                | Features::REFUSES_DECALS,
         });
         Ok(parts.collect())
     }

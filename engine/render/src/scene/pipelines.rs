@@ -1,9 +1,9 @@
 //! The pipelines that draw meshes, one set for each combination that a loaded model needs.
 
 use super::geometry::Attributes;
-use crate::{COLOR_FORMAT, DEPTH_FORMAT, RenderError, SHADOW_FORMAT};
+use crate::{COLOR_FORMAT, DEPTH_FORMAT, MARK_FORMAT, RenderError, SHADOW_FORMAT};
 use bunraku_gpu::{Blend, Device, RasterDesc, RasterPipeline, vk};
-use bunraku_shaders::{MaterialShaders, render::STANDARD_MATERIAL};
+use bunraku_shaders::{MaterialShaders, Shader, render::STANDARD_MATERIAL};
 use std::{collections::HashMap, mem::offset_of};
 
 /// The size of a `DrawRecord` in `cull/types.glsl`.
@@ -25,6 +25,7 @@ bitflags::bitflags! {
         const ALPHA_BLEND = 512;
         const UNLIT = 1024;
         const DOUBLE_SIDED = 2048;
+        const REFUSES_DECALS = 4096;
     }
 }
 
@@ -59,6 +60,18 @@ pub enum MeshPass {
     Depth,
     /// Into the colour and depth images.
     Color,
+    /// Into the [`Marks`](crate::Marks). The vertex stage defines `WRITES_MARK` and writes `mark`.
+    Marks,
+}
+
+impl MeshPass {
+    fn stages(self, shaders: &MaterialShaders) -> [Shader; 2] {
+        match self {
+            Self::Shadow | Self::Depth => shaders.depth(),
+            Self::Color => shaders.color(),
+            Self::Marks => shaders.marks(),
+        }
+    }
 }
 
 /// Stands for a material's shaders.
@@ -71,7 +84,7 @@ impl ShadersId {
 
 /// One pipeline for each [`MeshPass`].
 #[derive(Clone)]
-pub(crate) struct PassPipelines([RasterPipeline; 3]);
+pub(crate) struct PassPipelines([RasterPipeline; 4]);
 
 impl PassPipelines {
     pub(crate) fn of(&self, pass: MeshPass) -> &RasterPipeline {
@@ -81,13 +94,20 @@ impl PassPipelines {
 
 pub(crate) struct Pipelines {
     device: Device,
+    /// Until this is set, nothing draws marks, and the depth pipeline fills their place.
+    pub(crate) builds_marks: bool,
     shaders: Vec<MaterialShaders>,
     built: HashMap<(ShadersId, Features, Source, MeshPass), RasterPipeline>,
 }
 
 impl Pipelines {
     pub(crate) fn new(device: &Device) -> Self {
-        Self { device: device.clone(), shaders: vec![STANDARD_MATERIAL], built: HashMap::new() }
+        Self {
+            device: device.clone(),
+            builds_marks: false,
+            shaders: vec![STANDARD_MATERIAL],
+            built: HashMap::new(),
+        }
     }
 
     pub(crate) fn shaders_id(&mut self, shaders: Option<MaterialShaders>) -> ShadersId {
@@ -105,6 +125,7 @@ impl Pipelines {
         features: Features,
         source: Source,
     ) -> Result<PassPipelines, RenderError> {
+        let marks = if self.builds_marks { MeshPass::Marks } else { MeshPass::Depth };
         let mut pipeline = |pass, features| -> Result<_, RenderError> {
             let key = (shaders, features, source, pass);
             if let Some(pipeline) = self.built.get(&key) {
@@ -120,6 +141,7 @@ impl Pipelines {
             pipeline(MeshPass::Shadow, features.for_depth())?,
             pipeline(MeshPass::Depth, features.for_depth())?,
             pipeline(MeshPass::Color, features)?,
+            pipeline(marks, features.for_depth())?,
         ]))
     }
 }
@@ -130,7 +152,7 @@ fn describe(
     source: Source,
     pass: MeshPass,
 ) -> RasterDesc {
-    let [vertex, _] = if pass == MeshPass::Color { shaders.color() } else { shaders.depth() };
+    let [vertex, _] = pass.stages(shaders);
     let desc = with_vertex_input(RasterDesc::new(vertex))
         .specialization(&[source as u32, features.bits()]);
     with_fragment_stage(desc, shaders, features, pass)
@@ -143,14 +165,18 @@ pub(crate) fn with_fragment_stage(
     features: Features,
     pass: MeshPass,
 ) -> RasterDesc {
-    let [_, fragment] = if pass == MeshPass::Color { shaders.color() } else { shaders.depth() };
-    if pass == MeshPass::Color || shaders.discards() || features.contains(Features::ALPHA_MASK) {
+    let [_, fragment] = pass.stages(shaders);
+    let has_color = matches!(pass, MeshPass::Color | MeshPass::Marks);
+    if has_color || shaders.discards() || features.contains(Features::ALPHA_MASK) {
         desc = desc.fragment(fragment);
     }
     let nearer = vk::CompareOp::GREATER_OR_EQUAL;
     match pass {
         MeshPass::Shadow => desc.depth(SHADOW_FORMAT, nearer, true).depth_clamp(),
         MeshPass::Depth => desc.depth(DEPTH_FORMAT, nearer, true),
+        MeshPass::Marks => {
+            desc.color(MARK_FORMAT, Blend::Replace).depth(DEPTH_FORMAT, nearer, true)
+        }
         MeshPass::Color if features.contains(Features::ALPHA_BLEND) => {
             desc.color(COLOR_FORMAT, Blend::Premultiplied).depth(DEPTH_FORMAT, nearer, false)
         }

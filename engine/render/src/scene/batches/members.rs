@@ -73,9 +73,13 @@ pub(super) fn sorted_entries(instances: &Slab<Instance>, models: &Slab<GpuModel>
             if instance.hidden_parts.binary_search(&part).is_ok() {
                 continue;
             }
+            let mut features = uploaded.features;
+            if !instance.takes_decals {
+                features |= Features::REFUSES_DECALS;
+            }
             let group = GroupKey {
                 shaders: instance.shaders,
-                features: uploaded.features,
+                features,
                 deforms: uploaded.vertex_texture.is_some(),
                 model: instance.model_index,
                 material: source.material,
