@@ -1,0 +1,2 @@
+//! People with bodies, faces and clothes.
+#![forbid(unsafe_code)]
