@@ -21,7 +21,7 @@ pub use extension::{
 };
 pub use passes::lights::{MAX_POINT_LIGHTS, PlacedLight, PointLight};
 pub use passes::spots::{MAX_SPOT_LIGHTS, PlacedSpot, SpotLight};
-pub use renderer::{FrameInput, Renderer};
+pub use renderer::{FrameInput, MIN_RENDER_SCALE, Renderer};
 pub use scene::{
     Appearance, InstanceId, MaterialHooks, MeshPass, PartMaterial, Scene, VertexBinding,
     VertexTexture,

@@ -21,6 +21,9 @@ use bunraku_gpu::{BindGroup, ImageDesc, vk};
 use bunraku_graph::{FrameGraph, Image};
 use glam::{UVec2, Vec3};
 
+/// The least [`FrameInput::render_scale`].
+pub const MIN_RENDER_SCALE: f32 = 0.25;
+
 /// What changes from frame to frame, besides the [`Scene`].
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -35,12 +38,21 @@ pub struct FrameInput<'a> {
     pub spots: &'a [PlacedSpot],
     /// Game time in seconds, for shaders.
     pub time: f32,
+    /// The share of the output's width and height at which all before [`RenderPoint::Overlay`] is
+    /// drawn, up to 1.
+    pub render_scale: f32,
 }
 
 impl<'a> FrameInput<'a> {
     /// A frame at time 0 with no light but the sun and the sky.
     pub fn new(viewpoint: Viewpoint, settings: &'a RenderSettings) -> Self {
-        Self { viewpoint, settings, lights: &[], spots: &[], time: 0.0 }
+        Self { viewpoint, settings, lights: &[], spots: &[], time: 0.0, render_scale: 1.0 }
+    }
+
+    fn scene_size(&self, output: [u32; 2]) -> [u32; 2] {
+        let scale =
+            if self.render_scale < 1.0 { self.render_scale.max(MIN_RENDER_SCALE) } else { 1.0 };
+        output.map(|side| ((side as f32 * scale).round() as u32).max(1))
     }
 }
 
@@ -92,7 +104,7 @@ impl Renderer {
         output: &mut Image,
         mut extend: impl FnMut(RenderPoint, &mut FrameGraph, &mut FrameTargets),
     ) -> Result<(), RenderError> {
-        let (settings, size) = (input.settings, output.size());
+        let (settings, size) = (input.settings, input.scene_size(output.size()));
         let extent = UVec2::from(size).as_vec2();
 
         let geometry = self.scene.share(graph)?;
@@ -160,7 +172,7 @@ impl Renderer {
         extend(RenderPoint::PostProcess, graph, &mut targets);
 
         let glow = self.bloom.spread(graph, targets.color, &settings.post);
-        self.display.finish(graph, targets.color, glow, &settings.post, output);
+        self.display.finish(graph, targets.color, glow, &settings.post, size, output);
         targets.color = *output;
         extend(RenderPoint::Overlay, graph, &mut targets);
         if targets.color.is_same_image(*output) {

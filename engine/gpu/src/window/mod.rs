@@ -48,6 +48,15 @@ impl Swapchain {
         }
     }
 
+    /// Sets whether images wait for the display, from the next one on.
+    pub fn set_vsync(&mut self, vsync: bool) {
+        if std::mem::replace(&mut self.vsync, vsync) != vsync
+            && let Some(chain) = &self.chain
+        {
+            chain.mark_outdated();
+        }
+    }
+
     /// An 8-bit UNORM format in the sRGB colour space: shaders do the encoding.
     pub fn format(&self) -> vk::Format {
         self.surface.format

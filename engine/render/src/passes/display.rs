@@ -1,10 +1,10 @@
-//! From radiance to the finished picture: tone mapping, then anti-aliasing.
+//! From radiance to the finished picture: tone mapping, anti-aliasing, then enlarging.
 
 use super::bloom::{Glow, texel};
 use crate::{PostSettings, RenderError, layout::shader_struct};
-use bunraku_gpu::{Blend, Device, RasterDesc, RasterPipeline, vk};
+use bunraku_gpu::{Blend, Device, ImageDesc, RasterDesc, RasterPipeline, vk};
 use bunraku_graph::{FrameGraph, Image};
-use bunraku_shaders::render::{ANTI_ALIAS_FRAG, FULLSCREEN_VERT, TONE_MAP_FRAG};
+use bunraku_shaders::render::{ANTI_ALIAS_FRAG, FULLSCREEN_VERT, TONE_MAP_FRAG, UPSCALE_FRAG};
 
 shader_struct! {
     struct ToneMapping as "Constants" in TONE_MAP_FRAG, tested by tone_mapping_matches {
@@ -17,6 +17,8 @@ shader_struct! {
 pub(crate) struct Display {
     tone_map: RasterPipeline,
     anti_alias: RasterPipeline,
+    upscale: RasterPipeline,
+    format: vk::Format,
 }
 
 impl Display {
@@ -27,10 +29,30 @@ impl Display {
         Ok(Self {
             tone_map: device.raster_pipeline("tone map", &desc(TONE_MAP_FRAG))?,
             anti_alias: device.raster_pipeline("anti-alias", &desc(ANTI_ALIAS_FRAG))?,
+            upscale: device.raster_pipeline("upscale", &desc(UPSCALE_FRAG))?,
+            format,
         })
     }
 
+    /// `size` is that at which the scene was drawn.
     pub(crate) fn finish(
+        &self,
+        graph: &mut FrameGraph,
+        radiance: Image,
+        glow: Option<Glow>,
+        settings: &PostSettings,
+        size: [u32; 2],
+        output: &mut Image,
+    ) {
+        if size == output.size() {
+            return self.develop(graph, radiance, glow, settings, output);
+        }
+        let mut small = graph.image("scaled picture", ImageDesc::new(self.format, size));
+        self.develop(graph, radiance, glow, settings, &mut small);
+        graph.raster("upscale").read("picture", small).color(output).fullscreen(&self.upscale);
+    }
+
+    fn develop(
         &self,
         graph: &mut FrameGraph,
         radiance: Image,
