@@ -41,6 +41,9 @@ impl Terminal {
         for name in ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET", "BUNRAKU_LOG"] {
             command.env_remove(name);
         }
+        for name in ["XDG_DATA_HOME", "APPDATA"] {
+            command.env(name, self.path("data"));
+        }
         command.envs(self.variables.iter().cloned());
         command
     }

@@ -1,11 +1,13 @@
 //! A game: its state, its systems, and the loop that runs them.
 
 use crate::{
-    Context, InputEvent, InputRecorder, InputScript, Result, Section, Stage, System,
+    Context, Result, Section, Stage, System,
     clocks::RATE,
     components::{self, transform},
     graphics::{FeatureFactory, RenderFeature},
-    input::Phase,
+    input::{Feed, Phase},
+    saving::{self, Registry, Roster},
+    scenes::Change,
     schedule::Schedule,
     state_hash::HashedComponent,
     threads,
@@ -30,10 +32,14 @@ pub struct App {
     pub(crate) feature_factories: Vec<FeatureFactory>,
     pub(crate) hashed_components: Vec<HashedComponent>,
     seed: u64,
-    pub(crate) input_recorder: Option<InputRecorder>,
-    script: InputScript,
-    /// Events from the window, which wait for the next tick.
-    live_events: Vec<InputEvent>,
+    pub(crate) saved_parts: Registry,
+    /// The entities as the start left them.
+    pub(crate) roster: Option<Roster>,
+    pub(crate) feed: Feed,
+    /// The scene or the save that is on its way.
+    pub(crate) change: Option<Change>,
+    /// Tells this game from the one that a load or a change of scene puts in its place.
+    pub(crate) serial: u64,
 }
 
 impl Default for App {
@@ -58,11 +64,14 @@ impl App {
             feature_factories: Vec::new(),
             hashed_components: Vec::new(),
             seed,
-            input_recorder: None,
-            script: InputScript::default(),
-            live_events: Vec::new(),
+            saved_parts: Registry::default(),
+            roster: None,
+            feed: Feed::default(),
+            change: None,
+            serial: 0,
         };
         components::add_systems(&mut app);
+        saving::add_engine_parts(&mut app.saved_parts);
         app
     }
 
@@ -75,6 +84,12 @@ impl App {
     /// Adds a system after those that the stage has.
     pub fn add_system(&mut self, stage: Stage, system: System) -> &mut Self {
         self.schedule.add(stage, system);
+        self
+    }
+
+    /// Adds a system before all that the stage has, the engine's too.
+    pub fn add_system_first(&mut self, stage: Stage, system: System) -> &mut Self {
+        self.schedule.add_first(stage, system);
         self
     }
 
@@ -99,44 +114,39 @@ impl App {
         self
     }
 
-    /// Plays a script's events as their ticks come. [`Scene::replay`](crate::Scene::replay) also
-    /// takes over a recording's seed and settings.
-    pub fn set_input_script(&mut self, script: InputScript) -> &mut Self {
-        self.script = script;
-        self
-    }
-
-    /// The script that it plays, which is empty by default.
-    pub fn input_script(&self) -> &InputScript {
-        &self.script
-    }
-
     /// The seed that it was made with.
     pub fn seed(&self) -> u64 {
         self.seed
     }
 
-    /// Queues an event for the next tick, as a window does.
-    pub fn send_input(&mut self, event: InputEvent) {
-        self.live_events.push(event);
+    /// The real ticks that it has run, as input scripts count them. Unlike
+    /// [`Clocks::ticks`](crate::Clocks::ticks), they count on through loads and changes of scene.
+    pub fn ticks(&self) -> u64 {
+        self.feed.ticks
     }
 
     /// Lets real time pass, and runs the ticks and game steps that fall due.
     pub fn advance(&mut self, seconds: f64) -> Result<()> {
         self.start()?;
         self.context.clocks.pass(seconds);
-        while self.context.clocks.tick() {
+        while self.context.clocks.is_tick_due() {
+            if !self.finish_change()? {
+                self.context.clocks.drop_due_ticks();
+                break;
+            }
             self.tick()?;
-            if let Some(recording) = self.script.recording() {
+            self.serve_requests();
+            if let Some(recording) = self.input_script().recording() {
                 recording.check_replay(self);
             }
         }
         Ok(())
     }
 
-    /// Advances to the end of this many ticks since the start. Time never goes back.
+    /// Advances until [`Self::ticks`] is `tick`. Time never goes back.
     pub fn advance_to_tick(&mut self, tick: u64) -> Result<()> {
-        self.advance(tick as f64 / RATE - self.context.clocks.real_time())
+        let ticks = tick as f64 - self.ticks() as f64;
+        self.advance((ticks + self.context.clocks.ticks_ahead()) / RATE)
     }
 
     /// Runs the stages of a frame, after which transforms and poses are those of its picture.
@@ -147,17 +157,21 @@ impl App {
     }
 
     pub(crate) fn start(&mut self) -> Result<()> {
-        for function in self.start_functions.drain(..) {
+        let count = self.start_functions.len();
+        for (index, function) in self.start_functions.drain(..).enumerate() {
             let _zone = zone("start");
             function(&mut self.context)?;
             transform::tidy(&mut self.context.world);
+            self.context.scenes.note_start(index + 1, count);
         }
+        self.roster.get_or_insert_with(|| Roster::of(&self.context.world));
         Ok(())
     }
 
     fn tick(&mut self) -> Result<()> {
         let _zone = zone("tick");
-        self.apply_input();
+        self.context.clocks.tick();
+        self.feed.apply(&mut self.context)?;
         self.run(Phase::Tick, &[Stage::Input])?;
         self.context.clocks.pass_game_time();
         if self.context.clocks.is_paused() {
@@ -170,16 +184,6 @@ impl App {
             transform::end_step(&mut self.context.world);
         }
         Ok(())
-    }
-
-    fn apply_input(&mut self) {
-        let tick = self.context.clocks.ticks() - 1;
-        let events = || self.script.events_at(tick).chain(self.live_events.iter().copied());
-        events().for_each(|event| self.context.input.apply(event));
-        if let Some(recorder) = &self.input_recorder {
-            recorder.note_tick(tick, events());
-        }
-        self.live_events.clear();
     }
 
     fn run(&mut self, phase: Phase, stages: &[Stage]) -> Result<()> {

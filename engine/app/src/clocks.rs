@@ -4,6 +4,7 @@
 //! simulation depends on the number of ticks alone, never on the frame rate.
 
 use crate::StateHasher;
+use serde::{Deserialize, Serialize};
 
 /// The length of a real tick and of a game step, in seconds.
 pub const STEP: f32 = 1.0 / RATE as f32;
@@ -37,6 +38,18 @@ pub struct Clocks {
     delta: f32,
 }
 
+/// What a saved game holds of the clocks.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct SavedClocks {
+    ticks: u64,
+    steps: u64,
+    steps_ahead: f64,
+    last_rate: f64,
+    scale: f32,
+    is_paused: bool,
+    hit_stop_ticks: u32,
+}
+
 impl Clocks {
     pub(crate) fn new() -> Self {
         Self {
@@ -59,7 +72,7 @@ impl Clocks {
         self.delta
     }
 
-    /// The real ticks so far.
+    /// The real ticks so far in this scene. Loading a game sets them back, with the steps.
     pub fn ticks(&self) -> u64 {
         self.ticks
     }
@@ -120,6 +133,55 @@ impl Clocks {
         hasher.float(self.scale).integer(self.is_paused).integer(self.hit_stop_ticks);
     }
 
+    pub(crate) fn saved(&self) -> SavedClocks {
+        let Self { ticks, steps, steps_ahead, last_rate, scale, is_paused, hit_stop_ticks, .. } =
+            *self;
+        SavedClocks { ticks, steps, steps_ahead, last_rate, scale, is_paused, hit_stop_ticks }
+    }
+
+    /// Returns false, and changes nothing, for values that no game can have saved.
+    pub(crate) fn restore(&mut self, saved: SavedClocks) -> bool {
+        let SavedClocks { ticks, steps, steps_ahead, last_rate, scale, is_paused, hit_stop_ticks } =
+            saved;
+        let is_rate = |rate| (0.0..=f64::from(MAX_SCALE)).contains(&rate);
+        let is_possible = (0.0..=1.0).contains(&steps_ahead)
+            && is_rate(last_rate)
+            && is_rate(scale.into())
+            && ticks.max(steps) < 1 << 48;
+        if is_possible {
+            *self = Self {
+                ticks,
+                steps,
+                steps_ahead,
+                last_rate,
+                scale,
+                is_paused,
+                hit_stop_ticks,
+                ..*self
+            };
+        }
+        is_possible
+    }
+
+    /// Takes over the real time that the clocks of the game before had yet to tick.
+    pub(crate) fn go_on_from(&mut self, before: &Self) {
+        self.ticks_ahead = before.ticks_ahead;
+        self.last_frame_time = self.real_time().min(self.ticks as f64 / RATE);
+    }
+
+    pub(crate) fn ticks_ahead(&self) -> f64 {
+        self.ticks_ahead
+    }
+
+    pub(crate) fn is_tick_due(&mut self) -> bool {
+        is_behind(&mut self.ticks_ahead)
+    }
+
+    /// Stands still at the end of the last tick.
+    pub(crate) fn drop_due_ticks(&mut self) {
+        self.ticks_ahead = 0.0;
+    }
+
     /// Lets real time pass. [`Self::tick`] then catches up with it.
     pub(crate) fn pass(&mut self, seconds: f64) {
         if seconds.is_finite() {
@@ -158,11 +220,15 @@ impl Clocks {
     }
 }
 
-fn catch_up(ahead: &mut f64) -> bool {
+fn is_behind(ahead: &mut f64) -> bool {
     if ahead.abs() < SLACK {
         *ahead = 0.0;
     }
-    let is_behind = *ahead < 0.0;
+    *ahead < 0.0
+}
+
+fn catch_up(ahead: &mut f64) -> bool {
+    let is_behind = is_behind(ahead);
     *ahead += f64::from(is_behind);
     is_behind
 }

@@ -1,6 +1,9 @@
 //! What systems work on.
 
-use crate::{Assets, Camera, Clocks, Error, GlobalTransform, Input, Random, Result, Settings};
+use crate::{
+    Assets, Camera, Clocks, Error, GlobalTransform, Input, Random, Result, Scenes, Settings,
+    saving::Saves,
+};
 use bunraku_anim::ground::{Flat, Ground};
 use bunraku_anim::obstacles::{NoObstacles, Obstacles};
 use bunraku_render::Viewpoint;
@@ -19,7 +22,7 @@ pub struct Context {
     pub world: World,
     /// Real time and game time.
     pub clocks: Clocks,
-    /// Keys and the mouse.
+    /// Keys, the mouse, gamepads and actions.
     pub input: Input,
     /// All that can be tuned. Read it where it is used, and keep no copy.
     pub settings: Settings,
@@ -33,6 +36,11 @@ pub struct Context {
     pub random: Random,
     /// For whatever only changes the picture, so that drawing never disturbs [`Self::random`].
     pub visual_random: Random,
+    /// Saves and loads the game.
+    pub saves: Saves,
+    /// Changes the scene.
+    pub scenes: Scenes,
+    pub(crate) has_window: bool,
     pub(crate) wants_to_quit: bool,
 }
 
@@ -49,6 +57,9 @@ impl Context {
             obstacles: Arc::new(NoObstacles),
             random: seeds.fork(),
             visual_random: seeds.fork(),
+            saves: Saves::default(),
+            scenes: Scenes::default(),
+            has_window: false,
             wants_to_quit: false,
         }
     }
@@ -94,6 +105,12 @@ impl Context {
                 batch.for_each(&work);
             });
         }
+    }
+
+    /// Whether somebody plays in a window, so that a module may open devices. Gameplay must not
+    /// depend on it.
+    pub fn has_window(&self) -> bool {
+        self.has_window
     }
 
     /// Closes the window after this frame.

@@ -38,7 +38,7 @@ pub enum Error {
         /// What is wrong, and the repair.
         problem: String,
     },
-    /// A preset or an input script is wrong.
+    /// A preset, an input script, a saved game or another stored file is wrong.
     #[error("{}: {problem}", path.display())]
     File {
         /// The file.

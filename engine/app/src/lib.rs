@@ -30,11 +30,14 @@ mod graphics;
 mod input;
 mod loading;
 mod random;
+pub mod saving;
 mod scene;
+mod scenes;
 mod schedule;
 mod settings;
 mod state_hash;
 mod threads;
+mod user_folder;
 mod versioned;
 
 pub use bunraku_anim as anim;
@@ -53,14 +56,21 @@ pub use components::{
 };
 pub use context::Context;
 pub use error::{Error, Result, suggestion};
-pub use graphics::{Display, FrameStats, Headless, PassTime, Played, WindowOptions, parse_size};
-pub use input::{Button, Input, InputEvent, InputRecorder, InputScript, Recording};
+pub use graphics::{
+    Display, DisplaySettings, FrameStats, Headless, PassTime, Played, WindowOptions, parse_size,
+};
+pub use input::{
+    Action, Bindings, Button, Control, Input, InputEvent, InputRecorder, InputScript,
+    InputSettings, Rebound, Recording,
+};
 pub use loading::{Assets, Loading};
 pub use random::Random;
 pub use scene::Scene;
+pub use scenes::{LoadProgress, Scenes};
 pub use schedule::{Stage, System};
 pub use settings::{Field, Section, Setting, Settings};
 pub use state_hash::{StateHash, StateHasher};
+pub use user_folder::players_folder;
 pub use versioned::VersionedFile;
 
 /// The picture's settings, and what a module needs to add passes and materials.
@@ -88,5 +98,6 @@ pub mod prelude {
         ecs::Entity,
         math::{Quat, Vec2, Vec3, Vec4},
         render::{MaterialHooks, PointLight, SpotLight},
+        saving::Saved,
     };
 }

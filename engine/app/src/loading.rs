@@ -92,6 +92,11 @@ impl Assets {
         self.prepares_marks.get().is_some()
     }
 
+    /// Shares the models that are in use, but not the next frame's work.
+    pub(crate) fn for_next_scene(&self) -> Self {
+        Self { models: Arc::clone(&self.models), ..Self::default() }
+    }
+
     pub(crate) fn take_preparations(&self) -> Vec<Preparation> {
         std::mem::take(&mut self.to_prepare.lock().unwrap_or_else(PoisonError::into_inner))
     }

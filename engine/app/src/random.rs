@@ -4,7 +4,8 @@ use std::ops::Range;
 
 /// A stream of random numbers (Steele, Lea and Flood's `SplitMix64`). The sequence for a seed is
 /// part of the engine's contract: stored recordings depend on it.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[serde(transparent)]
 pub struct Random(u64);
 
 impl Random {

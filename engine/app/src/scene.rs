@@ -37,8 +37,15 @@ impl Scene {
     /// A new game of this scene, not yet started.
     pub fn app(&self, seed: u64) -> Result<App> {
         let mut app = App::with_seed(seed);
-        (self.build)(&mut app)?;
+        self.fill(&mut app)?;
         Ok(app)
+    }
+
+    pub(crate) fn fill(&self, app: &mut App) -> Result<()> {
+        app.context.scenes.enter(self);
+        (self.build)(app)?;
+        app.context.settings.take_as_defaults();
+        Ok(())
     }
 }
 

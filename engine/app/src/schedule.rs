@@ -158,6 +158,10 @@ impl Schedule {
         }
     }
 
+    pub(crate) fn add_first(&mut self, stage: Stage, system: System) {
+        self.stages[stage as usize].insert(0, vec![system]);
+    }
+
     pub(crate) fn run(&mut self, stage: Stage, context: &mut Context) -> Result<()> {
         for wave in &mut self.stages[stage as usize] {
             match wave.as_mut_slice() {

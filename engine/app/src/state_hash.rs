@@ -38,6 +38,10 @@ impl StateHasher {
         bytes.iter().fold(self.word(bytes.len() as u64), |hasher, byte| hasher.word((*byte).into()))
     }
 
+    pub(crate) fn as_text(&self) -> String {
+        format!("{:016x}", self.0)
+    }
+
     /// The mix is one-to-one, so a change to any single word always shows.
     fn word(&mut self, word: u64) -> &mut Self {
         self.0 = Random::new(self.0 ^ word).bits();
@@ -53,6 +57,18 @@ impl StateHash {
     /// `clips`, `clocks`, `random`, `transforms` and the game's own, in the order of their names.
     pub fn parts(&self) -> impl Iterator<Item = (&'static str, u64)> {
         self.0.iter().map(|(name, hash)| (*name, *hash))
+    }
+
+    /// As files hold it.
+    pub(crate) fn as_text(&self) -> BTreeMap<String, String> {
+        self.parts().map(|(part, hash)| (part.to_owned(), format!("{hash:016x}"))).collect()
+    }
+
+    /// The names of the parts in which it differs from a stored one, between commas.
+    pub(crate) fn parts_unlike(&self, stored: &BTreeMap<String, String>) -> String {
+        let now = self.as_text();
+        let differing = stored.iter().filter(|(part, hash)| now.get(*part) != Some(hash));
+        differing.map(|(part, _)| part.as_str()).collect::<Vec<_>>().join(", ")
     }
 }
 

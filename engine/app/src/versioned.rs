@@ -3,6 +3,7 @@
 use crate::{Error, Result};
 use serde::{Deserialize, de::DeserializeOwned};
 use std::{
+    collections::BTreeMap,
     fmt::Display,
     fs::File,
     io::Read,
@@ -82,4 +83,19 @@ fn read_text(path: &Path) -> Result<String, String> {
     let text = String::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
     let text = text.ok_or("not UTF-8 text; save it as UTF-8")?;
     Ok(text.trim_start_matches('\u{feff}').to_owned())
+}
+
+/// A line `"key" = "value"` for each entry.
+pub(crate) fn text_lines(entries: &BTreeMap<String, String>) -> String {
+    entries.iter().map(|(key, value)| format!("{} = {}\n", quoted(key), quoted(value))).collect()
+}
+
+/// A TOML string on one line, which can also be a key.
+pub(crate) fn quoted(text: &str) -> String {
+    let escaped = |letter: char| match letter {
+        '"' | '\\' => format!("\\{letter}"),
+        _ if letter.is_control() => format!("\\u{:04X}", letter as u32),
+        _ => letter.to_string(),
+    };
+    format!("\"{}\"", text.chars().map(escaped).collect::<String>())
 }

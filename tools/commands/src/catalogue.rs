@@ -21,8 +21,9 @@ pub struct ModelFile<'a> {
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Catalogue {
-    scenes: Vec<Scene>,
+    pub(crate) scenes: Vec<Scene>,
     open_file: Option<fn(ModelFile<'_>) -> Scene>,
+    pub(crate) game_name: Option<String>,
 }
 
 /// Plays and draws this game's scenes.
@@ -35,7 +36,13 @@ struct CommandLine {
 impl Catalogue {
     /// The first scene is the default.
     pub fn new(scenes: impl IntoIterator<Item = Scene>) -> Self {
-        Self { scenes: scenes.into_iter().collect(), open_file: None }
+        Self { scenes: scenes.into_iter().collect(), open_file: None, game_name: None }
+    }
+
+    /// Names the [folder](bunraku::players_folder) of the player's files. By default it has the
+    /// program's name.
+    pub fn with_game_name(self, name: impl Into<String>) -> Self {
+        Self { game_name: Some(name.into()), ..self }
     }
 
     /// Lets a model file stand for a scene.

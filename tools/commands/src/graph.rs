@@ -24,7 +24,7 @@ impl Graph {
     pub(crate) fn run(self, catalogue: &Catalogue) -> Result<Outcome> {
         let format = extension(&self.out, &["svg", "dot", "json"])?;
         let scene = self.args.scene(catalogue, Some(&self.scene))?;
-        self.args.with_headless(&scene, |headless| {
+        self.args.with_headless(catalogue, &scene, |headless| {
             // The first frame also uploads the scene.
             for tick in 0..2 {
                 headless.app.advance_to_tick(tick)?;

@@ -2,7 +2,7 @@
 
 use crate::{Catalogue, Outcome, tracy::TracyArgs};
 use bunraku::{
-    App, Error, Headless, InputScript, Result, Scene,
+    App, Error, Headless, InputEvent, InputScript, Result, Scene,
     gpu::{Device, DeviceOptions},
 };
 use std::path::{Path, PathBuf};
@@ -62,9 +62,13 @@ pub(crate) struct SceneArgs {
     /// Sets one setting, after the preset; may be repeated
     #[arg(long, value_name = "KEY=VALUE", value_parser = parse_assignment)]
     pub(crate) set: Vec<(String, String)>,
-    /// A TOML script of keys and mouse motion to play, such as `play --record` writes
+    /// A TOML script of input to play, such as `play --record` writes
     #[arg(long, value_name = "SCRIPT")]
     pub(crate) input: Option<PathBuf>,
+    /// The folder of saved games, bindings and settings [default: the player's own for `play`
+    /// without --input, and else a fresh one that is removed afterwards]
+    #[arg(long, value_name = "DIR")]
+    pub(crate) user_data: Option<PathBuf>,
     #[command(flatten)]
     pub(crate) device: DeviceArgs,
     #[command(flatten)]
@@ -81,9 +85,19 @@ impl SceneArgs {
     }
 
     /// The scene's game, with its script and its settings.
-    pub(crate) fn unstarted_app(&self, scene: &Scene) -> Result<App> {
+    pub(crate) fn unstarted_app(&self, catalogue: &Catalogue, scene: &Scene) -> Result<App> {
         let script = self.input.as_ref().map(InputScript::load).transpose()?;
         let mut app = scene.replay(script.unwrap_or_default(), self.seed)?;
+        for other in &catalogue.scenes {
+            app.add_scene(other.clone());
+        }
+        if let Some(folder) = &self.user_data {
+            if folder.exists() && !folder.is_dir() {
+                let problem = "not a folder; give --user-data a folder or a new name".into();
+                return Err(Error::File { path: folder.clone(), problem });
+            }
+            app.set_user_folder(folder);
+        }
         if let Some(preset) = &self.preset {
             app.context.settings.load_preset(preset)?;
         }
@@ -93,13 +107,20 @@ impl SceneArgs {
         Ok(app)
     }
 
+    /// For an app that starts before it has anything to draw on.
+    pub(crate) fn show_size_to(&self, app: &mut App) {
+        app.send_input(InputEvent::Picture { size: self.size().into(), scale: 1.0 });
+    }
+
     pub(crate) fn with_headless(
         &self,
+        catalogue: &Catalogue,
         scene: &Scene,
         work: impl FnOnce(&mut Headless) -> Result<()>,
     ) -> Result<Outcome> {
         let _tracy = self.tracy.start()?;
-        let mut app = self.unstarted_app(scene)?;
+        let mut app = self.unstarted_app(catalogue, scene)?;
+        self.show_size_to(&mut app);
         // Starting it shows bad input before any device is opened.
         app.advance(0.0)?;
         self.device.with_device(|device| work(&mut Headless::new(app, device, self.size())?))

@@ -40,7 +40,7 @@ impl Play {
                     if is_expected { log::Level::Debug } else { log::Level::Warn },
                     "the display did not open: {reason}"
                 );
-                return self.draw_still(&scene);
+                return self.draw_still(catalogue, &scene);
             }
             display => display?,
         };
@@ -49,7 +49,8 @@ impl Play {
             .size(self.args.size())
             .device(self.args.device.options());
         let _tracy = self.args.tracy.start()?;
-        let app = self.args.unstarted_app(&scene)?;
+        let mut app = self.args.unstarted_app(catalogue, &scene)?;
+        display.prepare(app.use_players_folder(catalogue.game_name.as_deref()));
         let play = |app| display.play(app, &options);
         let played = match &self.record {
             // The scene without --clip is what a replay opens, so the clip is recorded as a change.
@@ -65,8 +66,8 @@ impl Play {
         Ok(Outcome::of_audit(&audit))
     }
 
-    fn draw_still(&self, scene: &Scene) -> Result<Outcome> {
-        self.args.with_headless(scene, |headless| {
+    fn draw_still(&self, catalogue: &Catalogue, scene: &Scene) -> Result<Outcome> {
+        self.args.with_headless(catalogue, scene, |headless| {
             log::info!("there is no display, so this is a still");
             headless.app.advance(STILL_SECONDS)?;
             let name = scene.name().replace(|letter: char| !letter.is_alphanumeric(), "-");

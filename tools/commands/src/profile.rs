@@ -41,7 +41,8 @@ impl Profile {
     pub(crate) fn run(self, catalogue: &Catalogue) -> Result<Outcome> {
         let scene = self.args.scene(catalogue, Some(&self.scene))?;
         let mut tracy = self.args.tracy.start()?;
-        let mut app = self.args.unstarted_app(&scene)?;
+        let mut app = self.args.unstarted_app(catalogue, &scene)?;
+        self.args.show_size_to(&mut app);
         let options = self.capture_options(&scene, &app)?;
         self.make_folder()?;
         app.advance_to_tick(bunraku::nearest_tick(self.from))?;

@@ -58,7 +58,7 @@ impl Render {
         }
 
         let scene = self.args.scene(catalogue, Some(&self.scene))?;
-        self.args.with_headless(&scene, |headless| {
+        self.args.with_headless(catalogue, &scene, |headless| {
             let times = (1..=count).map(|frame| end * f64::from(frame) / f64::from(count));
             let frames =
                 times.map(|time| self.frame_at(headless, time)).collect::<Result<Vec<_>>>()?;

@@ -3,6 +3,7 @@
 use crate::{Context, Error, ModelInstance, Result, StateHasher, System, clocks::RATE};
 use bunraku_anim::Pose;
 use bunraku_assets::Model;
+use serde::{Deserialize, Serialize};
 
 /// Names one of a model's clips: by its index, or by text that holds its name or else its index.
 pub trait ClipKey {
@@ -42,7 +43,7 @@ impl<T: ClipKey + ?Sized> ClipKey for &T {
 }
 
 /// A clip and a time in it, which may lie past its ends.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Playhead {
     clip: usize,
     time: f64,
@@ -68,6 +69,15 @@ pub struct ClipPlayer {
     speed: f32,
     /// The oldest comes first.
     fades: Vec<Fade>,
+}
+
+/// What a saved game holds of a [`ClipPlayer`].
+#[derive(Serialize, Deserialize)]
+pub(crate) struct SavedClips {
+    playhead: Playhead,
+    speed: f32,
+    /// The clip, the elapsed seconds and the length of each.
+    fades: Vec<(Playhead, f64, f64)>,
 }
 
 impl ClipPlayer {
@@ -130,6 +140,20 @@ impl ClipPlayer {
             self.fades.clear();
         }
         Ok(())
+    }
+
+    pub(crate) fn saved(&self) -> SavedClips {
+        let fades = self.fades.iter().map(|fade| (fade.from, fade.elapsed, fade.seconds)).collect();
+        SavedClips { playhead: self.playhead, speed: self.speed, fades }
+    }
+
+    /// With no model there is nothing to fade.
+    pub(crate) fn restored(saved: SavedClips, model: Option<&Model>) -> Self {
+        let fade = |(from, elapsed, seconds)| {
+            Some(Fade { from, elapsed, seconds, pose: Pose::rest(model?.skeleton()) })
+        };
+        let fades = saved.fades.into_iter().filter_map(fade).collect();
+        Self { playhead: saved.playhead, speed: saved.speed, fades }
     }
 
     pub(crate) fn hash(&self, hasher: &mut StateHasher) {

@@ -6,6 +6,7 @@ mod model_instance;
 pub(crate) mod transform;
 
 pub use camera::{Camera, OrbitCamera};
+pub(crate) use clip_player::SavedClips;
 pub use clip_player::{ClipKey, ClipPlayer};
 pub use model_instance::ModelInstance;
 pub use transform::{GlobalTransform, Parent};

@@ -199,6 +199,17 @@ impl ModelInstance {
         (&self.model, &mut self.pose)
     }
 
+    /// The hidden parts, and whether it casts shadows.
+    pub(crate) fn saved(&self) -> (Vec<usize>, bool) {
+        (self.hidden_parts.clone(), self.casts_shadows)
+    }
+
+    pub(crate) fn restore(&mut self, (hidden_parts, casts_shadows): (Vec<usize>, bool)) {
+        self.hidden_parts.clear();
+        hidden_parts.into_iter().for_each(|part| self.set_part_visible(part, false));
+        self.casts_shadows = casts_shadows;
+    }
+
     pub(crate) fn resolved(&self) -> &Resolved {
         &self.resolved
     }

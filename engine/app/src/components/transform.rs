@@ -71,6 +71,16 @@ impl GlobalTransform {
         self.is_teleported
     }
 
+    /// Where the last step swept an entity from that is at `now`, if it did.
+    pub(crate) fn swept_from(&self, now: &Transform) -> Option<Transform> {
+        (!self.is_teleported && *now == self.after && self.before != *now).then_some(self.before)
+    }
+
+    /// As after a step from `before` to `after`.
+    pub(crate) fn swept(before: Transform, after: Transform) -> Self {
+        Self { before, ..Self::new(after) }
+    }
+
     fn new(transform: Transform) -> Self {
         let local = between(&transform, &transform, 1.0);
         Self { world: local, local, before: transform, after: transform, is_teleported: false }

@@ -1,7 +1,7 @@
 //! Draws without a window.
 
 use super::{FrameStats, Graphics, stats::own_cpu_time};
-use crate::{App, Error, ModelInstance, Result};
+use crate::{App, Error, InputEvent, ModelInstance, Result};
 use bunraku_assets::Image as Picture;
 use bunraku_gpu::{self as gpu, Device, ImageDesc, vk};
 use bunraku_graph::Diagram;
@@ -45,6 +45,7 @@ impl Headless {
                 "cannot draw {width}x{height}; give sides from 1 to {limit}"
             )));
         }
+        app.send_input(InputEvent::Picture { size: size.into(), scale: 1.0 });
         app.start()?;
         let usage = vk::ImageUsageFlags::COLOR_ATTACHMENT
             | vk::ImageUsageFlags::SAMPLED
@@ -67,6 +68,7 @@ impl Headless {
 
     /// Submits a frame of the present instant, without waiting for it or reading it back.
     pub fn draw(&mut self) -> Result<()> {
+        self.graphics.follow(&self.app)?;
         let mut output = self.graphics.graph.import_image("output", &self.output);
         self.graphics.declare(&mut self.app, &mut output)?;
         self.graphics.submit(&self.app)?;
@@ -94,6 +96,7 @@ impl Headless {
 
     /// As [`ModelInstance::posed_vertices`], but skinned by the device's compute shader.
     pub fn posed_vertices(&mut self, entity: Entity) -> Result<Vec<Vec<Vec3>>> {
+        self.graphics.follow(&self.app)?;
         self.graphics.extract(&mut self.app)?;
         let has_model = self.app.context.world.satisfies::<&ModelInstance>(entity);
         let instance = self.graphics.extractor.instance_of(entity).filter(|_| has_model);

@@ -2,7 +2,10 @@
 
 mod extract;
 mod feature;
+#[cfg(feature = "gamepads")]
+mod gamepads;
 mod headless;
+mod settings;
 mod stats;
 mod window;
 mod window_input;
@@ -10,6 +13,7 @@ mod window_input;
 pub(crate) use feature::FeatureFactory;
 pub use feature::{RenderFeature, RenderSetup};
 pub use headless::{Headless, parse_size};
+pub use settings::DisplaySettings;
 pub use stats::{FrameStats, PassTime};
 pub use window::{Display, Played, WindowOptions};
 
@@ -29,6 +33,8 @@ struct Graphics {
     features: Vec<Box<dyn RenderFeature>>,
     settings: RenderSettings,
     format: vk::Format,
+    /// The serial of the app that it was made for.
+    serial: u64,
 }
 
 impl Graphics {
@@ -46,7 +52,19 @@ impl Graphics {
                 .collect::<Result<_>>()?,
             settings: RenderSettings::default(),
             format,
+            serial: app.serial,
         })
+    }
+
+    /// Starts anew once a load or a change of scene has replaced the app, so that nothing of the
+    /// old one stays on the device. The graph must be between frames.
+    fn follow(&mut self, app: &App) -> Result<()> {
+        if self.serial != app.serial {
+            let _zone = zone("renew graphics");
+            self.graph.wait()?;
+            *self = Self::new(&self.graph.device().clone(), self.format, app)?;
+        }
+        Ok(())
     }
 
     /// Runs the frame's stages, and hands what changed to the renderer.
@@ -66,6 +84,7 @@ impl Graphics {
         let mut input = FrameInput::new(extract::viewpoint(game), &self.settings);
         input.lights = self.extractor.lights();
         input.spots = self.extractor.spots();
+        input.render_scale = game.settings.get::<DisplaySettings>().render_scale;
         input.time = game.clocks.game_time() as f32;
         let mut result = Ok(());
         self.renderer.draw(&mut self.graph, &input, output, |point, graph, targets| {
@@ -89,6 +108,7 @@ impl Graphics {
 
     /// Draws a frame and waits for its picture.
     fn capture(&mut self, app: &mut App, size: [u32; 2]) -> Result<Picture> {
+        self.follow(app)?;
         let mut output = self.graph.image("picture", ImageDesc::new(self.format, size));
         self.declare(app, &mut output)?;
         let readback = self.graph.read_image(output);

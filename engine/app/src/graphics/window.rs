@@ -1,6 +1,6 @@
 //! Plays in a window.
 
-use super::{Graphics, window_input::WindowInput};
+use super::{DisplaySettings, Graphics, window_input::WindowInput};
 use crate::{App, Error, Result};
 use bunraku_gpu::{Audit, Device, DeviceOptions, Swapchain};
 use std::{
@@ -15,7 +15,7 @@ use winit::{
     event_loop::{ActiveEventLoop, ControlFlow, EventLoop},
     keyboard::{KeyCode, PhysicalKey},
     raw_window_handle::HasDisplayHandle,
-    window::{Window, WindowId},
+    window::{Fullscreen, Window, WindowId},
 };
 
 /// After a longer gap the game slows down instead of catching up.
@@ -29,18 +29,16 @@ const IDLE_INTERVAL: Duration = Duration::from_millis(50);
 pub struct WindowOptions {
     title: String,
     size: [u32; 2],
-    vsync: bool,
     device: DeviceOptions,
     screenshot_folder: PathBuf,
 }
 
 impl WindowOptions {
-    /// A 1280x720 window with vsync, on the best device.
+    /// A 1280x720 window on the best device. [`DisplaySettings`] hold what the player can change.
     pub fn new(title: impl Into<String>) -> Self {
         Self {
             title: title.into(),
             size: [1280, 720],
-            vsync: true,
             device: DeviceOptions::default(),
             screenshot_folder: PathBuf::new(),
         }
@@ -49,11 +47,6 @@ impl WindowOptions {
     /// Its size, before the display's scale factor.
     pub fn size(self, size: [u32; 2]) -> Self {
         Self { size, ..self }
-    }
-
-    /// Whether frames wait for the display.
-    pub fn vsync(self, vsync: bool) -> Self {
-        Self { vsync, ..self }
     }
 
     /// Which device draws, and whether it validates.
@@ -87,8 +80,15 @@ impl Display {
         EventLoop::new().map(Self).map_err(|error| Error::NoDisplay(error.to_string()))
     }
 
+    /// Tells an app that it will be played here. [`Self::play`] does that too, so call this only to
+    /// start the app before.
+    pub fn prepare(&self, app: &mut App) {
+        app.use_players_folder(None).context.has_window = true;
+    }
+
     /// Runs the app in a window until that is closed or the game quits.
     pub fn play(self, mut app: App, options: &WindowOptions) -> Result<Played> {
+        self.prepare(&mut app);
         app.start()?;
         let display = self.0.display_handle().map_err(window_error)?.as_raw();
         let device = options.device.clone().presenting_to(display);
@@ -108,6 +108,8 @@ struct OpenWindow {
     window: Arc<Window>,
     input: WindowInput,
     last_frame: Option<Instant>,
+    /// What the window was last told.
+    is_fullscreen: bool,
 }
 
 struct Player<'a> {
@@ -126,17 +128,14 @@ impl Player<'_> {
         if self.audit.is_some() {
             return Ok(());
         }
+        let display = *self.app.context.settings.get::<DisplaySettings>();
         let attributes = Window::default_attributes()
+            .with_fullscreen(fullscreen(display.fullscreen))
             .with_title(&self.options.title)
             .with_inner_size(LogicalSize::<u32>::from(self.options.size));
         let window = Arc::new(event_loop.create_window(attributes).map_err(window_error)?);
         let (device, swapchain) = Device::for_window(&self.device, |device| {
-            Swapchain::new(
-                device,
-                Arc::clone(&window),
-                window.inner_size().into(),
-                self.options.vsync,
-            )
+            Swapchain::new(device, Arc::clone(&window), window.inner_size().into(), display.vsync)
         })?;
         self.audit = Some(device.audit());
         let graphics = Graphics::new(&device, swapchain.format(), &self.app)?;
@@ -145,7 +144,8 @@ impl Player<'_> {
             graphics,
             swapchain,
             window,
-            input: WindowInput::default(),
+            input: WindowInput::new(),
+            is_fullscreen: display.fullscreen,
             last_frame: None,
         });
         Ok(())
@@ -216,19 +216,33 @@ impl ApplicationHandler for Player<'_> {
 impl OpenWindow {
     /// Returns false where the window is hidden or has no area. The game goes on regardless.
     fn draw(&mut self, app: &mut App) -> Result<bool> {
+        self.follow_settings(app.context.settings.get());
         // Acquiring may wait for the display, and the game is advanced as late as possible.
         let waiting = bunraku_zones::wait("wait for display");
         let image = self.swapchain.acquire()?;
         drop(waiting);
         let now = Instant::now();
         let elapsed = self.last_frame.replace(now).map_or(0.0, |last| (now - last).as_secs_f64());
+        self.input.poll(&self.window, app);
         app.advance(elapsed.min(MAX_FRAME_SECONDS))?;
         let Some(image) = image else { return Ok(false) };
+        if self.graphics.serial != app.serial {
+            // The time that the next scene's first frame takes is no part of the game.
+            self.last_frame = None;
+        }
+        self.graphics.follow(app)?;
         let mut output = self.graphics.graph.import_swapchain(image);
         self.graphics.declare(app, &mut output)?;
         self.window.pre_present_notify();
         self.graphics.submit(app)?;
         Ok(true)
+    }
+
+    fn follow_settings(&mut self, display: &DisplaySettings) {
+        self.swapchain.set_vsync(display.vsync);
+        if std::mem::replace(&mut self.is_fullscreen, display.fullscreen) != display.fullscreen {
+            self.window.set_fullscreen(fullscreen(display.fullscreen));
+        }
     }
 
     /// A file that cannot be written does not end the game.
@@ -245,6 +259,11 @@ impl OpenWindow {
         }
         Ok(())
     }
+}
+
+/// On the screen that the window is on.
+fn fullscreen(is_on: bool) -> Option<Fullscreen> {
+    is_on.then_some(Fullscreen::Borderless(None))
 }
 
 fn asks_for_screenshot(key: &KeyEvent) -> bool {

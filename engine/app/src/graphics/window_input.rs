@@ -5,17 +5,40 @@ use glam::{UVec2, Vec2};
 use winit::{
     event::{ElementState, MouseScrollDelta, WindowEvent},
     keyboard::PhysicalKey,
+    window::Window,
 };
 
 /// How far a touchpad scrolls for one notch of a wheel.
 const PIXELS_PER_NOTCH: f32 = 50.0;
 
-#[derive(Default)]
 pub(super) struct WindowInput {
     held: Vec<Button>,
+    has_focus: bool,
+    #[cfg(feature = "gamepads")]
+    gamepads: Option<super::gamepads::Gamepads>,
 }
 
 impl WindowInput {
+    pub(super) fn new() -> Self {
+        Self {
+            held: Vec::new(),
+            // Some systems never say so, and a game that is played by gamepad gets no click.
+            has_focus: true,
+            #[cfg(feature = "gamepads")]
+            gamepads: super::gamepads::Gamepads::open(),
+        }
+    }
+
+    /// Sends what does not come as the window's events.
+    pub(super) fn poll(&mut self, window: &Window, app: &mut App) {
+        let size = <[u32; 2]>::from(window.inner_size()).into();
+        app.send_input(InputEvent::Picture { size, scale: window.scale_factor() as f32 });
+        #[cfg(feature = "gamepads")]
+        if let Some(gamepads) = &mut self.gamepads {
+            gamepads.poll(self.has_focus, |event| app.send_input(event));
+        }
+    }
+
     /// `size` is the window's, in pixels.
     pub(super) fn forward(&mut self, event: &WindowEvent, size: [u32; 2], app: &mut App) {
         match event {
@@ -40,9 +63,12 @@ impl WindowInput {
                 }));
             }
             // Their releases will go to another window.
-            WindowEvent::Focused(false) => {
+            WindowEvent::Focused(false) if self.has_focus => {
+                self.has_focus = false;
                 self.held.drain(..).for_each(|button| app.send_input(InputEvent::Release(button)));
+                app.send_input(InputEvent::FocusLost);
             }
+            WindowEvent::Focused(true) => self.has_focus = true,
             _ => {}
         }
     }

@@ -1,7 +1,7 @@
 //! A play-through, written down so that it replays exactly.
 
-use super::{InputEvent, InputScript};
-use crate::{App, Error, Result, Scene, StateHash, clocks::RATE};
+use super::{Bindings, InputEvent, InputScript, bindings::Table};
+use crate::{App, Error, Result, Scene, clocks::RATE};
 use serde::Deserialize;
 use std::{
     collections::BTreeMap,
@@ -22,6 +22,9 @@ pub struct Recording {
     /// The settings that differed from the scene's own at the start.
     #[serde(default)]
     pub settings: BTreeMap<String, String>,
+    /// The buttons of every control at the start.
+    #[serde(default)]
+    pub(super) bindings: Table,
     /// The parts of [`App::state_hash`] after the last tick. Empty if the game did not end cleanly.
     #[serde(default)]
     pub(super) state: BTreeMap<String, String>,
@@ -30,12 +33,11 @@ pub struct Recording {
 impl Recording {
     /// Tells the log whether a replay that has reached the last tick is the game that was played.
     pub(crate) fn check_replay(&self, app: &App) {
-        if app.context.clocks.ticks() != self.ticks || self.state.is_empty() {
+        if app.ticks() != self.ticks || self.state.is_empty() {
             return;
         }
-        let (now, seconds) = (as_text(&app.state_hash()), self.ticks as f64 / RATE);
-        let differing = self.state.iter().filter(|(part, hash)| now.get(*part) != Some(hash));
-        match differing.map(|(part, _)| part.as_str()).collect::<Vec<_>>().join(", ").as_str() {
+        let seconds = self.ticks as f64 / RATE;
+        match app.state_hash().parts_unlike(&self.state).as_str() {
             "" => log::info!("the replay matches the recording at its end, {seconds:.2} s"),
             parts => log::warn!(
                 "the replay differs from the recording at its end, {seconds:.2} s, in: {parts}. \
@@ -45,10 +47,6 @@ impl Recording {
     }
 }
 
-fn as_text(hash: &StateHash) -> BTreeMap<String, String> {
-    hash.parts().map(|(part, hash)| (part.to_owned(), format!("{hash:016x}"))).collect()
-}
-
 /// Notes an app's input as it is played. Clones share the notes, which outlive an app that fails.
 #[derive(Clone, Debug)]
 pub struct InputRecorder(Arc<Mutex<InputScript>>);
@@ -56,7 +54,7 @@ pub struct InputRecorder(Arc<Mutex<InputScript>>);
 impl InputRecorder {
     /// Starts to record a game of `scene`. Call it once its settings are made, before it starts.
     pub fn attach(app: &mut App, scene: &Scene) -> Result<Self> {
-        if app.context.clocks.ticks() > 0 {
+        if app.ticks() > 0 {
             return Err(Error::other(
                 "the game is under way; record it from before its first tick",
             ));
@@ -70,7 +68,7 @@ impl InputRecorder {
             ..Recording::default()
         });
         let recorder = Self(Arc::new(Mutex::new(InputScript { events: Vec::new(), recording })));
-        app.input_recorder = Some(recorder.clone());
+        app.feed.recorder = Some(recorder.clone());
         Ok(recorder)
     }
 
@@ -82,15 +80,18 @@ impl InputRecorder {
     /// Notes the state in which the game ended, so that a replay can be checked against it.
     pub fn note_end(&self, app: &App) {
         if let Some(recording) = &mut self.lock().recording {
-            recording.state = as_text(&app.state_hash());
+            recording.state = app.state_hash().as_text();
         }
     }
 
     /// `tick` counts from 0.
-    pub(crate) fn note_tick(&self, tick: u64, events: impl Iterator<Item = InputEvent>) {
+    pub(super) fn note_tick(&self, tick: u64, events: &[InputEvent], bindings: &Bindings) {
         let mut script = self.lock();
-        script.events.extend(events.map(|event| (tick, event)));
+        script.events.extend(events.iter().map(|event| (tick, *event)));
         if let Some(recording) = &mut script.recording {
+            if tick == 0 {
+                recording.bindings = bindings.table(|_| true);
+            }
             recording.ticks = tick + 1;
             recording.state.clear();
         }

@@ -1,7 +1,8 @@
 //! Input that is written down.
 
-use super::{Button, InputEvent, Recording};
-use crate::{Result, error::suggestion, nearest_tick, versioned::VersionedFile};
+use super::{Button, InputEvent, Recording, feed::is_picture};
+use crate::{Result, nearest_tick, versioned::VersionedFile};
+use glam::Vec2;
 use serde::Deserialize;
 use std::path::Path;
 use toml::Spanned;
@@ -40,10 +41,26 @@ struct ScriptFile {
 #[serde(deny_unknown_fields)]
 struct EventRow {
     time: f64,
-    press: Option<String>,
-    release: Option<String>,
+    press: Option<Button>,
+    release: Option<Button>,
     cursor: Option<Vec<f32>>,
     wheel: Option<f32>,
+    left_stick: Option<Vec<f32>>,
+    right_stick: Option<Vec<f32>>,
+    left_trigger: Option<f32>,
+    right_trigger: Option<f32>,
+    picture: Option<Vec<u32>>,
+    scale: Option<f32>,
+    focus: Option<bool>,
+    action: Option<String>,
+    value: Option<ActionValue>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "give a number, or two as in [0, 1]")]
+enum ActionValue {
+    One(f32),
+    Two(Vec<f32>),
 }
 
 impl InputScript {
@@ -74,6 +91,24 @@ impl InputScript {
         self.recording.as_ref()
     }
 
+    /// Whether it has neither events nor a recording.
+    pub fn is_empty(&self) -> bool {
+        self.events.is_empty() && self.recording.is_none()
+    }
+
+    pub(super) fn is_playing_at(&self, tick: u64) -> bool {
+        self.events.last().is_some_and(|(last, _)| tick <= *last)
+            || self.recording.as_ref().is_some_and(|recording| tick < recording.ticks)
+    }
+
+    /// Whether the script's picture stands in for the real one: from its first mention of a size
+    /// to the end of the recording, or for good if it was written by hand.
+    pub(super) fn fixes_picture_at(&self, tick: u64) -> bool {
+        let mut so_far = self.events.iter().take_while(|(other, _)| *other <= tick);
+        self.recording.as_ref().is_none_or(|recording| tick < recording.ticks)
+            && so_far.any(|(_, event)| is_picture(event))
+    }
+
     pub(crate) fn events_at(&self, tick: u64) -> impl Iterator<Item = InputEvent> {
         let later = &self.events[self.events.partition_point(|(other, _)| *other < tick)..];
         later.iter().take_while(move |(other, _)| *other == tick).map(|(_, event)| *event)
@@ -85,29 +120,71 @@ impl EventRow {
         if !self.time.is_finite() || self.time < 0.0 {
             return Err(format!("time is {}; give seconds from 0 on", self.time));
         }
-        if !self.cursor.iter().flatten().chain(&self.wheel).all(|number| number.is_finite()) {
-            return Err("a number is not finite; give a plain one".into());
+        if self.scale.is_some() && self.picture.is_none() {
+            return Err("a scale goes with a picture, as in picture = [1280, 720]".into());
         }
-        match (&self.press, &self.release, self.cursor.as_deref(), self.wheel) {
-            (Some(name), None, None, None) => button(name).map(InputEvent::Press),
-            (None, Some(name), None, None) => button(name).map(InputEvent::Release),
-            (None, None, Some(&[x, y]), None) => Ok(InputEvent::Cursor([x, y].into())),
-            (None, None, Some(_), None) => {
-                Err("give the cursor as two numbers, as in [0.5, 0.25]".into())
-            }
-            (None, None, None, Some(notches)) => Ok(InputEvent::Wheel(notches)),
-            _ => Err("give each event exactly one of press, release, cursor and wheel".into()),
+        if self.value.is_some() != self.action.is_some() {
+            return Err("give an action with its value, as in action = \"jump\", value = 1".into());
+        }
+        let mut given = [
+            self.press.map(|button| Ok(InputEvent::Press(button))),
+            self.release.map(|button| Ok(InputEvent::Release(button))),
+            self.cursor.as_deref().map(|to| pair(to).map(InputEvent::Cursor)),
+            self.wheel.map(|notches| Ok(InputEvent::Wheel(notches))),
+            self.left_stick.as_deref().map(|to| stick(to).map(InputEvent::LeftStick)),
+            self.right_stick.as_deref().map(|to| stick(to).map(InputEvent::RightStick)),
+            self.left_trigger.map(|to| trigger(to).map(InputEvent::LeftTrigger)),
+            self.right_trigger.map(|to| trigger(to).map(InputEvent::RightTrigger)),
+            self.picture.as_deref().map(|size| picture(size, self.scale.unwrap_or(1.0))),
+            self.focus.map(focus),
+            self.action.as_deref().zip(self.value.as_ref()).map(action),
+        ]
+        .into_iter()
+        .flatten();
+        match (given.next().transpose()?, given.next()) {
+            (Some(event), None) if event.is_finite() => Ok(event),
+            (Some(_), None) => Err("a number is not finite; give a plain one".into()),
+            _ => Err("give each event exactly one of press, release, cursor, wheel, left_stick, \
+                      right_stick, left_trigger, right_trigger, picture, focus and action"
+                .into()),
         }
     }
 }
 
-fn button(name: &str) -> Result<Button, String> {
-    Button::from_name(name.trim()).ok_or_else(|| {
-        let hint = suggestion(name, Button::ALL.iter().map(|button| button.name()));
-        format!(
-            "{name:?} is no button; {hint}Names are like W, Digit1, Space, LeftShift and MouseLeft"
-        )
-    })
+fn pair(numbers: &[f32]) -> Result<Vec2, String> {
+    let pair = <[f32; 2]>::try_from(numbers).map_err(|_| "give two numbers, as in [0.5, 0.25]");
+    Ok(pair?.into())
+}
+
+fn stick(numbers: &[f32]) -> Result<Vec2, String> {
+    let within = Some(pair(numbers)?).filter(|to| to.abs().cmple(Vec2::ONE).all());
+    within.ok_or_else(|| "give numbers from -1 to 1".into())
+}
+
+fn trigger(pull: f32) -> Result<f32, String> {
+    (0.0..=1.0).contains(&pull).then_some(pull).ok_or_else(|| "give a pull from 0 to 1".into())
+}
+
+fn picture(size: &[u32], scale: f32) -> Result<InputEvent, String> {
+    match *size {
+        [width, height] if width.min(height) > 0 && scale > 0.0 => {
+            Ok(InputEvent::Picture { size: [width, height].into(), scale })
+        }
+        _ => Err("give a size and a scale above 0, as in picture = [1280, 720], scale = 2".into()),
+    }
+}
+
+fn focus(has_focus: bool) -> Result<InputEvent, String> {
+    let lost = (!has_focus).then_some(InputEvent::FocusLost);
+    lost.ok_or_else(|| "gaining the focus changes nothing; leave this event out".into())
+}
+
+fn action((name, value): (&str, &ActionValue)) -> Result<InputEvent, String> {
+    let value = match value {
+        ActionValue::One(x) => stick(&[*x, 0.0])?,
+        ActionValue::Two(numbers) => stick(numbers)?,
+    };
+    Ok(InputEvent::Action(bunraku_zones::intern(name), value))
 }
 
 #[cfg(test)]
@@ -142,6 +219,13 @@ mod tests {
             (r#"{ time = -1, press = "W" }"#, "from 0 on"),
             (r#"{ time = 0, press = "W", wheel = 1 }"#, "exactly one"),
             ("{ time = 0, cursor = [0, 1, 2] }", "two numbers"),
+            ("{ time = 0, left_stick = [0, 100] }", "from -1 to 1"),
+            ("{ time = 0, right_trigger = -0.5 }", "from 0 to 1"),
+            ("{ time = 0, picture = [0, 4] }", "above 0"),
+            ("{ time = 0, wheel = 1, scale = 2 }", "goes with a picture"),
+            ("{ time = 0, focus = true }", "leave this event out"),
+            (r#"{ time = 0, action = "jump" }"#, "with its value"),
+            (r#"{ time = 0, action = "jump", value = "on" }"#, "give a number"),
             ("{ time = 0, wheel = nan }", "not finite"),
             (r#"{ time = 0, pres = "W" }"#, "unknown field"),
         ] {

@@ -1,8 +1,13 @@
 //! Writes a script, one event to a line.
 
-use super::{InputEvent, InputScript, Recording, script::VERSION};
-use crate::{Result, clocks::RATE};
-use std::{collections::BTreeMap, path::Path};
+use super::{InputEvent, InputScript, Recording, bindings::Table, script::VERSION};
+use crate::{
+    Result,
+    clocks::RATE,
+    versioned::{quoted, text_lines},
+};
+use glam::Vec2;
+use std::path::Path;
 
 impl InputScript {
     /// Writes it so that [`Self::load`] gives back an equal script. The file is replaced whole.
@@ -15,34 +20,43 @@ impl InputScript {
 }
 
 fn row(tick: u64, event: InputEvent) -> String {
+    let pair = |to: Vec2| format!("[{:?}, {:?}]", to.x, to.y);
+    let within_one = |to: Vec2| pair(to.clamp(Vec2::NEG_ONE, Vec2::ONE));
     let what = match event {
         InputEvent::Press(button) => format!("press = \"{}\"", button.name()),
         InputEvent::Release(button) => format!("release = \"{}\"", button.name()),
-        InputEvent::Cursor(to) => format!("cursor = [{:?}, {:?}]", to.x, to.y),
+        InputEvent::Cursor(to) => format!("cursor = {}", pair(to)),
         InputEvent::Wheel(notches) => format!("wheel = {notches:?}"),
+        InputEvent::LeftStick(to) => format!("left_stick = {}", within_one(to)),
+        InputEvent::RightStick(to) => format!("right_stick = {}", within_one(to)),
+        InputEvent::LeftTrigger(to) => format!("left_trigger = {:?}", to.clamp(0.0, 1.0)),
+        InputEvent::RightTrigger(to) => format!("right_trigger = {:?}", to.clamp(0.0, 1.0)),
+        InputEvent::Picture { size, scale } => format!("picture = {size}, scale = {scale:?}"),
+        InputEvent::FocusLost => "focus = false".into(),
+        InputEvent::Action(name, to) => {
+            format!("action = {}, value = {}", quoted(name), within_one(to))
+        }
     };
     format!("    {{ time = {:.3}, {what} }},\n", tick as f64 / RATE)
 }
 
 fn recording_tables(recording: &Recording) -> String {
-    let Recording { scene, seed, ticks, settings, state } = recording;
-    let (scene, settings, state) =
-        (quoted(scene), table("settings", settings), table("state", state));
-    format!("\n[recording]\nscene = {scene}\nseed = {seed}\nticks = {ticks}\n{settings}{state}")
+    let Recording { scene, seed, ticks, settings, bindings, state } = recording;
+    let tables = [
+        ("settings", text_lines(settings)),
+        ("bindings", bindings_lines(bindings)),
+        ("state", text_lines(state)),
+    ];
+    let tables = tables.iter().filter(|(_, lines)| !lines.is_empty());
+    let tables: String =
+        tables.map(|(name, lines)| format!("\n[recording.{name}]\n{lines}")).collect();
+    format!("\n[recording]\nscene = {}\nseed = {seed}\nticks = {ticks}\n{tables}", quoted(scene))
 }
 
-fn table(name: &str, entries: &BTreeMap<String, String>) -> String {
-    let line = |(key, value): (&String, &String)| format!("{} = {}\n", quoted(key), quoted(value));
-    let lines: String = entries.iter().map(line).collect();
-    if lines.is_empty() { lines } else { format!("\n[recording.{name}]\n{lines}") }
-}
-
-/// A TOML string on one line, which can also be a key.
-fn quoted(text: &str) -> String {
-    let escaped = |letter: char| match letter {
-        '"' | '\\' => format!("\\{letter}"),
-        _ if letter.is_control() => format!("\\u{:04X}", letter as u32),
-        _ => letter.to_string(),
+pub(super) fn bindings_lines(table: &Table) -> String {
+    let line = |(control, buttons): (&String, &Vec<super::Button>)| {
+        let names: Vec<_> = buttons.iter().map(|button| quoted(button.name())).collect();
+        format!("{} = [{}]\n", quoted(control), names.join(", "))
     };
-    format!("\"{}\"", text.chars().map(escaped).collect::<String>())
+    table.iter().map(line).collect()
 }

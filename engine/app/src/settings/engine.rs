@@ -1,6 +1,7 @@
 //! The keys of the engine's own settings.
 
 use super::{Field, Section, Settings};
+use crate::{DisplaySettings, InputSettings};
 use bunraku_render::{
     MeshSettings, PostSettings, RenderSettings, ShadowFilter, ShadowSettings, SkinningStage,
     SkyKind, SkySettings, SunSettings, ToneCurve,
@@ -20,7 +21,11 @@ impl Settings {
                 Box::new(sky),
                 Box::new(shadows),
                 Box::new(post),
+                Box::new(DisplaySettings::default()),
+                Box::new(InputSettings::default()),
             ],
+            chosen: Default::default(),
+            kept_elsewhere: Default::default(),
         }
     }
 

@@ -2,12 +2,13 @@
 
 mod engine;
 mod field;
+mod kept;
 mod preset;
 
 pub use field::Field;
 
 use crate::{Error, Result, error::suggestion};
-use std::any::Any;
+use std::{any::Any, collections::BTreeMap};
 
 /// A struct of settings, whose keys are `NAME.field`.
 ///
@@ -36,6 +37,10 @@ use std::any::Any;
 pub trait Section: Any + Send + Sync {
     /// The first part of its keys.
     const NAME: &'static str;
+    /// Whether its values are the player's, as volumes are, and not a scene's. They then last
+    /// through changes of scene, and [`Context::save_settings`](crate::Context::save_settings)
+    /// stores them.
+    const KEPT: bool = false;
 
     /// Names and describes the fields that can be set by key.
     fn fields(&mut self) -> Vec<Field<'_>>;
@@ -43,12 +48,17 @@ pub trait Section: Any + Send + Sync {
 
 trait AnySection: Any + Send + Sync {
     fn name(&self) -> &'static str;
+    fn is_kept(&self) -> bool;
     fn any_fields(&mut self) -> Vec<Field<'_>>;
 }
 
 impl<T: Section> AnySection for T {
     fn name(&self) -> &'static str {
         T::NAME
+    }
+
+    fn is_kept(&self) -> bool {
+        T::KEPT
     }
 
     fn any_fields(&mut self) -> Vec<Field<'_>> {
@@ -73,6 +83,10 @@ pub struct Setting {
 /// The sections of the engine and of every module.
 pub struct Settings {
     sections: Vec<Box<dyn AnySection>>,
+    /// What was set by key since the scene was built, and what earlier scenes handed on.
+    chosen: BTreeMap<String, String>,
+    /// The player's values for the kept sections of other scenes.
+    kept_elsewhere: BTreeMap<String, String>,
 }
 
 impl Settings {
@@ -115,11 +129,15 @@ impl Settings {
     }
 
     /// Sets one setting from text, such as `shadows.far` to `80` or `sun.color` to `1,0.8,0.6`.
+    /// Once the scene is built, what is set this way also holds in later scenes.
     pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
         let key = key.trim();
         let error = |problem| Error::Setting { key: key.into(), problem };
-        if let Some((_, field)) = self.fields().find(|(known, _)| known == key) {
-            return field.set(value).map_err(error);
+        let found = self.fields().find(|(known, _)| known == key).map(|(_, it)| it.set(value));
+        if let Some(outcome) = found {
+            outcome.map_err(error)?;
+            self.chosen.insert(key.into(), value.into());
+            return Ok(());
         }
         let keys: Vec<_> = self.fields().map(|(key, _)| key).collect();
         let section = format!("{}.", key.split('.').next().unwrap_or_default());

@@ -5,7 +5,7 @@ use crate::{Result, versioned::VersionedFile};
 use std::{ops::Range, path::Path};
 use toml::de::{DeTable, DeValue};
 
-const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 1;
 
 /// A key, its value as text, and its place in the file.
 type Assignment = (String, String, Range<usize>);
@@ -22,21 +22,25 @@ impl Settings {
     /// ```
     pub fn load_preset(&mut self, path: impl AsRef<Path>) -> Result<()> {
         let file = VersionedFile::open(path.as_ref(), VERSION)?;
-        let table =
-            DeTable::parse(file.text()).map_err(|error| file.error_at(0, error.message()))?;
-        let mut assignments = Vec::new();
-        flatten("", table.get_ref(), file.text(), &mut assignments);
-
-        let before = self.list();
-        for (key, value, span) in assignments.into_iter().filter(|(key, ..)| key != "version") {
+        let (before, chosen) = (self.list(), self.chosen.clone());
+        for (key, value, span) in assignments(&file)? {
             if let Err(error) = self.set(&key, &value) {
                 // A value that code had put out of range stays as the preset left it.
                 before.iter().for_each(|old| drop(self.set(&old.key, &old.value)));
+                self.chosen = chosen;
                 return Err(file.error_at(span.start, error));
             }
         }
         Ok(())
     }
+}
+
+pub(super) fn assignments(file: &VersionedFile) -> Result<Vec<Assignment>> {
+    let table = DeTable::parse(file.text()).map_err(|error| file.error_at(0, error.message()))?;
+    let mut assignments = Vec::new();
+    flatten("", table.get_ref(), file.text(), &mut assignments);
+    assignments.retain(|(key, ..)| key != "version");
+    Ok(assignments)
 }
 
 fn flatten(prefix: &str, table: &DeTable<'_>, source: &str, assignments: &mut Vec<Assignment>) {
