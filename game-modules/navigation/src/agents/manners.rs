@@ -6,6 +6,7 @@
 
 use super::avoidance::{MARGIN, MOST_MINDED, tangent};
 use super::neighbours::{Body, Neighbour};
+use super::route::Place;
 use bunraku::StateHasher;
 use bunraku::math::DVec2;
 use serde::{Deserialize, Serialize};
@@ -61,6 +62,7 @@ impl Manners {
     pub(super) fn adjust(
         &mut self,
         me: &Body,
+        place: Place<'_>,
         neighbours: &[Neighbour],
         (wish, reach): (DVec2, f64),
         speed: f64,
@@ -80,7 +82,7 @@ impl Manners {
         } else {
             self.held_up = self.held_up.min(DETOUR_EVERY).saturating_sub(2);
         }
-        self.swerve(me, neighbours, wish, reach)
+        self.swerve(me, place, neighbours, wish, reach)
     }
 
     /// How far it looks ahead. In a jam, long sight would keep everyone standing.
@@ -121,7 +123,14 @@ impl Manners {
     }
 
     /// Aims past the first neighbour that it would meet.
-    fn swerve(&mut self, me: &Body, neighbours: &[Neighbour], wish: DVec2, reach: f64) -> DVec2 {
+    fn swerve(
+        &mut self,
+        me: &Body,
+        place: Place<'_>,
+        neighbours: &[Neighbour],
+        wish: DVec2,
+        reach: f64,
+    ) -> DVec2 {
         let berth = |it: &Neighbour| it.contact() + 3.0 * MARGIN;
         let meeting = |it: &Neighbour| {
             let (way, speed) = (wish - it.body.velocity).normalize_and_length();
@@ -139,6 +148,11 @@ impl Manners {
         };
         // Both see the same `aside`, so they choose alike; from dead ahead, each keeps right.
         let usual = if aside * first.distance > MARGIN { -1.0 } else { 1.0 };
+        let is_open = |hand: f64| {
+            place.has_room_at(first.body.at + first.towards.perp() * (hand * first.contact()))
+        };
+        let is_walled = !first.body.takes_part() && !is_open(usual) && is_open(-usual);
+        let usual = if is_walled { -usual } else { usual };
         let is_fixed = first.body.progress.is_none();
         if is_fixed && self.held_up > 0 && self.held_up.is_multiple_of(DETOUR_EVERY) {
             self.detour = Some((-usual, DETOUR_FOR));

@@ -1,11 +1,13 @@
 //! What agents see of each other, in a grid.
 
-use super::Progress;
+use super::{Progress, avoidance::MARGIN};
 use bunraku::ecs::Entity;
 use bunraku::math::DVec2;
 
 /// In metres: the widest gap across which an agent minds another.
 const SIGHT: f64 = 2.5;
+/// How much wider a gathering is than a circle of its members' area.
+const LOOSENESS: f64 = 1.3;
 
 /// An agent or an `Avoided`, as it was before anyone chose a velocity.
 #[derive(Clone, Copy)]
@@ -75,6 +77,28 @@ impl Neighbours {
         index.ok().map(|index| &self.bodies[index])
     }
 
+    /// Whether it touches one who stands on its goal, or has joined those who gather there.
+    pub(super) fn is_goal_taken(&self, me: &Body, near: &[Neighbour]) -> bool {
+        let Some(goal) = me.goal else { return false };
+        let has_gathered = |it: &&Body| {
+            let is_same = |other: DVec2| other.distance(goal) < me.radius + it.radius + MARGIN;
+            it.progress == Some(Progress::Arrived) && it.goal.is_some_and(is_same)
+        };
+        // Without a bound on the gathering's radius, it would grow as a queue.
+        let is_within_gathering = || {
+            let area: f64 =
+                self.bodies.iter().filter(has_gathered).map(|it| it.radius * it.radius).sum();
+            me.at.distance(goal) < LOOSENESS * (me.radius + area.sqrt())
+        };
+        near.iter().take_while(|it| it.gap < 4.0 * MARGIN).any(|it| match it.body.progress {
+            None | Some(Progress::Idle) => it.body.at.distance(goal) < it.contact(),
+            _ => {
+                has_gathered(&&it.body)
+                    && (me.progress == Some(Progress::Arrived) || is_within_gathering())
+            }
+        })
+    }
+
     /// Replaces `found` with those in sight of a body, the nearest first.
     pub(super) fn around(&self, me: &Body, found: &mut Vec<Neighbour>) {
         found.clear();
@@ -104,9 +128,8 @@ fn meet(me: &Body, other: &Body) -> Option<Neighbour> {
     })
 }
 
-/// A direction for two who stand on one point, which is opposite for the other.
+/// A direction for two who stand on one point, as if all such stood on a tiny circle.
 fn parting(me: &Body, other: &Body) -> DVec2 {
-    let (own, theirs) = (f64::from(me.entity.id()), f64::from(other.entity.id()));
-    let (sine, cosine) = libm::sincos(own + theirs);
-    DVec2::new(cosine, sine) * (theirs - own).signum()
+    let on_circle = |body: &Body| DVec2::from(libm::sincos(body.entity.id().into()));
+    (on_circle(other) - on_circle(me)).normalize_or(DVec2::X)
 }

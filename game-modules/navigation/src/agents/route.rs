@@ -28,6 +28,11 @@ impl Place<'_> {
         self.mesh.is_none_or(|mesh| self.spot.is_some_and(|spot| mesh.sees(spot, point)))
     }
 
+    /// Whether a straight walk reaches a point in plan at about its own height.
+    pub(super) fn has_room_at(&self, at: DVec2) -> bool {
+        self.sees(Vec3::new(at.x as f32, self.position.y, at.y as f32))
+    }
+
     fn offset_to(&self, point: Vec3) -> DVec2 {
         (point - self.position).xz().as_dvec2()
     }
@@ -82,7 +87,13 @@ impl Route {
         }
     }
 
-    pub(super) fn arrive(&mut self, position: Vec3) {
+    /// Arrives here, and gives up any earlier post.
+    pub(super) fn settle(&mut self, position: Vec3) {
+        self.post = None;
+        self.arrive(position);
+    }
+
+    fn arrive(&mut self, position: Vec3) {
         self.post.get_or_insert(position);
         self.progress = Progress::Arrived;
         self.waypoints.clear();

@@ -1,10 +1,10 @@
 //! Runs the agents' step.
 
 use super::allowed::Allowed;
-use super::avoidance::{self, MARGIN};
+use super::avoidance;
 use super::neighbours::{Body, Neighbour, Neighbours};
 use super::route::Place;
-use super::{Agent, Avoided, Progress, STEP};
+use super::{Agent, Avoided, STEP};
 use crate::NavMesh;
 use bunraku::anim::controller::Controller;
 use bunraku::ecs::Without;
@@ -47,6 +47,9 @@ pub(crate) fn steer_system() -> System {
             let Some(me) = neighbours.body(entity) else { return };
             SCRATCH.with_borrow_mut(|(near, allowed)| {
                 neighbours.around(me, near);
+                if !agent.route.waypoints.is_empty() && neighbours.is_goal_taken(me, near) {
+                    agent.route.settle(place.position);
+                }
                 agent.choose_velocity(me, place, near, allowed, controller.is_none());
             });
             if let Some(controller) = controller.filter(|_| !agent.only_steers) {
@@ -150,12 +153,9 @@ impl Agent {
         allowed: &mut Allowed,
         needs_inertia: bool,
     ) {
-        if self.progress() == Progress::Walking && is_goal_taken(me, near) {
-            self.route.arrive(place.position);
-        }
         let speed = f64::from(self.speed);
         let alone = self.route.wish(place, speed, self.route.remaining(place, self.stop_distance));
-        let mut wish = self.manners.adjust(me, near, alone, speed);
+        let mut wish = self.manners.adjust(me, place, near, alone, speed);
         let is_resting = wish == DVec2::ZERO;
         if needs_inertia {
             wish = self.velocity.move_towards(wish, ACCELERATION.max(4.0 * speed) * STEP);
@@ -194,18 +194,6 @@ impl Agent {
             transform.rotation = turned(transform.rotation, self.velocity());
         }
     }
-}
-
-/// Whether it touches one who stands on its goal, or who has arrived at the same one.
-fn is_goal_taken(me: &Body, near: &[Neighbour]) -> bool {
-    let Some(goal) = me.goal else { return false };
-    near.iter().take_while(|it| it.gap < 4.0 * MARGIN).any(|it| match it.body.progress {
-        None | Some(Progress::Idle) => it.body.at.distance(goal) < it.contact(),
-        Some(Progress::Arrived) => {
-            it.body.goal.is_some_and(|to| to.distance(goal) < it.contact() + MARGIN)
-        }
-        Some(_) => false,
-    })
 }
 
 /// One step's turn towards a direction.

@@ -107,14 +107,14 @@ fn many_with_one_goal_gather_round_it() {
         game.send(at(-5.0 + (index % 3) as f32, (index / 3) as f32), at(4.0, 0.0));
     }
     game.finish("gathering", 25.0);
-    assert!(game.worst_miss() < 3.0, "{}", game.worst_miss());
+    assert!(game.worst_miss() < 2.2, "{}", game.worst_miss());
 }
 
 #[test]
 fn agents_go_round_the_player_on_the_side_that_is_open() {
     let mesh = ground(6.0).triangles(wall([-6.0, 0.5], [6.0, 1.0])).build().unwrap();
     for (from, z) in [(-4.0, 0.0), (4.0, 0.0), (-4.0, -0.1)] {
-        both_ways(&format!("player from {from} at {z}"), &mesh, 9.0, |game| {
+        both_ways(&format!("player from {from} at {z}"), &mesh, 5.0, |game| {
             game.app.context.world.spawn((Transform::from_xyz(0.0, 0.0, z), Avoided::new(0.3)));
             game.send(at(from, 0.0), at(-from, 0.0));
         });
@@ -124,7 +124,7 @@ fn agents_go_round_the_player_on_the_side_that_is_open() {
         let player =
             game.app.context.world.spawn((Transform::from_xyz(4.0, 0.0, 0.0), Avoided::new(0.3)));
         let walk = move |game: &Context| {
-            game.world.get::<&mut Transform>(player).unwrap().translation.x -= 0.04
+            game.world.get::<&mut Transform>(player).unwrap().translation.x -= 0.04;
         };
         game.app.add_system(Stage::Move, System::new("walk", walk));
         game.send(at(-4.0, 0.0), at(4.0, 0.0));

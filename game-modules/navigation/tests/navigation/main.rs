@@ -6,5 +6,6 @@ mod grids;
 mod levels;
 mod meshes;
 mod plot;
+mod saving;
 mod shortest;
 mod walkers;

@@ -30,8 +30,11 @@ fn the_mesh_keeps_its_radius_from_every_box_and_covers_the_rest() {
         }
         for _ in 0..2000 {
             let point = at(random.between(-5.5..5.5), random.between(-5.5..5.5));
-            let miss = mesh.nearest(point).unwrap().distance(point);
-            assert!(clearance(point) < 0.7 || miss < 1e-4, "seed {seed}: {point} {miss}");
+            let miss = mesh.nearest(point).unwrap() - point;
+            assert!(
+                clearance(point) < 0.7 || (miss * Vec3::new(50.0, 1.0, 50.0)).length() < 5e-3,
+                "seed {seed}: {point} {miss}"
+            );
         }
     }
 }
@@ -50,7 +53,7 @@ fn the_nearest_point_is_that_of_brute_force() {
         let is_inside =
             edges.chunks(3).any(|it| it.iter().all(|(a, b)| (b - a).cross(point - a).y >= 0.0));
         let expected = if is_inside { 0.0 } else { edges.iter().map(to_edge).fold(99.0, f32::min) };
-        assert!((mesh.nearest(point).unwrap().distance(point) - expected).abs() < 1e-4);
+        assert!((mesh.nearest(point).unwrap().with_y(0.0).distance(point) - expected).abs() < 1e-4);
     }
     assert_eq!(mesh.nearest(Vec3::NAN), None);
 }

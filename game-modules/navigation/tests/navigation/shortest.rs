@@ -5,7 +5,7 @@ use bunraku::math::{DVec2, Vec3Swizzles};
 use bunraku::{Random, prelude::*};
 use bunraku_navigation::{NavMesh, PathError};
 
-/// Lengthens the walls' world a little, as their ends are rounded to `f32`.
+/// Widens each triangle a little, as its corners are rounded to `f32`.
 const TOUCH: f64 = 1e-5;
 
 /// The floor at height 0, as its triangles.
@@ -69,7 +69,11 @@ fn paths_among_random_boxes_are_those_of_the_visibility_graph() {
     let (mut bent, mut parted) = (0, 0);
     for seed in 0..8 {
         let mut random = Random::new(seed);
-        let mesh = cluttered(&scatter(&mut random, 8 + 2 * seed as usize)).build().unwrap();
+        let fence = if seed == 0 { wall([2.0, -6.0], [2.1, 6.0]) } else { Vec::new() };
+        let mesh = cluttered(&scatter(&mut random, 8 + 2 * seed as usize))
+            .triangles(fence)
+            .build()
+            .unwrap();
         let plan = Plan::of(&mesh);
         // Vertices and the middles of edges are where ties arise.
         let end = |index: usize| {
