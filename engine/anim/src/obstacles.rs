@@ -39,12 +39,35 @@ pub struct Contact {
     pub normal: Vec3,
     /// Between the two surfaces, and negative where they overlap.
     pub distance: f32,
+    /// Whether the solid moves.
+    pub mobility: Mobility,
+}
+
+/// How a solid moves. A controller that is squeezed between two keeps out of the earlier kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Mobility {
+    /// It never moves.
+    Fixed,
+    /// A door or a platform that stood still in this step.
+    Parked,
+    /// One that moved. Whoever moves it must [carry](crate::controller::Controller::carry) those
+    /// on it and in its way.
+    Moving,
+    /// A prop or a character, which may give way. Cameras look past it.
+    Loose,
 }
 
 impl Contact {
-    /// A contact whose `normal` has unit length.
+    /// A contact with a fixed solid, whose `normal` has unit length.
     pub const fn new(normal: Vec3, distance: f32) -> Self {
-        Self { normal, distance }
+        Self { normal, distance, mobility: Mobility::Fixed }
+    }
+
+    /// Sets [`Self::mobility`].
+    #[must_use]
+    pub const fn with_mobility(self, mobility: Mobility) -> Self {
+        Self { mobility, ..self }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Sizing a model to a height, and standing it on its origin.
 
 use crate::Character;
-use bunraku::anim::Aabb;
+use bunraku::anim::{Aabb, Pose, Skeleton};
 use bunraku::prelude::*;
 
 /// What makes a model of any units a given height, with its soles at the entity's origin.
@@ -41,7 +41,10 @@ impl Fit {
     /// Raises the instance's present pose. A model that nothing animates needs this once.
     pub fn stand(&self, instance: &mut ModelInstance) {
         let (model, pose) = instance.model_and_pose();
-        let skeleton = model.skeleton();
+        self.raise(model.skeleton(), pose);
+    }
+
+    pub(crate) fn raise(&self, skeleton: &Skeleton, pose: &mut Pose) {
         for root in (0..skeleton.joint_count()).filter(|it| skeleton.parent(*it).is_none()) {
             let mut transform = pose.joint(root);
             transform.translation.y += self.lift;

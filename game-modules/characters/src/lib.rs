@@ -3,6 +3,7 @@
 #![doc = include_str!("../../../docs/characters.md")]
 #![forbid(unsafe_code)]
 
+mod blocking;
 mod character;
 mod controller;
 mod corrections;
@@ -19,6 +20,7 @@ mod springs;
 mod step_pose;
 mod stepping;
 
+pub use blocking::Blocking;
 pub use bunraku::anim::controller::Controller;
 pub use bunraku::anim::springs::{Spring, Springs};
 pub use character::Character;
@@ -30,7 +32,8 @@ pub use ragdoll::Ragdoll;
 pub use root_mover::RootMover;
 pub use snapshot::CharacterSnapshot;
 pub use socket::Socket;
-pub use solids::{Solid, Solids};
+pub use solids::{Form, Solid, Solids};
+pub use step_pose::step_joints;
 
 use bunraku::prelude::*;
 

@@ -4,13 +4,12 @@
 //! the ground. Travel is cut into strides of half a radius, so no wall is too thin at any speed.
 
 use super::Tuning;
+use super::overlaps::{Overlaps, SKIN};
 use crate::ground::{Ground, Surface};
-use crate::obstacles::{Capsule, Contact, Obstacles};
+use crate::obstacles::{Capsule, Contact, Mobility, Obstacles};
 use glam::Vec3;
 use std::f32::consts::FRAC_1_SQRT_2 as DIAGONAL;
 
-/// The metres that the capsule keeps from obstacles.
-const SKIN: f32 = 0.002;
 /// Travel beyond this many strides in one step is lost.
 const MOST_STRIDES: f32 = 4096.0;
 /// The walls that one stride may slide along before it counts as blocked.
@@ -32,11 +31,13 @@ pub(super) struct Mover<'a> {
     step: f32,
     /// The Y of the normal of the steepest ground to stand on.
     least_level: f32,
+    overlaps: Overlaps,
     pub position: Vec3,
     /// It loses what goes into walls, floors and ceilings.
     pub velocity: Vec3,
     /// The height that it has gained by steps, as opposed to slopes.
     pub stepped: f32,
+    pub has_met_wall: bool,
 }
 
 impl<'a> Mover<'a> {
@@ -59,9 +60,11 @@ impl<'a> Mover<'a> {
             ends,
             step,
             least_level,
+            overlaps: Overlaps::NONE,
             position,
             velocity,
             stepped: 0.0,
+            has_met_wall: false,
         }
     }
 
@@ -70,17 +73,54 @@ impl<'a> Mover<'a> {
         self.ends[1] = (height - self.radius).clamp(self.ends[0].min(self.ends[1]), self.ends[1]);
     }
 
-    /// Whether it touches nothing where it is.
-    pub(super) fn has_room(&self) -> bool {
-        self.deepest(self.position).is_none()
+    pub(super) fn capsule(&self, feet: Vec3) -> Capsule {
+        let [low, high] = self.ends.map(|height| feet + Vec3::Y * height);
+        Capsule::new(low, high, self.radius)
     }
 
-    /// Pushes it out of whatever it was put into.
-    pub(super) fn leave_obstacles(&mut self) {
+    /// Whether it touches nothing firm where it is.
+    pub(super) fn has_room(&self) -> bool {
+        let firm = self.overlaps.up_to(Mobility::Moving);
+        firm.deepest(self.obstacles, self.capsule(self.position)).is_none()
+    }
+
+    /// Pushes it out of solids up to this mobility. It may stay in others, but go no deeper.
+    pub(super) fn leave_obstacles(&mut self, loosest: Mobility) {
         for _ in 0..SLIDES {
-            let Some(contact) = self.deepest(self.position) else { return };
+            let found;
+            (self.overlaps, found) =
+                Overlaps::survey(self.obstacles, self.capsule(self.position), loosest);
+            let Some(contact) = found else { return };
             self.position += contact.normal * (SKIN - contact.distance);
         }
+    }
+
+    /// Whether a platform has been forced well into it.
+    pub(super) fn is_crushed(&self) -> bool {
+        self.overlaps.depth_in_platforms() > self.radius / 4.0
+    }
+
+    /// Moves with what carries or pushes it, as far as the solids that stand still allow.
+    pub(super) fn shift(&mut self, travel: Vec3) {
+        let still = self.overlaps.up_to(Mobility::Parked);
+        let (stride, count) = self.strides(travel);
+        for _ in 0..count {
+            let from = self.position;
+            let mut to = from + stride;
+            let is_clear = |_| {
+                if let Some(floor) = self.below(to).filter(|_| to.y < from.y) {
+                    to.y = to.y.max(floor.height.min(from.y));
+                }
+                let contact = still.deepest(self.obstacles, self.capsule(to));
+                to += contact.map_or(Vec3::ZERO, |it| it.normal * (SKIN - it.distance));
+                contact.is_none()
+            };
+            if !(0..SLIDES).any(is_clear) || to.distance(from) > self.radius {
+                break;
+            }
+            self.position = to;
+        }
+        self.leave_obstacles(Mobility::Fixed);
     }
 
     /// Puts the feet on the ground, if it is within a step below or anywhere above them.
@@ -98,7 +138,7 @@ impl<'a> Mover<'a> {
         let mut stands = true;
         for _ in 0..count {
             let Some(is_on_floor) = self.stride(stride, stands) else {
-                return stands && (self.settle() || self.is_wedged());
+                return stands && (self.keep_footing() || self.is_wedged());
             };
             stands = is_on_floor;
         }
@@ -135,6 +175,22 @@ impl<'a> Mover<'a> {
         let expected = self.position + ahead + Vec3::Y * climb(&here, ahead);
         let rise = level(expected).map_or(0.0, |there| there.height - expected.y);
         if rise.abs() <= self.step { rise } else { 0.0 }
+    }
+
+    /// Settles, unless ground that has moved into it would lift it over or through something.
+    fn keep_footing(&mut self) -> bool {
+        let height = self.floor(self.position).map_or(self.position.y, |floor| floor.height);
+        let rise = height - self.position.y;
+        let is_too_high = rise > self.step + SKIN && self.overlaps.depth_in_platforms() > 0.0;
+        !is_too_high && (rise <= SKIN || self.can_rise(self.position, height)) && self.settle()
+    }
+
+    /// Whether nothing that stands still is in the way of feet that go straight up to `height`.
+    fn can_rise(&self, feet: Vec3, height: f32) -> bool {
+        let [_, head] = self.capsule(feet).ends;
+        let sweep = Capsule::new(head, head + Vec3::Y * (height - feet.y), self.radius);
+        let contact = self.overlaps.up_to(Mobility::Parked).deepest(self.obstacles, sweep);
+        contact.is_none_or(|contact| contact.distance > 0.0)
     }
 
     fn strides(&self, travel: Vec3) -> (Vec3, usize) {
@@ -177,9 +233,12 @@ impl<'a> Mover<'a> {
             }
             let inward = (-stride.dot(wall)).max(0.0);
             stride += wall * ((SKIN - contact.distance) / squareness).min(inward + SKIN);
-            self.stop_against(wall);
+            // It keeps up the pressure on what may give way.
+            if contact.mobility != Mobility::Loose {
+                self.stop_against(wall);
+            }
         }
-        self.velocity = Vec3::Y * self.velocity.y;
+        (self.velocity, self.has_met_wall) = (Vec3::Y * self.velocity.y, true);
         None
     }
 
@@ -188,6 +247,10 @@ impl<'a> Mover<'a> {
         let from = self.position;
         let mut to = from + Vec3::Y * rise;
         for _ in 0..2 * SLIDES {
+            // From farther away, a clear place could be beyond a wall.
+            if (to - from).with_y(0.0).length() > 1.5 * self.radius {
+                break;
+            }
             let floor = self.floor(to.with_y(from.y.max(to.y))).filter(|it| it.height > to.y);
             match floor {
                 Some(floor) if self.is_level(&floor) => {
@@ -195,6 +258,9 @@ impl<'a> Mover<'a> {
                     if let Some(contact) = self.deepest(landed) {
                         to += contact.normal * (SKIN - contact.distance);
                         continue;
+                    }
+                    if floor.height > from.y + self.step && !self.can_rise(from, floor.height) {
+                        break;
                     }
                     self.stepped += (floor.height - from.y.max(to.y)).max(0.0);
                     self.position = landed;
@@ -221,6 +287,7 @@ impl<'a> Mover<'a> {
 
     fn stop_against(&mut self, wall: Vec3) {
         self.velocity -= wall * self.velocity.dot(wall).min(0.0);
+        self.has_met_wall = true;
     }
 
     /// The ground for feet that come from this height. Near an edge or in a crack, and on the bevel
@@ -252,14 +319,7 @@ impl<'a> Mover<'a> {
     }
 
     fn deepest(&self, feet: Vec3) -> Option<Contact> {
-        let [low, high] = self.ends.map(|height| feet + Vec3::Y * height);
-        let mut deepest: Option<Contact> = None;
-        self.obstacles.contacts(Capsule::new(low, high, self.radius), SKIN, &mut |contact| {
-            if contact.distance < deepest.map_or(SKIN / 2.0, |deepest| deepest.distance) {
-                deepest = Some(contact);
-            }
-        });
-        deepest
+        self.overlaps.deepest(self.obstacles, self.capsule(feet))
     }
 }
 

@@ -16,13 +16,16 @@
 //! [`Ground`]: crate::ground::Ground
 //! [`Obstacles`]: crate::obstacles::Obstacles
 
+mod carriage;
 mod collide;
+mod overlaps;
 mod step;
 mod tuning;
 
 pub use tuning::Tuning;
 
 use crate::graph::RootMotion;
+use carriage::Carriage;
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
@@ -65,6 +68,8 @@ pub struct Controller {
     wants_to_crouch: bool,
     is_crouched: bool,
     jump: Jump,
+    #[serde(default)]
+    carriage: Carriage,
     /// The share of its speed that a landing still takes.
     stagger: f32,
     /// Whether no step has run since it was put here.
@@ -104,6 +109,7 @@ impl Controller {
             wants_to_crouch: false,
             is_crouched: false,
             jump: Jump::default(),
+            carriage: Carriage::default(),
             stagger: 0.0,
             is_placed: true,
             teleports: [false, true],
@@ -160,7 +166,7 @@ impl Controller {
         let Some(position) = usable(position) else { return };
         (self.position, self.velocity, self.footing) = (position, Vec3::ZERO, Footing::Ground);
         (self.smoothing, self.stagger, self.is_placed) = (0.0, 0.0, true);
-        self.teleports[1] = true;
+        (self.teleports[1], self.carriage) = (true, Carriage::default());
         (self.jump.unsupported, self.jump.can_be_cut) = (None, false);
     }
 

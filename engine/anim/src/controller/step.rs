@@ -2,7 +2,8 @@
 
 use super::collide::Mover;
 use super::{Controller, Footing, Tuning, short_way};
-use crate::{ground::Ground, obstacles::Obstacles};
+use crate::ground::{Flat, Ground};
+use crate::obstacles::{Capsule, Mobility, NoObstacles, Obstacles};
 use glam::Vec3;
 use std::mem::take;
 
@@ -35,7 +36,8 @@ impl Controller {
         if self.is_crouched {
             mover.crouch(tuning.crouch_height);
         }
-        mover.leave_obstacles();
+        mover.leave_obstacles(if self.is_placed { Mobility::Moving } else { Mobility::Fixed });
+        let drift = self.ride(&mut mover, seconds);
         if take(&mut self.is_placed) {
             self.footing = if mover.settle() { Footing::Ground } else { Footing::Air };
             mover.stepped = 0.0;
@@ -48,14 +50,27 @@ impl Controller {
         let asked = take(&mut self.displacement) + root_motion.travel_facing(self.yaw);
         self.yaw = short_way(self.yaw + root_motion.turn());
         self.turn(&tuning, seconds);
-        let travel = self.accelerate(&tuning, seconds) + asked;
+        let travel = self.accelerate(&tuning, seconds) + asked + drift;
         self.travel(&mut mover, travel, &tuning);
+        if mover.has_met_wall && !self.is_grounded() {
+            self.carriage.drift = Vec3::ZERO;
+        }
 
         let ahead = if self.is_grounded() { self.velocity } else { Vec3::ZERO };
         let coming = mover.step_ahead(ahead * tuning.step_smoothing);
         let lag = (self.smoothing - mover.stepped - coming) * left(seconds, tuning.step_smoothing);
         let lag = if lag.abs() < 1e-5 { 0.0 } else { lag };
         self.smoothing = (coming + lag).clamp(-tuning.step_height, tuning.step_height);
+    }
+
+    /// What it keeps out of obstacles. That begins a step's height above its feet.
+    pub fn capsule(&self) -> Capsule {
+        let tuning = self.tuning.in_range();
+        let mut mover = Mover::new(&tuning, self.position, &Flat(0.0), &NoObstacles);
+        if self.is_crouched {
+            mover.crouch(tuning.crouch_height);
+        }
+        mover.capsule(self.position)
     }
 
     /// The height at which its feet float.
@@ -87,7 +102,8 @@ impl Controller {
         if jump.pressed.is_some() && jump.unsupported.is_some() && tuning.jump_height > 0.0 {
             (jump.pressed, jump.unsupported) = (None, None);
             (jump.has_begun, jump.can_be_cut) = (true, true);
-            (self.velocity.y, self.footing) = (tuning.jump_speed(), Footing::Air);
+            let speed = tuning.jump_speed() + self.carriage.drift.y.max(0.0);
+            (self.velocity.y, self.footing) = (speed, Footing::Air);
         }
         jump.can_be_cut &= self.velocity.y > 0.0 && self.footing == Footing::Air;
         if !jump.is_held && take(&mut jump.can_be_cut) {

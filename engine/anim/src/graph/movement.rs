@@ -93,6 +93,11 @@ impl MovementTracker {
         self.last = None;
     }
 
+    /// Leaves this travel and turn out of the next step, as a platform's and not its own.
+    pub fn carry(&mut self, travel: Vec3, turn: f32) {
+        self.last = self.last.map(|last| (glam::Vec4::from(last) + travel.extend(turn)).into());
+    }
+
     /// The movement of a character that is here after `seconds` more, turned by `yaw` about +Y. The
     /// first position and a teleport stand still, and no time gives the last answer again.
     ///

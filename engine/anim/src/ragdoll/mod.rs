@@ -92,6 +92,8 @@ pub struct Ragdoll {
     lain: f32,
     still_at: Vec<Place>,
     still_for: f32,
+    /// The travel of its hips and the turn about them that a platform gives it in the next step.
+    carriage: Option<(Vec3, Quat)>,
 }
 
 impl Ragdoll {
@@ -142,6 +144,12 @@ impl Ragdoll {
             part = (index > 0).then(|| self.rig.parts[index].parent);
         }
         self.shove(left.into());
+    }
+
+    /// Adds to the next step the motion of a platform that it lies on: the travel of the point at
+    /// its hips, and the turn. This does not wake it.
+    pub fn carry(&mut self, travel: Vec3, turn: Quat) {
+        self.carriage = (travel.is_finite() && turn.is_normalized()).then_some((travel, turn));
     }
 
     /// Lets it move again, as it must when the ground under it changes.

@@ -26,6 +26,7 @@ pub struct RagdollRig {
     /// The part that carries each mapped bone.
     pub(super) carriers: Vec<(Bone, usize)>,
     pub(super) leg_length: f32,
+    capsules: Vec<(Bone, usize, Capsule)>,
 }
 
 #[derive(Clone, Debug)]
@@ -72,7 +73,7 @@ impl RagdollRig {
             }
         }
 
-        let (mut parts, mut pads) = (Vec::new(), Vec::new());
+        let (mut parts, mut pads, mut capsules) = (Vec::new(), Vec::new(), Vec::new());
         for (index, (&(bone, joint), mut points)) in shaped.iter().zip(clouds).enumerate() {
             let (anatomy, place) = (Anatomy::of(bone), Vec3::from(rest[joint].translation));
             let to_body =
@@ -97,6 +98,9 @@ impl RagdollRig {
                 let sphere = Sphere { centre: to_bearer.transform_point3(it.centre), ..it };
                 Pad { part: part.unwrap_or(0), joint: bearer, sphere }
             }));
+            let Capsule { ends, radius } = capsule_around(&points);
+            let [from, to] = ends.map(|end| to_bearer.transform_point3(end));
+            capsules.push((bone, bearer, Capsule::new(from, to, radius)));
             if index < part_count {
                 let parent = skeleton.parent(joint).and_then(|it| nearest(it, part_count));
                 let bounds = Aabb::from_points(points);
@@ -117,7 +121,14 @@ impl RagdollRig {
                 .collect(),
             carriers: humanoid.mapped().filter_map(carrier).collect(),
             leg_length,
+            capsules,
         }
+    }
+
+    /// A capsule of about the size of each part and each hand, with its bone and the joint that
+    /// carries it. Its ends are in that joint's space, and its radius in the model's units.
+    pub fn capsules(&self) -> &[(Bone, usize, Capsule)] {
+        &self.capsules
     }
 }
 
@@ -153,6 +164,15 @@ fn usual_shape(bone: Bone, end: Option<Vec3>, radius: f32) -> Vec<Vec3> {
     };
     let around = |centre| spheres::directions().map(move |way| centre + way * radius);
     centres.into_iter().flat_map(around).collect()
+}
+
+/// Along the longest side of the points' box, and as thick as the mean of the other two.
+fn capsule_around(points: &[Vec3]) -> Capsule {
+    let bounds = Aabb::from_points(points.iter().copied());
+    let half = bounds.size() / 2.0;
+    let radius = (half.element_sum() - half.max_element()) / 2.0;
+    let reach = Vec3::AXES[half.max_position()] * (half.max_element() - radius);
+    Capsule::new(bounds.center() - reach, bounds.center() + reach, radius)
 }
 
 fn core_of(bounds: Aabb) -> Capsule {

@@ -146,6 +146,7 @@ impl Ragdoll {
             tension: 1.0,
             lain: 0.0,
             still_for: 0.0,
+            carriage: None,
         })
     }
 

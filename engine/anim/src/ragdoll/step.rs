@@ -3,6 +3,7 @@
 use super::touch::Touch;
 use super::{Ragdoll, STEP, body::as_vector, joint::Muscle};
 use crate::ground::Ground;
+use crate::humanoid::Bone;
 use crate::obstacles::{Capsule, Obstacles};
 use glam::{Vec3, Vec3A};
 
@@ -45,13 +46,14 @@ const TWITCHING: f32 = 1.9;
 const EARTH: f32 = 9.81;
 
 impl Ragdoll {
-    /// Falls on for [`STEP`] seconds. At rest this costs nothing. To pause, take no steps; for slow
+    /// Falls on for [`STEP`] seconds. At rest it is not simulated. To pause, take no steps; for slow
     /// motion, take fewer and [show](Self::write_pose) the instants between them.
     pub fn step(&mut self, ground: &dyn Ground, obstacles: &dyn Obstacles) {
+        self.before.iter_mut().zip(&self.bodies).for_each(|(before, body)| *before = body.place);
+        self.ride();
         if self.is_at_rest() {
             return;
         }
-        self.before.iter_mut().zip(&self.bodies).for_each(|(before, body)| *before = body.place);
         self.work_muscles();
         let fastest = self.limit_speeds();
         let settling = self.settling();
@@ -62,6 +64,18 @@ impl Ragdoll {
         let substeps = if fastest < BRISK * self.size { SUBSTEPS[0] } else { SUBSTEPS[1] };
         (0..substeps).for_each(|_| self.substep(STEP / substeps as f32, settling));
         self.watch_for_rest(settling);
+    }
+
+    fn ride(&mut self) {
+        let Some((travel, turn)) = self.carriage.take() else { return };
+        let hips = Vec3A::from(self.position(Bone::Hips) - self.origin);
+        for body in &mut self.bodies {
+            (body.velocity, body.spin) = (turn * body.velocity, turn * body.spin);
+        }
+        for place in self.bodies.iter_mut().map(|it| &mut it.place).chain(&mut self.still_at) {
+            place.centre = turn * (place.centre - hips) + hips + Vec3A::from(travel);
+            place.rotation = (turn * place.rotation).normalize();
+        }
     }
 
     fn work_muscles(&mut self) {

@@ -156,6 +156,11 @@ impl ClipPlayer {
         Self { playhead: saved.playhead, speed: saved.speed, fades }
     }
 
+    /// Writes the pose at the end of the last step. Unlike the drawn one, gameplay may read it.
+    pub fn write_step_pose(&self, model: &Model, pose: &mut Pose) {
+        self.clone().sample(model, 0.0, pose);
+    }
+
     pub(crate) fn hash(&self, hasher: &mut StateHasher) {
         hasher.float(self.speed);
         for Playhead { clip, time, loops, .. } in
@@ -182,8 +187,7 @@ impl ClipPlayer {
     }
 
     /// `lag` is how many steps the frame lies before the last one.
-    fn sample(&mut self, instance: &mut ModelInstance, lag: f64) {
-        let (model, pose) = instance.model_and_pose();
+    fn sample(&mut self, model: &Model, lag: f64, pose: &mut Pose) {
         self.layer(0).sample(model, lag, pose);
         for index in 0..self.fades.len() {
             let (next, fade) = (self.layer(index + 1), &mut self.fades[index]);
@@ -230,7 +234,8 @@ pub(super) fn sample_system() -> System {
     let sample = |game: &Context| {
         let lag = f64::from(1.0 - game.clocks.step_fraction());
         game.for_each_in_parallel::<(&mut ClipPlayer, &mut ModelInstance)>(|(player, instance)| {
-            player.sample(instance, lag);
+            let (model, pose) = instance.model_and_pose();
+            player.sample(model, lag, pose);
         });
     };
     System::new("sample clips", sample).writes::<ClipPlayer>().writes::<ModelInstance>()

@@ -1,5 +1,6 @@
 //! Feet on the game's ground.
 
+use super::deck::{Deck, FromDeck};
 use super::target::place_of;
 use super::{Stopwatch, fits};
 use crate::Character;
@@ -21,6 +22,7 @@ pub struct FootIk {
     /// Where the entity's parent is, and where it was for the last pose.
     carrier: DAffine3,
     last_carrier: DAffine3,
+    pub(crate) deck: Deck,
 }
 
 impl FootIk {
@@ -50,6 +52,7 @@ impl From<Legs> for FootIk {
             teleports: 0,
             carrier: DAffine3::IDENTITY,
             last_carrier: DAffine3::IDENTITY,
+            deck: Deck::default(),
         }
     }
 }
@@ -83,7 +86,11 @@ pub(super) fn correct(game: &Context) {
             feet.placer.set_airborne(is_airborne || director.is_some_and(is_off_its_feet));
             if fits(instance.pose(), feet.placer.legs().joints()) {
                 let place = feet.carrier * place.affine();
-                feet.placer.apply(instance.pose_mut(), place, &*game.ground, seconds);
+                let (pose, ground) = (instance.pose_mut(), &*game.ground);
+                match feet.deck.follow(place, game.clocks.step_fraction()) {
+                    Some(to) => feet.placer.apply(pose, to * place, &FromDeck(ground, to), seconds),
+                    None => feet.placer.apply(pose, place, ground, seconds),
+                }
             }
         },
     );

@@ -2,6 +2,7 @@
 //!
 #![doc = include_str!("../../../../docs/ik.md")]
 
+mod deck;
 mod foot_ik;
 mod look_at;
 mod reach;

@@ -4,6 +4,7 @@ mod mesh;
 mod piece;
 mod solid;
 
+pub use piece::Form;
 pub use solid::Solid;
 
 use bunraku::anim::Aabb;
@@ -93,6 +94,11 @@ impl std::fmt::Debug for Solids {
 /// parry has a version of glam of its own.
 fn vector(vector: Vec3) -> parry3d::math::Vector {
     vector.to_array().into()
+}
+
+pub(crate) fn capsule_bounds(capsule: Capsule, margin: f32) -> Bounds {
+    let ([from, to], reach) = (capsule.ends, capsule.radius + margin);
+    bounds(Aabb { min: from.min(to) - reach, max: from.max(to) + reach })
 }
 
 fn bounds(aabb: Aabb) -> Bounds {

@@ -14,10 +14,15 @@ use parry3d::shape::{Cuboid, Cylinder, Segment, SupportMap};
 /// The metres by which a top reaches past its edge, so that rounding opens no crack between two.
 const LIP: f32 = 1e-4;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Form {
+/// The shape of a convex part of a [`Solid`](super::Solid), within a box.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Form {
+    /// All of the box.
     Cuboid,
+    /// Its lower half, rising along +Z.
     Ramp,
+    /// The pillar that fits in it.
     Cylinder,
 }
 

@@ -60,6 +60,18 @@ impl Solid {
         mesh
     }
 
+    /// Its convex parts, each with the transform that takes a cube of side 1 around the origin to
+    /// its box. An impossible size or place is an error.
+    pub fn parts(&self) -> Result<Vec<(Form, Transform)>> {
+        if let Some(fault) = self.fault() {
+            return Err(Error::other(format!("the solid {fault}")));
+        }
+        let part = |Piece { form, half, centre, rotation }| {
+            (form, Transform { translation: centre, rotation, scale: 2.0 * half })
+        };
+        Ok(self.pieces().map(part).collect())
+    }
+
     /// Each step reaches to the back of the flight, so that its sides have no seam to catch on.
     pub(super) fn pieces(&self) -> impl Iterator<Item = Piece> {
         (0..self.steps).map(|step| self.piece(step, self.steps))
