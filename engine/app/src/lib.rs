@@ -52,7 +52,7 @@ pub use hecs as ecs;
 pub use app::{App, Module};
 pub use clocks::{Clocks, STEP, nearest_tick};
 pub use components::{
-    Camera, ClipKey, ClipPlayer, GlobalTransform, ModelInstance, OrbitCamera, Parent,
+    Camera, ClipKey, ClipPlayer, GlobalTransform, ModelInstance, OrbitCamera, Parent, Stationary,
 };
 pub use context::Context;
 pub use error::{Error, Result, suggestion};

@@ -1,6 +1,7 @@
 //! The engine's components, and the systems that give them meaning.
 
 mod camera;
+mod camera_room;
 mod clip_player;
 mod model_instance;
 pub(crate) mod transform;
@@ -9,7 +10,7 @@ pub use camera::{Camera, OrbitCamera};
 pub(crate) use clip_player::SavedClips;
 pub use clip_player::{ClipKey, ClipPlayer};
 pub use model_instance::ModelInstance;
-pub use transform::{GlobalTransform, Parent};
+pub use transform::{GlobalTransform, Parent, Stationary};
 
 use crate::{App, Stage};
 

@@ -3,10 +3,10 @@
 use crate::{Context, Error, ModelInstance, Result, System};
 use bunraku_anim::Transform;
 use glam::{DAffine3, DVec3, Quat};
-use hecs::{Entity, ViewBorrow, Without, World};
+use hecs::{Entity, Satisfies, ViewBorrow, Without, World};
 
 /// A longer chain of parents than this is taken for a cycle.
-const MAX_DEPTH: usize = 1024;
+pub(super) const MAX_DEPTH: usize = 1024;
 
 /// Makes an entity's [`Transform`] relative to another entity, or to a joint of its model.
 /// The child is despawned with its parent.
@@ -30,6 +30,10 @@ impl Parent {
         Self { entity, joint: Some(joint) }
     }
 }
+
+/// Marks scenery, which the game steps pass over at no cost. If it is moved, it jumps.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Stationary;
 
 /// Where an entity is in the picture: between its last two game steps, and after its parents.
 /// The engine adds it to every entity that has a [`Transform`].
@@ -107,15 +111,17 @@ pub(crate) fn tidy(world: &mut World) {
     }
 }
 
+type Placed<'a> = (&'a Transform, &'a mut GlobalTransform);
+
 pub(crate) fn begin_step(world: &mut World) {
-    for (transform, global) in world.query_mut::<(&Transform, &mut GlobalTransform)>() {
+    for (transform, global) in world.query_mut::<Without<Placed<'_>, &Stationary>>() {
         global.before = *transform;
         global.is_teleported = false;
     }
 }
 
 pub(crate) fn end_step(world: &mut World) {
-    for (transform, global) in world.query_mut::<(&Transform, &mut GlobalTransform)>() {
+    for (transform, global) in world.query_mut::<Without<Placed<'_>, &Stationary>>() {
         global.after = *transform;
     }
 }
@@ -123,8 +129,9 @@ pub(crate) fn end_step(world: &mut World) {
 pub(super) fn interpolate_system() -> System {
     let interpolate = |game: &Context| {
         let fraction = game.clocks.step_fraction();
-        for (transform, global) in &mut game.world.query::<(&Transform, &mut GlobalTransform)>() {
-            let has_swept = !global.is_teleported && *transform == global.after;
+        let mut placed = game.world.query::<(Placed<'_>, Satisfies<&Stationary>)>();
+        for ((transform, global), is_stationary) in &mut placed {
+            let has_swept = !is_stationary && !global.is_teleported && *transform == global.after;
             global.local =
                 between(if has_swept { &global.before } else { transform }, transform, fraction);
             global.world = global.local;
