@@ -13,6 +13,7 @@ mod joint;
 mod posing;
 mod ragdoll;
 mod root_mover;
+mod saving;
 mod snapshot;
 mod socket;
 mod solids;
@@ -53,6 +54,7 @@ impl Module for Characters {
         app.add_settings::<UpdateRates>()?.hash_component("characters", Character::hash);
         app.hash_component("controllers", controller::hash);
         app.hash_component("ragdolls", Ragdoll::hash);
+        saving::register(app)?;
 
         app.add_system(Stage::Input, stepping::real_clock_system());
         app.add_system(Stage::Input, socket::system());

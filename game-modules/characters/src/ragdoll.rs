@@ -44,6 +44,11 @@ impl Ragdoll {
         Ok(body.and_then(|body| body.coming_from(&pose, before)).map_err(Error::other)?.into())
     }
 
+    /// One whose start nobody saw, so there is no IK to fade.
+    pub(crate) fn long_fallen(body: ragdoll::Ragdoll) -> Self {
+        Self { steps: FADE_STEPS + 1, ..body.into() }
+    }
+
     pub(crate) fn hash(&self, hasher: &mut StateHasher) {
         for bone in Bone::all().filter(|bone| bone.is_required()) {
             hasher.floats(self.position(bone).to_array()).floats(self.orientation(bone).to_array());

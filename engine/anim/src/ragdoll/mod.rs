@@ -23,17 +23,19 @@ mod anatomy;
 mod body;
 mod joint;
 mod rig;
+mod snapshot;
 mod spheres;
 mod start;
 mod step;
 mod touch;
 
 pub use rig::RagdollRig;
+pub use snapshot::RagdollSnapshot;
 
 use crate::Pose;
 use crate::humanoid::Bone;
 use body::{Body, Place};
-use glam::{Quat, Vec3, Vec3A};
+use glam::{Affine3A, Quat, Vec3, Vec3A};
 use std::sync::Arc;
 
 /// The seconds of one [`Ragdoll::step`].
@@ -42,7 +44,7 @@ pub const STEP: f32 = 1.0 / 60.0;
 /// The most speed, in metres a second, that a part takes from a blow before it hands the rest on.
 const HARDEST_BLOW: f32 = 5.0;
 
-/// A pose that a ragdoll cannot start from.
+/// A pose or a snapshot that a ragdoll cannot start from.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum RagdollError {
@@ -62,6 +64,9 @@ pub enum RagdollError {
         /// The name of the first such joint.
         joint: String,
     },
+    /// A snapshot cannot be used.
+    #[error("the ragdoll's snapshot is damaged, or of another rig or version; use another one")]
+    Snapshot,
 }
 
 /// One limp body. A number that is not finite is ignored wherever one is given.
@@ -69,6 +74,7 @@ pub enum RagdollError {
 pub struct Ragdoll {
     rig: Arc<RagdollRig>,
     first_pose: Pose,
+    first_placement: Affine3A,
     /// Places count from here, so that they stay exact far from the world's origin.
     origin: Vec3,
     /// The length of a leg, in metres.
@@ -92,6 +98,8 @@ pub struct Ragdoll {
     lain: f32,
     still_at: Vec<Place>,
     still_for: f32,
+    /// Whether anything bore its weight in the last step.
+    is_borne: bool,
     /// The travel of its hips and the turn about them that a platform gives it in the next step.
     carriage: Option<(Vec3, Quat)>,
 }

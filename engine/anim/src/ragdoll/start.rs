@@ -132,6 +132,7 @@ impl Ragdoll {
             reach: reach(&joints, &pads),
             size: rig.leg_length * posed.scale,
             first_pose: pose.clone(),
+            first_placement: placement,
             before: places.clone(),
             still_at: places,
             rig,
@@ -146,6 +147,7 @@ impl Ragdoll {
             tension: 1.0,
             lain: 0.0,
             still_for: 0.0,
+            is_borne: false,
             carriage: None,
         })
     }

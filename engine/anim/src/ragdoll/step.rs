@@ -63,6 +63,7 @@ impl Ragdoll {
         self.pairs.iter_mut().for_each(|pair| pair.find(&self.bodies, STEP, escape));
         let substeps = if fastest < BRISK * self.size { SUBSTEPS[0] } else { SUBSTEPS[1] };
         (0..substeps).for_each(|_| self.substep(STEP / substeps as f32, settling));
+        self.is_borne = self.touches.iter().any(Touch::bears_weight);
         self.watch_for_rest(settling);
     }
 
@@ -108,7 +109,7 @@ impl Ragdoll {
     fn settling(&self) -> f32 {
         let settled = (self.lain - SETTLING[0]) / (SETTLING[1] - SETTLING[0]);
         let slowness = 1.0 - self.velocity().length() / (TUMBLING * self.size.sqrt());
-        if self.is_borne() { settled.clamp(0.0, 1.0) * slowness.max(0.0) } else { 0.0 }
+        if self.is_borne { settled.clamp(0.0, 1.0) * slowness.max(0.0) } else { 0.0 }
     }
 
     fn find_touches(&mut self, ground: &dyn Ground, obstacles: &dyn Obstacles, margin: f32) {
@@ -171,13 +172,9 @@ impl Ragdoll {
         }
     }
 
-    fn is_borne(&self) -> bool {
-        self.touches.iter().any(Touch::bears_weight)
-    }
-
     fn watch_for_rest(&mut self, settling: f32) {
         let [shift, angle] = STILL.map(|it| it * (1.0 + LENIENCE * settling));
-        self.lain += if self.is_borne() && self.tension < SLACK { STEP } else { 0.0 };
+        self.lain += if self.is_borne && self.tension < SLACK { STEP } else { 0.0 };
         let watched = if self.lain < TWITCHING { self.bodies.len() } else { 1 };
         let is_still = self.bodies.iter().zip(&self.still_at).take(watched).all(|(body, then)| {
             let turn = as_vector(body.place.rotation * then.rotation.conjugate());

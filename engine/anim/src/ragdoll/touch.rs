@@ -75,7 +75,7 @@ pub(super) struct Pair {
     cores: [[Vec3A; 2]; 2],
     radii: f32,
     /// The distance that is kept for now. It is less where the first pose has them overlap.
-    kept: f32,
+    pub kept: f32,
     /// Their nearest points in their own axes, and the way from the first to the second.
     nearest: Option<([Vec3A; 2], Vec3A)>,
 }

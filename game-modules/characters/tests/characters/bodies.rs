@@ -5,9 +5,9 @@ use crate::game::*;
 use bunraku::anim::graph::{Graph, RootMode, State};
 use bunraku::anim::{ground::Flat, humanoid::Bone};
 use bunraku::math::vec3;
-use bunraku::{STEP, prelude::*};
+use bunraku::{STEP, prelude::*, saving::Saved};
 use bunraku_characters::{Character, Controller, JointKey, Ragdoll, RootMover, Spring, Springs};
-use bunraku_characters::{FootIk, LookAt, Solid, Solids, Target};
+use bunraku_characters::{Characters, FootIk, LookAt, Solid, Solids, Target};
 use std::sync::Arc;
 
 /// A game with a figure that runs along +X, and whose head nods on a spring.
@@ -199,4 +199,47 @@ fn a_crouch_passes_under_a_beam_and_lasts_until_there_is_room() {
     assert!(under > 3.6 && is_down, "{under}");
     let (beyond, is_down) = after(30, false);
     assert!(beyond > 4.3 && !is_down, "{beyond}");
+}
+
+#[test]
+fn a_game_that_is_saved_in_a_run_or_in_a_fall_goes_on_bit_for_bit() {
+    let scene = Scene::new("fall", "", |app| {
+        app.add_module(Characters)?.on_start(|game| {
+            let mut controller = Controller::new(Vec3::ZERO);
+            controller.steer(Vec3::X * 4.0);
+            let body = ModelInstance::new(Arc::clone(&FIGURE));
+            let character = Character::new(Arc::clone(&FIGURE_GRAPH), 0);
+            game.world.spawn((
+                Saved::new("hero"),
+                Transform::IDENTITY,
+                body,
+                character,
+                controller,
+            ));
+            Ok(())
+        });
+        let trip = |game: &mut Context| {
+            let hero =
+                game.world.query_mut::<Entity>().with::<&Saved>().into_iter().next().unwrap();
+            if game.clocks.steps() == 40 {
+                let doll = Ragdoll::of(&game.world, hero, &FIGURE_RIG)?;
+                game.world.insert_one(hero, doll).unwrap();
+            }
+            Ok(())
+        };
+        app.add_system(Stage::Gameplay, System::exclusive("trip", trip));
+        Ok(())
+    });
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("fall.toml");
+    for ticks in [20, 50, 130] {
+        let (mut straight, mut loaded) = (scene.app(0).unwrap(), scene.app(0).unwrap());
+        run(&mut straight, ticks);
+        straight.save(&file).unwrap();
+        loaded.load(&file).unwrap();
+        let at_save = straight.state_hash();
+        [&mut straight, &mut loaded].into_iter().for_each(|app| run(app, 40));
+        assert!(straight.state_hash() == loaded.state_hash(), "saved at tick {ticks}");
+        assert!(straight.state_hash() != at_save);
+    }
 }
