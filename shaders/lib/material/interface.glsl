@@ -1,4 +1,6 @@
 // The switches of a mesh pipeline, and what its vertex stage hands to its fragment stage.
+#ifndef BUNRAKU_MATERIAL_INTERFACE
+#define BUNRAKU_MATERIAL_INTERFACE
 
 // Where vertices come from.
 const uint SOURCE_RIGID = 0;
@@ -44,4 +46,6 @@ layout(location = 5) VARYING vec3 hook_bind_position;
 layout(location = 6) flat VARYING vec3 hook_origin;
 layout(location = 7) flat VARYING mat2x4 hook_parameters;
 layout(location = 9) flat VARYING uint hook_part;
+#endif
+
 #endif

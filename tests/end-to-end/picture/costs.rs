@@ -95,3 +95,22 @@ fn a_steady_frame_creates_no_vulkan_object_and_its_allocations_do_not_follow_the
     assert!(many.count_total <= few.count_total, "{few:?} grew to {many:?}");
     assert!(many.bytes_total <= few.bytes_total, "{few:?} grew to {many:?}");
 }
+
+#[test]
+fn models_share_a_call_if_their_materials_are_equal() {
+    Studio::open([64, 64], |studio| {
+        let [one, alike, unlike] = [&[1.0][..], &[1.0; 3], &[1.0, 0.5, 1.0]].map(|grays| {
+            studio.clear();
+            studio.set("shadows.cascades=0");
+            studio.look_down(Vec3::new(2.0, 10.0, 0.0), 8.0);
+            for (x, gray) in [0.0, 2.0, 4.0].into_iter().zip(grays) {
+                let material = Material::colored(Vec3::splat(*gray));
+                let cube = crate::studio::shape(MeshData::cuboid(Vec3::ONE), material);
+                studio.add(cube, Vec3::X * x);
+            }
+            (0..4).map(|_| studio.next_frame()).last().unwrap()
+        });
+        assert_eq!((alike.draw_calls, alike.draws), (one.draw_calls, one.draws + 2));
+        assert_eq!(unlike.draw_calls, one.draw_calls + 1);
+    });
+}

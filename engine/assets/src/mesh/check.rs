@@ -2,7 +2,7 @@
 
 use super::MeshData;
 use crate::error::{AssetError, Result};
-use crate::limits;
+use crate::{MAX_LEVELS, limits};
 use bunraku_anim::{Influences, MorphTarget};
 use glam::Vec3;
 
@@ -24,6 +24,25 @@ pub(super) fn check(data: &MeshData) -> Result<()> {
     data.morph_targets.iter().enumerate().try_for_each(|(index, target)| {
         check_target(target, count).map_err(|error| error.at(format!("morph target {index}")))
     })
+}
+
+pub(super) fn check_levels(data: &MeshData, coarser: &[(Vec<u32>, f32)]) -> Result<()> {
+    limits::check(1 + coarser.len(), MAX_LEVELS, "levels of detail")?;
+    if data.needs_tangents && data.tangents.is_empty() {
+        let problem = "tangents are not generated for a mesh with its own levels";
+        return Err(AssetError::invalid(problem, "give the tangents too"));
+    }
+    let mut finer = 0.0;
+    for (level, (indices, error)) in (1..).zip(coarser) {
+        let at_level = |error: AssetError| error.at(format!("level {level}"));
+        check_indices(indices, data.positions.len()).map_err(at_level)?;
+        if !(finer..f32::INFINITY).contains(error) {
+            let problem = format!("its error is {error}");
+            return Err(at_level(AssetError::invalid(problem, format!("give at least {finer}"))));
+        }
+        finer = *error;
+    }
+    Ok(())
 }
 
 fn in_range(value: Vec3) -> bool {

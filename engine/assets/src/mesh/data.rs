@@ -2,7 +2,7 @@
 
 use super::{Mesh, check, normals, tangents, weld};
 use crate::error::{AssetError, Result};
-use crate::levels::{Guide, Level};
+use crate::levels::{Guide, Level, Triangles};
 use bunraku_anim::{Aabb, Influences, MorphDelta, MorphTarget};
 use glam::{Vec2, Vec3, Vec4};
 
@@ -48,6 +48,20 @@ impl MeshData {
         Ok(self.build_finest_level()?.with_levels(&Guide::default()))
     }
 
+    /// As [`build`](Self::build), for meshes that are made in bulk: nothing is welded or
+    /// simplified, and triangles keep their order. `coarser` gives the indices and the
+    /// [`error`](Level::error) of each level after the first, over the same vertices.
+    pub fn build_with_levels(mut self, coarser: Vec<(Vec<u32>, f32)>) -> Result<Mesh, AssetError> {
+        check::check(&self)?;
+        check::check_levels(&self, &coarser)?;
+        let flat_shaded = self.normals.is_empty();
+        normals::complete(&mut self);
+        let finest = (std::mem::take(&mut self.indices), 0.0);
+        let levels = [finest].into_iter().chain(coarser);
+        let levels = levels.map(|(indices, error)| Triangles { indices, error }).collect();
+        Ok(Mesh::with_own_levels(&self, levels, flat_shaded))
+    }
+
     /// For importers, whose meshes get their levels once materials and clips are known.
     pub(crate) fn build_finest_level(self) -> Result<Mesh> {
         check::check(&self)?;
@@ -62,7 +76,7 @@ impl MeshData {
             error: 0.0,
         };
         let bounds = Aabb::from_points(data.positions.iter().copied());
-        Ok(Mesh { data, levels: vec![finest], bounds, flat_shaded })
+        Ok(Mesh { data, levels: vec![finest], bounds, flat_shaded, has_own_levels: false })
     }
 
     /// A mesh whose vertex `i` is this one's `sources[i]`. Vertices may repeat or be left out.

@@ -23,6 +23,8 @@ pub struct Mesh {
     levels: Vec<Level>,
     bounds: Aabb,
     flat_shaded: bool,
+    /// Whether its author gave its levels, which are then never built anew.
+    pub(crate) has_own_levels: bool,
 }
 
 impl Mesh {

@@ -3,6 +3,7 @@
 use super::Mesh;
 use super::data::{MeshData, pick};
 use crate::levels::{self, Corner, Guide, Level, Simplified, Triangles};
+use bunraku_anim::Aabb;
 
 impl Mesh {
     /// The same finest level, with coarser ones built anew.
@@ -16,6 +17,19 @@ impl Mesh {
         let (corners, ranges) = number_coarsest_first(&mut levels, &corners);
         let indices = levels.into_iter().flat_map(|level| level.indices).collect();
         Self { data: self.vertices_of(&corners, indices), levels: ranges, ..*self }
+    }
+
+    pub(super) fn with_own_levels(
+        data: &MeshData,
+        mut levels: Vec<Triangles>,
+        flat_shaded: bool,
+    ) -> Self {
+        let corners: Vec<Corner> = (0..data.positions.len() as u32).map(Corner::whole).collect();
+        let (corners, ranges) = number_coarsest_first(&mut levels, &corners);
+        let sources: Vec<u32> = corners.iter().map(|corner| corner.vertex).collect();
+        let data = data.gather(&sources, levels.into_iter().flat_map(|it| it.indices).collect());
+        let bounds = Aabb::from_points(data.positions.iter().copied());
+        Self { data, levels: ranges, bounds, flat_shaded, has_own_levels: true }
     }
 
     fn vertices_of(&self, corners: &[Corner], indices: Vec<u32>) -> MeshData {

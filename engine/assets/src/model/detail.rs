@@ -35,7 +35,7 @@ pub(super) fn fit_levels(model: &mut ModelBuilder) {
         first_users[part.mesh] = Some(part);
     }
     model.meshes.par_iter_mut().zip(first_users).with_max_len(1).for_each(|(mesh, part)| {
-        let Some(part) = part else { return };
+        let Some(part) = part.filter(|_| !mesh.has_own_levels) else { return };
         let chosen = unlike_frames(mesh, part.binding, &palettes, frames).into_iter();
         let poses: Vec<_> = chosen.filter_map(|it| posed(mesh, part.binding, it)).collect();
         let guide = Guide { material: Some(&model.materials[part.material]), poses };

@@ -124,3 +124,20 @@ fn faulty_data_is_refused() {
     assert_mentions(refusal(|data| data.positions[2].y = f32::NAN), &["positions", "vertex 2"]);
     assert_mentions(refusal(|data| data.influences = Some(Influences::new())), &["influences"]);
 }
+
+#[test]
+fn given_levels_are_checked_and_outlast_the_model_builder() {
+    let mesh = loose_square().build_with_levels(vec![(vec![3, 4, 5], 0.5)]).unwrap();
+    let glossy = bunraku_assets::Material::default().with_roughness(0.1);
+    let model = bunraku_assets::Model::from_mesh("square", mesh, glossy);
+    let mesh = &model.meshes()[0];
+    let levels = mesh.levels().iter().map(|it| (it.index_count, it.vertex_count, it.error));
+    assert_eq!(levels.collect::<Vec<_>>(), [(6, 6, 0.0), (3, 3, 0.5)]);
+    assert_eq!(corners(mesh).collect::<Vec<_>>().as_flattened(), loose_square().positions);
+    assert_eq!(mesh.positions()[..3], loose_square().positions[3..]);
+
+    for level in [(vec![3, 4, 6], 0.5), (vec![], 0.5), (vec![3, 4, 5], f32::NAN)] {
+        let error = loose_square().build_with_levels(vec![level]).unwrap_err();
+        assert_eq!(error.place(), "level 1");
+    }
+}

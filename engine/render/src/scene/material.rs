@@ -112,7 +112,7 @@ impl<'a> MaterialUploader<'a> {
     }
 }
 
-fn maps_of(material: &Material) -> [Option<&TextureMap>; 5] {
+pub(super) fn maps_of(material: &Material) -> [Option<&TextureMap>; 5] {
     [
         &material.base_color_map,
         &material.metallic_roughness_map,
@@ -123,7 +123,7 @@ fn maps_of(material: &Material) -> [Option<&TextureMap>; 5] {
     .map(Option::as_ref)
 }
 
-fn factors_of(material: &Material) -> Factors {
+pub(super) fn factors_of(material: &Material) -> impl bytemuck::Pod + use<> {
     let placement = |map: &TextureMap| {
         let rows = map.transform.matrix2.transpose();
         let offset = map.transform.translation;
@@ -147,7 +147,7 @@ fn factors_of(material: &Material) -> Factors {
     }
 }
 
-fn features_of(material: &Material) -> Features {
+pub(super) fn features_of(material: &Material) -> Features {
     let mut features = Features::empty();
     for ((_, feature, _), map) in MAPS.into_iter().zip(maps_of(material)) {
         features.set(feature, map.is_some());

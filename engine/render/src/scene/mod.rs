@@ -10,6 +10,7 @@ pub(crate) mod model;
 mod packing;
 mod part_material;
 pub(crate) mod pipelines;
+mod shared_materials;
 mod shells;
 pub(crate) mod vertex_texture;
 
@@ -31,6 +32,7 @@ use glam::{DAffine3, Vec4};
 use instance::{ABSENT, Instance, InstanceData};
 use model::GpuModel;
 use pipelines::Pipelines;
+use shared_materials::SharedMaterials;
 use slab::Slab;
 use std::{collections::HashMap, sync::Arc};
 
@@ -45,6 +47,7 @@ pub struct Scene {
     model_indices: HashMap<usize, usize>,
     instances: Slab<Instance>,
     geometry: Geometry,
+    materials: SharedMaterials,
     pipelines: Pipelines,
     instance_data: Arena<InstanceData>,
     palettes: Arena<Vec4>,
@@ -64,6 +67,7 @@ impl Scene {
             model_indices: HashMap::new(),
             instances: Slab::new(),
             geometry: Geometry::new(),
+            materials: SharedMaterials::default(),
             pipelines: Pipelines::new(device),
             instance_data: Arena::new("instances"),
             palettes: Arena::new("palettes"),
@@ -255,7 +259,8 @@ impl Scene {
         if let Some(index) = self.model_indices.get(&address) {
             return Ok(*index);
         }
-        let uploaded = GpuModel::upload(graph, &mut self.geometry, model, self.anisotropy)?;
+        let Self { geometry, materials, anisotropy, .. } = self;
+        let uploaded = GpuModel::upload(graph, geometry, materials, model, *anisotropy)?;
         let index = self.models.insert(uploaded);
         self.model_indices.insert(address, index);
         Ok(index)

@@ -2,8 +2,8 @@
 
 use super::{
     geometry::{Geometry, MeshRanges},
-    material::{GpuMaterial, MaterialUploader},
     pipelines::{Features, Pipelines, ShadersId, Source},
+    shared_materials::{SharedMaterial, SharedMaterials},
     vertex_texture,
 };
 use crate::RenderError;
@@ -30,7 +30,7 @@ pub(crate) struct GpuModel {
     /// The device's copy goes when the last owner drops the model.
     pub(crate) source: Weak<Model>,
     pub(crate) meshes: Vec<MeshRanges>,
-    pub(crate) materials: Vec<GpuMaterial>,
+    pub(crate) materials: Vec<Arc<SharedMaterial>>,
     pub(crate) parts: Vec<GpuPart>,
     /// The part with the most triangles.
     pub(crate) largest_part: usize,
@@ -41,12 +41,11 @@ impl GpuModel {
     pub(crate) fn upload(
         graph: &mut FrameGraph,
         geometry: &mut Geometry,
+        shared: &mut SharedMaterials,
         model: &Arc<Model>,
         anisotropy: u32,
     ) -> Result<Self, RenderError> {
-        let mut uploader = MaterialUploader::new(graph, anisotropy);
-        let materials = model.materials().iter().map(|it| uploader.upload(model.name(), it));
-        let materials = materials.collect::<Result<Vec<_>, _>>()?;
+        let materials = shared.of(graph, model, anisotropy)?;
         let mut textures = HashMap::new();
         let parts = model.parts().iter();
         let parts = parts.map(|part| upload_part(graph, model, part, &materials, &mut textures));
@@ -105,12 +104,12 @@ fn upload_part(
     graph: &mut FrameGraph,
     model: &Model,
     part: &Part,
-    materials: &[GpuMaterial],
+    materials: &[Arc<SharedMaterial>],
     textures: &mut HashMap<(usize, bool), BindGroup>,
 ) -> Result<GpuPart, RenderError> {
     let mesh = &model.meshes()[part.mesh];
     let (is_skinned, first_slot) = binding_of(part);
-    let features = materials[part.material].features_on(mesh);
+    let features = materials[part.material].gpu.features_on(mesh);
     let vertex_texture = match textures.entry((part.mesh, is_skinned)) {
         _ if !is_skinned && mesh.morph_targets().is_empty() => None,
         Entry::Occupied(entry) => Some(entry.get().clone()),

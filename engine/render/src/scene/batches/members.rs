@@ -16,8 +16,8 @@ pub(super) struct GroupKey {
     pub(super) shaders: ShadersId,
     pub(super) features: Features,
     pub(super) deforms: bool,
-    pub(super) model: usize,
-    pub(super) material: usize,
+    /// The serial of the material, which models may share.
+    pub(super) material: u64,
     pub(super) is_mirrored: bool,
 }
 
@@ -25,6 +25,7 @@ pub(super) struct GroupKey {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Entry {
     pub(super) group: GroupKey,
+    pub(super) model: usize,
     /// The mesh, whether it is skinned, and whether it is its model's largest part.
     pub(super) batch: (usize, bool, bool),
     pub(super) instance: usize,
@@ -58,6 +59,14 @@ impl Members<'_> {
         closed.filter(|_| !features.has_holes() && shaders == ShadersId::STANDARD).unwrap_or(0)
     }
 
+    pub(super) fn material(&self) -> BindGroup {
+        let Entry { instance, part, .. } = self.entries[0];
+        self.model.materials[self.instances[instance].model.parts()[part].material]
+            .gpu
+            .group
+            .clone()
+    }
+
     pub(super) fn vertex_texture(&self) -> Option<BindGroup> {
         self.model.parts[self.entries[0].part].vertex_texture.clone()
     }
@@ -81,12 +90,17 @@ pub(super) fn sorted_entries(instances: &Slab<Instance>, models: &Slab<GpuModel>
                 shaders: instance.shaders,
                 features,
                 deforms: uploaded.vertex_texture.is_some(),
-                model: instance.model_index,
-                material: source.material,
+                material: model.materials[source.material].serial,
                 is_mirrored: instance.is_part_mirrored(part),
             };
             let batch = (source.mesh, uploaded.is_skinned, part == model.largest_part);
-            entries.push(Entry { group, batch, instance: index, part });
+            entries.push(Entry {
+                group,
+                model: instance.model_index,
+                batch,
+                instance: index,
+                part,
+            });
         }
     }
     entries.sort_unstable();

@@ -119,10 +119,10 @@ impl Batches {
 
         let entries = sorted_entries(instances, models);
         for group in entries.chunk_by(|a, b| a.group == b.group) {
-            let model = &models[group[0].group.model];
-            let batches = group.chunk_by(|a, b| a.batch == b.batch);
-            let batches: Vec<_> =
-                batches.map(|entries| Members { entries, instances, model }).collect();
+            let batches = group.chunk_by(|a, b| (a.model, a.batch) == (b.model, b.batch));
+            let batches: Vec<_> = batches
+                .map(|entries| Members { entries, instances, model: &models[entries[0].model] })
+                .collect();
             self.add_material(&batches, pipelines)?;
         }
         Ok(())
@@ -171,7 +171,7 @@ impl Batches {
         self.groups.push(Group {
             pipelines: pipelines.get(key.shaders, key.features, source)?,
             sides: [has_shells || !is_double_sided, is_double_sided],
-            material: batches[0].model.materials[key.material].group.clone(),
+            material: batches[0].material(),
             vertex_texture: batches[0]
                 .vertex_texture()
                 .filter(|_| source == Source::VertexSkinning),
