@@ -1,0 +1,76 @@
+//! What is joined to what.
+
+use std::{
+    cmp::Reverse,
+    collections::{BinaryHeap, HashSet},
+};
+
+/// For each face, the least index on the island of faces that it is part of.
+pub(crate) fn islands(faces: &[[u32; 4]]) -> Vec<u32> {
+    fn root(parents: &mut [u32], mut index: u32) -> u32 {
+        while parents[index as usize] != index {
+            parents[index as usize] = parents[parents[index as usize] as usize];
+            index = parents[index as usize];
+        }
+        index
+    }
+    let mut parents: Vec<u32> = (0..=faces.iter().flatten().copied().max().unwrap_or(0)).collect();
+    for face in faces {
+        for &other in &face[1..] {
+            let (a, b) = (root(&mut parents, face[0]), root(&mut parents, other));
+            parents[a.max(b) as usize] = a.min(b);
+        }
+    }
+    faces.iter().map(|face| root(&mut parents, face[0])).collect()
+}
+
+fn sides<const N: usize>(faces: &[[u32; N]]) -> impl Iterator<Item = [u32; 2]> {
+    faces.iter().flat_map(|face| (0..N).map(|side| [face[side], face[(side + 1) % N]]))
+}
+
+/// The edges that have one face, in that face's direction.
+pub(crate) fn border<const N: usize>(faces: &[[u32; N]]) -> Vec<[u32; 2]> {
+    let all: HashSet<[u32; 2]> = sides(faces).collect();
+    sides(faces).filter(|&[a, b]| !all.contains(&[b, a])).collect()
+}
+
+/// Each point's neighbours.
+pub(crate) struct Graph(Vec<Vec<u32>>);
+
+impl Graph {
+    pub(crate) fn new(faces: &[[u32; 4]], point_count: usize) -> Self {
+        let mut neighbours = vec![Vec::new(); point_count];
+        for (from, to) in sides(faces).flat_map(|[a, b]| [(a, b), (b, a)]) {
+            if !neighbours[from as usize].contains(&to) {
+                neighbours[from as usize].push(to);
+            }
+        }
+        Self(neighbours)
+    }
+
+    pub(crate) fn neighbours(&self, point: u32) -> &[u32] {
+        &self.0[point as usize]
+    }
+
+    /// The shortest way along edges from any source to each point, or `limit` if that is less.
+    pub(crate) fn distances(
+        &self,
+        sources: impl IntoIterator<Item = u32>,
+        limit: f32,
+        length: impl Fn(usize, usize) -> f32,
+    ) -> Vec<f32> {
+        let mut distances = vec![limit; self.0.len()];
+        // The bits of floats that are not negative sort as the floats do.
+        let mut open: BinaryHeap<_> = sources.into_iter().map(|it| (Reverse(0), it)).collect();
+        while let Some((Reverse(bits), point)) = open.pop() {
+            let (distance, from) = (f32::from_bits(bits), point as usize);
+            if distance < distances[from] {
+                distances[from] = distance;
+                let beyond =
+                    |&to: &u32| (Reverse((distance + length(from, to as usize)).to_bits()), to);
+                open.extend(self.0[from].iter().map(beyond));
+            }
+        }
+        distances
+    }
+}

@@ -1,0 +1,16 @@
+//! The pieces that a person is made of. Each is made once, on the base mesh, and fits any shape.
+
+pub(crate) mod cloth;
+mod complexion;
+pub(crate) mod features;
+pub(crate) mod fitted;
+pub(crate) mod hair;
+pub(crate) mod headwear;
+mod paint;
+mod patterns;
+mod piece;
+pub(crate) mod skin;
+
+pub(crate) use complexion::Complexion;
+pub(crate) use paint::{Finish, Layer, Paint, Tint};
+pub(crate) use piece::{Draft, Hold, Piece, TOLERANCES, Vertex};

@@ -1,0 +1,149 @@
+//! Triangles on a surface, with their weights and levels of detail.
+
+use super::{Finish, Layer, Paint};
+use crate::authored::{
+    geometry::{Blend, Quads, Rows, Shaped, Surface},
+    pack::Pack,
+};
+use bunraku::math::{Vec2, Vec3};
+use meshopt::{SimplifyOptions, VertexDataAdapter};
+use std::{collections::HashMap, sync::Arc};
+
+/// How far each level of detail may stray, in metres on the base mesh.
+pub(crate) const TOLERANCES: [f32; 5] = [0.0, 0.0012, 0.003, 0.008, 0.02];
+/// What the simplifier keeps besides places: a normal, a mean joint, and three numbers of paint.
+const TRAITS: usize = 9;
+
+/// Ties a vertex to the skin under it. It never sinks below that, except by its lift.
+#[derive(Clone, Copy)]
+pub(crate) struct Hold {
+    /// Of base vertices.
+    pub(crate) anchor: Blend,
+    /// How far it is drawn onto the skin, from 0 to 1.
+    pub(crate) hug: f32,
+    /// How far it takes the skin's weights for its own, from 0 to 1.
+    pub(crate) follow: f32,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Vertex {
+    /// Of the surface's points.
+    pub(crate) on: Blend,
+    pub(crate) hold: Option<Hold>,
+    /// Along the normal, in metres on the base mesh.
+    pub(crate) lift: f32,
+    pub(crate) uv: Vec2,
+    pub(crate) paint: Paint,
+}
+
+impl Vertex {
+    pub(crate) fn new(on: Blend, uv: Vec2, paint: Paint) -> Self {
+        Self { on, hold: None, lift: 0.0, uv, paint }
+    }
+
+    /// Its position and normal on a body that is `scale` times as tall as the base mesh.
+    pub(crate) fn placed(&self, surface: &Shaped, shape: &[Vec3], scale: f32) -> (Vec3, Vec3) {
+        let mut position = self.on.of(&surface.positions);
+        let normal = self.on.of(&surface.normals).normalize_or(Vec3::Y);
+        if let Some(Hold { anchor, hug, .. }) = self.hold {
+            let skin = anchor.of(shape);
+            position = position.lerp(skin, hug);
+            position -= normal * (position - skin).dot(normal).min(0.0);
+        }
+        (position + normal * (self.lift * scale), normal)
+    }
+}
+
+/// A piece, as it is being made.
+#[derive(Default)]
+pub(crate) struct Draft {
+    pub(crate) vertices: Vec<Vertex>,
+    pub(crate) triangles: Vec<[u32; 3]>,
+}
+
+impl Draft {
+    /// The faces that `keeps` wants, with a vertex for each point on each side of a seam.
+    /// `vertex` is given a face, one of its points and the texture coordinates there.
+    pub(crate) fn of_faces(
+        quads: &Quads,
+        keeps: impl Fn(usize) -> bool,
+        vertex: impl Fn(usize, usize, Vec2) -> Vertex,
+    ) -> Self {
+        let (mut draft, mut known) = (Self::default(), HashMap::new());
+        for face in (0..quads.points.len()).filter(|&face| keeps(face)) {
+            let quad = [0, 1, 2, 3].map(|corner| {
+                let (point, uv) = (quads.points[face][corner], quads.corners[face][corner]);
+                *known.entry((point, uv)).or_insert_with(|| {
+                    draft.add(vertex(face, point as usize, quads.uvs[uv as usize]))
+                })
+            });
+            draft.triangles.extend(Quads::triangles(quad));
+        }
+        draft
+    }
+
+    pub(crate) fn add(&mut self, vertex: Vertex) -> u32 {
+        self.vertices.push(vertex);
+        self.vertices.len() as u32 - 1
+    }
+}
+
+pub(crate) struct Piece {
+    pub(crate) layer: Layer,
+    pub(crate) surface: Arc<Surface>,
+    pub(crate) vertices: Vec<Vertex>,
+    pub(crate) weights: Rows,
+    /// The indices for each of the [`TOLERANCES`]. A small thing has none at the coarsest.
+    pub(crate) levels: [Vec<u32>; TOLERANCES.len()],
+}
+
+impl Piece {
+    pub(crate) fn new(pack: &Pack, layer: Layer, surface: Arc<Surface>, draft: Draft) -> Self {
+        let Draft { vertices, triangles } = draft;
+        let mut weights = Rows::default();
+        for Vertex { on, hold, .. } in &vertices {
+            let (anchor, follow) = hold.map_or((*on, 0.0), |it| (it.anchor, it.follow));
+            let own = surface.weights.mixed(on.scaled(1.0 - follow));
+            weights.push(own.chain(pack.skin.weights.mixed(anchor.scaled(follow))));
+        }
+        let mut piece = Self { layer, surface, vertices, weights, levels: Default::default() };
+        piece.simplify(pack, triangles.into_flattened());
+        piece
+    }
+
+    fn simplify(&mut self, pack: &Pack, mut indices: Vec<u32>) {
+        let joints: Vec<Vec3> = pack.rig.bones.iter().map(|it| it.frame(&pack.base).1).collect();
+        let (mut positions, mut traits) = (Vec::new(), Vec::new());
+        for (vertex, joint) in self.vertices.iter().zip(self.weights.apply(&joints)) {
+            let (position, normal) = vertex.placed(&self.surface.neutral, &pack.base, 1.0);
+            let Paint { finish, shade, alpha, occlusion, .. } = vertex.paint;
+            let hem = if finish == Finish::Swim { vertex.uv.x } else { 0.0 };
+            let paint = Vec3::new(0.01 * shade.y, 0.003 * (alpha - occlusion), 0.3 * hem);
+            positions.push(position.to_array());
+            // Each is in metres: as bad as the surface straying that far.
+            traits.extend([normal * 0.003, joint * 0.15, paint].iter().flat_map(Vec3::to_array));
+        }
+        let bytes = meshopt::typed_to_bytes(&positions);
+        let Ok(adapter) = VertexDataAdapter::new(bytes, size_of::<[f32; 3]>(), 0) else { return };
+        let importance = [1.0 / meshopt::simplify_scale(&adapter).max(1e-6); TRAITS];
+        let locks = vec![false; positions.len()];
+        let options = SimplifyOptions::ErrorAbsolute | SimplifyOptions::Prune;
+        for (level, tolerance) in self.levels.iter_mut().zip(TOLERANCES) {
+            if tolerance > 0.0 && !indices.is_empty() {
+                indices = meshopt::simplify_with_attributes_and_locks(
+                    &indices,
+                    &adapter,
+                    &traits,
+                    &importance,
+                    size_of::<[f32; TRAITS]>(),
+                    &locks,
+                    0,
+                    tolerance,
+                    options,
+                    None,
+                );
+            }
+            *level = meshopt::optimize_vertex_cache(&indices, positions.len());
+        }
+    }
+}

@@ -1,0 +1,39 @@
+// Cloth. U is the distance from a hem in metres, and V how loosely it hangs.
+
+const float HEM_WIDTH = 0.016;
+const float TRIM_WIDTH = 0.008;
+
+void cloth_surface(inout Surface surface, Fragment fragment, Slopes slopes, uint finish) {
+    vec3 place = fragment.bind_position, normal = surface.normal;
+    float from_hem = fragment.uv.x, slack = fragment.uv.y * smoothstep(0.0, 0.04, from_hem + 0.012);
+
+    // Folds hang down the body and slant toward its sides.
+    vec3 hanging = place + vec3(0.25 * place.y * clamp(place.x * 9.0, -1.0, 1.0), 0.0, 0.0);
+    vec4 folds = noise_gradient(slopes, normal, hanging, vec3(34.0, 7.0, 30.0));
+    vec4 creases = noise_gradient(slopes, normal, place + 0.012 * folds.w, vec3(16.0, 60.0, 16.0));
+    vec3 slope = (folds.xyz * 0.0042 + creases.xyz * 0.0008) * slack;
+    surface.base_color *= 1.0 + 0.07 * folds.w * slack;
+
+    // A hem is rolled at its edge, and stitched where it was turned under.
+    float blur = 0.0007 + slopes.footprint, seam = finish == SWIM ? TRIM_WIDTH : HEM_WIDTH;
+    float off_seam = (from_hem - seam) / (0.0006 + blur), groove = exp(-off_seam * off_seam) * 0.0015 / (0.0008 + blur);
+    vec3 inward = gradient(slopes, normal, transpose(slopes.uv)[0]);
+    slope += inward * (0.9 * smoothstep(0.003, 0.0, from_hem) + 0.7 * off_seam * groove);
+    float on_hem = smoothstep(seam + blur, seam - blur, from_hem);
+    if (finish == SWIM) {
+        surface.base_color = mix(surface.base_color, fragment.parameters[1].rgb, on_hem);
+    } else {
+        surface.base_color *= 1.0 - 0.12 * on_hem;
+    }
+    surface.base_color *= 1.0 - 0.45 * groove;
+
+    if (finish != SWIM) {
+        vec3 yarn = finish == KNIT ? vec3(250.0, 900.0, 250.0) : vec3(900.0, 160.0, 900.0);
+        surface.base_color *= 1.0 + 0.13 * noise(place * yarn) * resolved(600.0, slopes.footprint);
+    }
+    surface.normal = tilted(normal, slope);
+
+    // Fibres that stand up catch light at the outline.
+    float grazing = 1.0 - abs(dot(surface.normal, direction_to_camera(fragment.position)));
+    surface.base_color += (0.45 * surface.base_color + 0.012) * grazing * grazing * grazing;
+}
