@@ -14,6 +14,7 @@ mod pose;
 mod reference;
 mod regression;
 mod rig;
+mod shell;
 mod studio;
 mod terminal;
 #[cfg(target_os = "linux")]

@@ -171,6 +171,33 @@ fn the_window_takes_keys_and_resizes_and_closes_clean() {
 }
 
 #[test]
+fn losing_the_focus_lets_go_and_the_recording_replays_at_another_size() {
+    let mut desktop = Desktop::play(&format!(
+        "figure {SMALL} --record played.toml --set display.vsync=off --set display.render_scale=0.5"
+    ));
+    let has_recorded = |desktop: &mut Desktop, text: &str| {
+        desktop.wait_until(text, |it| it.terminal.text("played.toml").contains(text));
+    };
+    desktop.xdotool("keydown Left");
+    has_recorded(&mut desktop, "press = \"Left\"");
+    desktop.xdotool(&format!("windowsize {} 120 80", desktop.window));
+    has_recorded(&mut desktop, "picture = [120, 80]");
+    let root = desktop.xdotool("search --maxdepth 0 --name .*");
+    desktop.xdotool(&format!("windowfocus {root}"));
+    has_recorded(&mut desktop, "focus = false");
+    assert!(desktop.terminal.text("played.toml").contains("release = \"Left\""));
+    desktop.xdotool(&format!("keyup Left windowfocus --sync {} key Escape", desktop.window));
+    desktop.wait_until("Escape quits", |it| it.game.0.try_wait().unwrap().is_some());
+    assert_eq!(desktop.game.0.wait().unwrap().code(), Some(0), "{}", desktop.terminal.text("log"));
+
+    let script = bunraku::InputScript::load(desktop.terminal.path("played.toml")).unwrap();
+    let end = script.recording().unwrap().ticks as f64 / 60.0;
+    let replay = format!("render figure --size 16x16 --input played.toml --time {end} --out a.png");
+    let log = desktop.terminal.run(&replay).succeeds().stderr;
+    assert!(log.contains("the replay matches"), "{log}");
+}
+
+#[test]
 fn with_no_display_play_writes_a_still_and_prints_its_path() {
     let terminal = Terminal::new();
     Rig::twisted_tube(90.0).write(&terminal);

@@ -73,6 +73,14 @@ pub use state_hash::{StateHash, StateHasher};
 pub use user_folder::players_folder;
 pub use versioned::VersionedFile;
 
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/input.md")]
+struct InputManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/shell.md")]
+struct ShellManual;
+
 /// The picture's settings, and what a module needs to add passes and materials.
 pub mod render {
     pub use crate::graphics::{RenderFeature, RenderSetup};

@@ -13,7 +13,8 @@ const PIXELS_PER_NOTCH: f32 = 50.0;
 
 pub(super) struct WindowInput {
     held: Vec<Button>,
-    has_focus: bool,
+    /// Unknown until the system says.
+    has_focus: Option<bool>,
     #[cfg(feature = "gamepads")]
     gamepads: Option<super::gamepads::Gamepads>,
 }
@@ -22,8 +23,7 @@ impl WindowInput {
     pub(super) fn new() -> Self {
         Self {
             held: Vec::new(),
-            // Some systems never say so, and a game that is played by gamepad gets no click.
-            has_focus: true,
+            has_focus: None,
             #[cfg(feature = "gamepads")]
             gamepads: super::gamepads::Gamepads::open(),
         }
@@ -35,7 +35,7 @@ impl WindowInput {
         app.send_input(InputEvent::Picture { size, scale: window.scale_factor() as f32 });
         #[cfg(feature = "gamepads")]
         if let Some(gamepads) = &mut self.gamepads {
-            gamepads.poll(self.has_focus, |event| app.send_input(event));
+            gamepads.poll(self.has_focus != Some(false), |event| app.send_input(event));
         }
     }
 
@@ -63,12 +63,13 @@ impl WindowInput {
                 }));
             }
             // Their releases will go to another window.
-            WindowEvent::Focused(false) if self.has_focus => {
-                self.has_focus = false;
+            WindowEvent::Focused(false) if self.has_focus == Some(true) => {
+                self.has_focus = Some(false);
                 self.held.drain(..).for_each(|button| app.send_input(InputEvent::Release(button)));
                 app.send_input(InputEvent::FocusLost);
             }
-            WindowEvent::Focused(true) => self.has_focus = true,
+            // A new window is told that it lacks the focus, which is no loss.
+            WindowEvent::Focused(has_focus) => self.has_focus = Some(*has_focus),
             _ => {}
         }
     }

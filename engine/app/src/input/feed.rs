@@ -9,7 +9,7 @@ pub(crate) struct Feed {
     /// The real ticks so far.
     pub(crate) ticks: u64,
     pub(crate) script: InputScript,
-    pub(super) recorder: Option<InputRecorder>,
+    pub(crate) recorder: Option<InputRecorder>,
     /// Events from the window, which wait for the next tick.
     live: Vec<InputEvent>,
     /// The real picture, which a script's may hide for a while.
@@ -72,8 +72,9 @@ impl Feed {
         }
         self.events.extend(self.script.events_at(tick).chain(self.live.drain(..)));
         if let Some(recorder) = &self.recorder {
-            recorder.note_tick(tick, &self.events, &input.bindings);
+            recorder.note_tick(tick, &self.events, game);
         }
+        let input = &mut game.input;
         for event in &self.events {
             // Letting go is harmless, and may come after a change to a scene without the action.
             if let InputEvent::Action(name, value) = *event

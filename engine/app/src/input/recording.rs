@@ -1,10 +1,11 @@
 //! A play-through, written down so that it replays exactly.
 
-use super::{Bindings, InputEvent, InputScript, bindings::Table};
-use crate::{App, Error, Result, Scene, clocks::RATE};
+use super::{InputEvent, InputScript, bindings::Table};
+use crate::{App, Context, Error, Result, Scene, VersionedFile, clocks::RATE};
 use serde::Deserialize;
 use std::{
     collections::BTreeMap,
+    path::Path,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
@@ -25,6 +26,9 @@ pub struct Recording {
     /// The buttons of every control at the start.
     #[serde(default)]
     pub(super) bindings: Table,
+    /// The slots that were in use at the start, with the text of those that were loaded.
+    #[serde(default)]
+    pub(super) saves: BTreeMap<String, String>,
     /// The parts of [`App::state_hash`] after the last tick. Empty if the game did not end cleanly.
     #[serde(default)]
     pub(super) state: BTreeMap<String, String>,
@@ -85,15 +89,26 @@ impl InputRecorder {
     }
 
     /// `tick` counts from 0.
-    pub(super) fn note_tick(&self, tick: u64, events: &[InputEvent], bindings: &Bindings) {
+    pub(super) fn note_tick(&self, tick: u64, events: &[InputEvent], game: &Context) {
         let mut script = self.lock();
         script.events.extend(events.iter().map(|event| (tick, *event)));
         if let Some(recording) = &mut script.recording {
             if tick == 0 {
-                recording.bindings = bindings.table(|_| true);
+                recording.bindings = game.input.bindings.table(|_| true);
+                let slots = game.saves.slots().into_iter();
+                recording.saves = slots.map(|slot| (slot, String::new())).collect();
             }
             recording.ticks = tick + 1;
             recording.state.clear();
+        }
+    }
+
+    /// Keeps a save that was there before the game, since a replay has none of the player's files.
+    pub(crate) fn note_load(&self, slot: &str, path: &Path) {
+        if let Some(text) = self.lock().recording.as_mut().and_then(|it| it.saves.get_mut(slot))
+            && let Ok(file) = VersionedFile::open(path, u32::MAX)
+        {
+            *text = file.text().into();
         }
     }
 
@@ -103,14 +118,15 @@ impl InputRecorder {
 }
 
 impl Scene {
-    /// A new game that plays `script`, not yet started. A recorded script brings its settings, and
-    /// its seed unless `seed` gives one.
+    /// A new game that plays `script`, not yet started. A recorded script brings its settings,
+    /// its bindings, the saved games that it loads, and its seed unless `seed` gives one.
     pub fn replay(&self, script: InputScript, seed: Option<u64>) -> Result<App> {
         let mut app = self.app(seed.or(script.recording().map(|it| it.seed)).unwrap_or(0))?;
-        if let Some(Recording { scene, settings, .. }) = script.recording() {
+        if let Some(Recording { scene, settings, saves, .. }) = script.recording() {
             if scene != self.name() {
                 log::warn!("the input was recorded in {scene:?}, and this is {:?}", self.name());
             }
+            app.context.saves.stand_in(saves)?;
             for (key, value) in settings {
                 app.context.settings.set(key, value).map_err(|error| {
                     Error::other(format!("[recording.settings] of the input script: {error}"))

@@ -41,10 +41,11 @@ fn row(tick: u64, event: InputEvent) -> String {
 }
 
 fn recording_tables(recording: &Recording) -> String {
-    let Recording { scene, seed, ticks, settings, bindings, state } = recording;
+    let Recording { scene, seed, ticks, settings, bindings, saves, state } = recording;
     let tables = [
         ("settings", text_lines(settings)),
         ("bindings", bindings_lines(bindings)),
+        ("saves", text_lines(saves)),
         ("state", text_lines(state)),
     ];
     let tables = tables.iter().filter(|(_, lines)| !lines.is_empty());

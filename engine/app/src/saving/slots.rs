@@ -3,7 +3,11 @@
 use super::entity;
 use crate::{App, Error, Result, user_folder::UserFolder};
 use hecs::Entity;
-use std::{collections::VecDeque, fmt, path::PathBuf};
+use std::{
+    collections::{BTreeMap, BTreeSet, VecDeque},
+    fmt,
+    path::PathBuf,
+};
 
 const FOLDER: &str = "saves";
 const MAX_SLOT_LETTERS: usize = 60;
@@ -58,7 +62,11 @@ pub struct Saves {
     pub(crate) folder: UserFolder,
     to_save: Vec<String>,
     to_load: Option<String>,
-    pub(crate) outcomes: VecDeque<SaveOutcome>,
+    outcomes: VecDeque<SaveOutcome>,
+    /// The slots that have been saved since the game began.
+    written: BTreeSet<String>,
+    /// Slots that a replay lists as the recorded game did, though it has no file for them.
+    listed: BTreeSet<String>,
 }
 
 impl Saves {
@@ -86,14 +94,15 @@ impl Saves {
             Some(file.file_name().to_str()?.strip_suffix(".toml")?.to_owned())
                 .filter(|it| is_slot(it))
         };
-        let mut slots: Vec<_> = files.into_iter().flatten().flatten().filter_map(slot).collect();
-        slots.sort_unstable();
-        slots
+        let mut slots = self.listed.clone();
+        slots.extend(files.into_iter().flatten().flatten().filter_map(slot));
+        slots.into_iter().collect()
     }
 
     /// Deletes a slot's file, even a damaged one. An empty slot is no error.
     pub fn delete(&mut self, slot: &str) -> Result<()> {
         let path = self.path_of(slot)?;
+        self.listed.remove(slot);
         match std::fs::remove_file(&path) {
             Err(error) if error.kind() != std::io::ErrorKind::NotFound => {
                 let problem = format!("cannot be deleted ({error}); check the folder's rights");
@@ -115,8 +124,27 @@ impl Saves {
         entity::is_scene_unchanged()
     }
 
-    pub(crate) fn in_folder(folder: UserFolder) -> Self {
-        Self { folder, ..Self::default() }
+    pub(crate) fn for_next_scene(&self) -> Self {
+        Self { folder: self.folder.clone(), listed: self.listed.clone(), ..Self::default() }
+    }
+
+    pub(crate) fn go_on_from(&mut self, before: &mut Self) {
+        self.outcomes = std::mem::take(&mut before.outcomes);
+        self.written = std::mem::take(&mut before.written);
+    }
+
+    /// Fills the private folder with the slots of a recording.
+    pub(crate) fn stand_in(&mut self, slots: &BTreeMap<String, String>) -> Result<()> {
+        if matches!(self.folder, UserFolder::Private(_)) {
+            for (slot, text) in slots {
+                let path = self.path_of(slot)?;
+                self.listed.insert(slot.clone());
+                if !text.is_empty() {
+                    bunraku_assets::write_file(&path, text.as_bytes())?;
+                }
+            }
+        }
+        Ok(())
     }
 
     pub(crate) fn path_of(&self, slot: &str) -> Result<PathBuf> {
@@ -149,11 +177,25 @@ impl App {
     pub(crate) fn serve_saves(&mut self) -> Option<String> {
         for slot in std::mem::take(&mut self.context.saves.to_save) {
             let outcome = match self.context.saves.path_of(&slot).and_then(|path| self.save(path)) {
-                Ok(()) => SaveOutcome::Saved { slot },
+                Ok(()) => {
+                    self.context.saves.written.insert(slot.clone());
+                    SaveOutcome::Saved { slot }
+                }
                 Err(error) => SaveOutcome::NotSaved { slot, error },
             };
             self.context.saves.report(outcome);
         }
         self.context.saves.to_load.take()
+    }
+
+    pub(crate) fn path_to_load(&self, slot: &str) -> Result<PathBuf> {
+        let saves = &self.context.saves;
+        let path = saves.path_of(slot)?;
+        if let Some(recorder) =
+            self.feed.recorder.as_ref().filter(|_| !saves.written.contains(slot))
+        {
+            recorder.note_load(slot, &path);
+        }
+        Ok(path)
     }
 }

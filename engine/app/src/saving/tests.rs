@@ -353,3 +353,33 @@ fn no_changed_byte_is_misread_or_panics() {
         load(&mut app, &path, &damage(&unguarded));
     }
 }
+
+#[test]
+fn a_recording_brings_the_save_that_it_loaded() {
+    let (earlier, path, text) = saved_yard();
+    fs::write(path.with_file_name("other.toml"), text).unwrap();
+    let mut app = yard(0).app(5).unwrap();
+    app.set_user_folder(earlier.context.user_folder().unwrap());
+    let recorder = crate::InputRecorder::attach(&mut app, &yard(0)).unwrap();
+    for key in [Button::F9, Button::F5, Button::F9] {
+        tap(&mut app, key);
+        run(&mut app, 20);
+    }
+    let script = path.with_file_name("played.script");
+    recorder.script().save(&script).unwrap();
+
+    let mut replay = yard(0).replay(crate::InputScript::load(script).unwrap(), None).unwrap();
+    run(&mut replay, 63);
+    assert_eq!((replay.seed(), replay.state_hash()), (3, app.state_hash()));
+    assert_eq!(replay.context.saves.slots(), ["other", "quick"]);
+}
+
+/// Players keep their files, so this one must load for good.
+#[test]
+fn a_save_of_format_1_loads() {
+    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/stored/save-1.toml");
+    let (mut played, mut loaded) = (yard(0).app(3).unwrap(), yard(0).app(0).unwrap());
+    run(&mut played, 41);
+    loaded.load(stored).unwrap();
+    assert_eq!(loaded.state_hash(), played.state_hash());
+}

@@ -3,7 +3,7 @@
 use super::{LoadProgress, Scenes, SharedProgress};
 use crate::{
     App, Result, Scene,
-    saving::{SaveFile, SaveOutcome, Saves},
+    saving::{SaveFile, SaveOutcome},
     threads,
 };
 use std::{path::Path, thread::JoinHandle, time::Instant};
@@ -25,7 +25,7 @@ pub(crate) struct Change {
 }
 
 impl App {
-    /// Loads a saved game now, where a system would ask [`Saves::load`]. If it fails, nothing has
+    /// Loads a saved game now, where a system would ask [`Saves::load`](crate::saving::Saves::load). If it fails, nothing has
     /// changed.
     pub fn load(&mut self, path: impl AsRef<Path>) -> Result<()> {
         let (build, _) = self.plan_load(path.as_ref())?;
@@ -37,7 +37,7 @@ impl App {
     pub(crate) fn serve_requests(&mut self) {
         let switch = self.context.scenes.wanted.take();
         if let Some(slot) = self.serve_saves() {
-            match self.context.saves.path_of(&slot).and_then(|path| self.plan_load(&path)) {
+            match self.path_to_load(&slot).and_then(|path| self.plan_load(&path)) {
                 Ok(plan) => return self.begin_change(plan, Some(slot)),
                 Err(error) => self.context.saves.report(SaveOutcome::NotLoaded { slot, error }),
             }
@@ -106,7 +106,7 @@ impl App {
         let known = game.scenes.known.clone();
         next.context.scenes =
             Scenes { known, carried, progress: progress.clone(), ..Scenes::default() };
-        next.context.saves = Saves::in_folder(game.saves.folder.clone());
+        next.context.saves = game.saves.for_next_scene();
         next.context.input = game.input.for_next_scene();
         next.context.assets = game.assets.for_next_scene();
         next.context.has_window = game.has_window;
@@ -129,7 +129,7 @@ impl App {
         next.feed = std::mem::take(&mut self.feed);
         next.serial = self.serial + 1;
         next.context.clocks.go_on_from(&self.context.clocks);
-        next.context.saves.outcomes = std::mem::take(&mut self.context.saves.outcomes);
+        next.context.saves.go_on_from(&mut self.context.saves);
         next.context.wants_to_quit |= self.context.wants_to_quit;
         *self = next;
     }

@@ -59,7 +59,7 @@ impl Setup {
             engine: env!("CARGO_PKG_VERSION").into(),
             size: game.size(),
             seed: game.app.seed(),
-            first_tick: game.app.context.clocks.ticks() + 1,
+            first_tick: game.app.ticks() + 1,
             input: input.map(Into::into),
             device: device.name.clone(),
             driver: device.driver.clone(),
