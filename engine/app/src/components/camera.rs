@@ -71,7 +71,7 @@ pub struct OrbitCamera {
     /// What the player added to yaw, pitch and distance in the last tick.
     last_change: Vec3,
     /// Where the followed entity was at the last tick that it saw.
-    last_anchor: DVec3,
+    pub(crate) last_anchor: DVec3,
 }
 
 impl OrbitCamera {

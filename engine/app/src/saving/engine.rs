@@ -9,7 +9,7 @@ use crate::{
     Parent, Random, Result, components::SavedClips,
 };
 use bunraku_anim::Transform;
-use glam::{Quat, Vec2, Vec3};
+use glam::{DVec3, Quat, Vec2, Vec3};
 use hecs::Entity;
 use serde::{Deserialize, Serialize};
 
@@ -118,20 +118,23 @@ struct SavedOrbit {
     /// How far walls have drawn it in, if it avoids them.
     #[serde(default)]
     drawn_in: Option<Vec2>,
+    /// Where it last saw what it follows, which may be gone.
+    #[serde(default)]
+    last_anchor: DVec3,
 }
 
 fn take_orbit(orbit: &OrbitCamera) -> SavedOrbit {
-    let OrbitCamera { target, follows, yaw, pitch, distance, .. } = *orbit;
+    let OrbitCamera { target, follows, yaw, pitch, distance, last_anchor, .. } = *orbit;
     let drawn_in = orbit.avoids_walls.then_some(orbit.drawn_in);
-    SavedOrbit { target, follows, yaw, pitch, distance, drawn_in }
+    SavedOrbit { target, follows, yaw, pitch, distance, drawn_in, last_anchor }
 }
 
 fn restore_orbit(saved: SavedOrbit, entity: Entity, game: &mut Context) -> Result<()> {
-    let SavedOrbit { target, follows, yaw, pitch, distance, drawn_in } = saved;
+    let SavedOrbit { target, follows, yaw, pitch, distance, drawn_in, last_anchor } = saved;
     let own = game.world.get::<&OrbitCamera>(entity).map(|it| OrbitCamera::clone(&it));
     let mut orbit =
         own.unwrap_or_else(|_| OrbitCamera::new(target, distance)).with_angles(yaw, pitch);
-    (orbit.target, orbit.distance) = (target, distance);
+    (orbit.target, orbit.distance, orbit.last_anchor) = (target, distance, last_anchor);
     orbit.avoids_walls = drawn_in.is_some();
     orbit.drawn_in = drawn_in.unwrap_or_default().max(Vec2::ZERO).min(Vec2::ONE);
     orbit.last_drawn_in = orbit.drawn_in;

@@ -378,8 +378,21 @@ fn a_recording_brings_the_save_that_it_loaded() {
 #[test]
 fn a_save_of_format_1_loads() {
     let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/stored/save-1.toml");
-    let (mut played, mut loaded) = (yard(0).app(3).unwrap(), yard(0).app(0).unwrap());
-    run(&mut played, 41);
-    loaded.load(stored).unwrap();
-    assert_eq!(loaded.state_hash(), played.state_hash());
+    let mut app = yard(0).app(0).unwrap();
+    app.load(&stored).unwrap();
+    assert_eq!((app.seed(), app.context.clocks.steps()), (3, 28));
+    assert_eq!(app.state_hash().parts_unlike(&SaveFile::open(&stored).unwrap().contents.hash), "");
+}
+
+#[test]
+fn a_camera_whose_hero_is_gone_stays_where_it_was() {
+    let (mut app, path, _) = saved_yard();
+    let hero = app.context.single::<OrbitCamera>().unwrap().follows.unwrap();
+    app.context.world.despawn(hero).unwrap();
+    app.save(&path).unwrap();
+    let mut loaded = yard(0).app(0).unwrap();
+    loaded.load(&path).unwrap();
+    run(&mut app, 1);
+    run(&mut loaded, 1);
+    assert_eq!(loaded.state_hash(), app.state_hash());
 }
