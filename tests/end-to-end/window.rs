@@ -62,6 +62,7 @@ impl Desktop {
                 ("BUNRAKU_LOG", "debug"),
                 ("WINIT_X11_SCALE_FACTOR", "1"),
             ])
+            .stdout(Stdio::null())
             .stderr(File::create(terminal.path("log")).unwrap())
             .spawn();
         let game = Process(game.unwrap());
