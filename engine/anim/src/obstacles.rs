@@ -41,6 +41,8 @@ pub struct Contact {
     pub distance: f32,
     /// Whether the solid moves.
     pub mobility: Mobility,
+    /// Tells a solid that is not fixed from the others.
+    pub solid: u64,
 }
 
 /// How a solid moves. A controller that is squeezed between two keeps out of the earlier kind.
@@ -61,13 +63,13 @@ pub enum Mobility {
 impl Contact {
     /// A contact with a fixed solid, whose `normal` has unit length.
     pub const fn new(normal: Vec3, distance: f32) -> Self {
-        Self { normal, distance, mobility: Mobility::Fixed }
+        Self { normal, distance, mobility: Mobility::Fixed, solid: 0 }
     }
 
-    /// Sets [`Self::mobility`].
+    /// Sets [`Self::mobility`] and [`Self::solid`].
     #[must_use]
-    pub const fn with_mobility(self, mobility: Mobility) -> Self {
-        Self { mobility, ..self }
+    pub const fn with_solid(self, mobility: Mobility, solid: u64) -> Self {
+        Self { mobility, solid, ..self }
     }
 }
 

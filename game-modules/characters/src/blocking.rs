@@ -44,14 +44,15 @@ impl Obstacles for Among<'_> {
         self.level.contacts(own, margin, found);
         let region = capsule_bounds(own, margin);
         let near = self.throng.tree.intersect_aabb(&region).map(|it| it as usize);
-        for other in near.filter(|it| *it != self.member).map(|it| self.throng.members[it].1) {
+        let others = near.filter(|it| *it != self.member).map(|it| self.throng.members[it]);
+        for (entity, other) in others {
             let ([low, high], [other_low, other_high]) = (own.ends, other.ends);
             let above = (low.y - other_high.y).max(0.0) + (high.y - other_low.y).min(0.0);
             let apart = (low - other_low).with_y(above);
             let distance = apart.length() - own.radius - other.radius;
             if distance <= margin {
                 let contact = Contact::new(apart.normalize_or(Vec3::X), distance);
-                found(contact.with_mobility(Mobility::Loose));
+                found(contact.with_solid(Mobility::Loose, !u64::from(entity.id())));
             }
         }
     }

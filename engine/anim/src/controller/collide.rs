@@ -177,12 +177,16 @@ impl<'a> Mover<'a> {
         if rise.abs() <= self.step { rise } else { 0.0 }
     }
 
-    /// Settles, unless ground that has moved into it would lift it over or through something.
+    /// Settles, unless that would put it into, through or on top of something.
     fn keep_footing(&mut self) -> bool {
         let height = self.floor(self.position).map_or(self.position.y, |floor| floor.height);
         let rise = height - self.position.y;
         let is_too_high = rise > self.step + SKIN && self.overlaps.depth_in_platforms() > 0.0;
-        !is_too_high && (rise <= SKIN || self.can_rise(self.position, height)) && self.settle()
+        let has_way = || {
+            let is_open = rise < 0.0 || self.can_rise(self.position, height);
+            is_open && self.deepest(self.position.with_y(height)).is_none()
+        };
+        !is_too_high && (rise.abs() <= SKIN || has_way()) && self.settle()
     }
 
     /// Whether nothing that stands still is in the way of feet that go straight up to `height`.

@@ -1,5 +1,5 @@
-//! How deep a body may be in each kind of solid. One that something has moved into is not thrown
-//! out, which could put it through a wall; it only goes no deeper.
+//! How deep a body may be in each solid. One that something has moved into is not thrown out,
+//! which could put it through a wall; it only goes no deeper.
 
 use crate::obstacles::{Capsule, Contact, Mobility, Obstacles};
 
@@ -7,13 +7,19 @@ use crate::obstacles::{Capsule, Contact, Mobility, Obstacles};
 pub(super) const SKIN: f32 = 0.002;
 /// Nearer than this, it touches.
 const TOUCH: f32 = SKIN / 2.0;
+/// Further solids that it is in hold it fast.
+const MOST_OVERLAPS: usize = 8;
 
-/// For each [`Mobility`], the least distance that is allowed.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Overlaps([f32; Mobility::Loose as usize + 1]);
+pub(super) struct Overlaps {
+    /// The deepest contact with each solid that it may stay in.
+    allowed: [Option<Contact>; MOST_OVERLAPS],
+    /// It passes through whatever is looser.
+    loosest: Mobility,
+}
 
 impl Overlaps {
-    pub(super) const NONE: Self = Self([TOUCH; _]);
+    pub(super) const NONE: Self = Self { allowed: [None; _], loosest: Mobility::Loose };
 
     /// Allows the capsule's present overlaps with all that is looser than `loosest`, and gives its
     /// deepest contact with the rest.
@@ -24,36 +30,46 @@ impl Overlaps {
     ) -> (Self, Option<Contact>) {
         let (mut overlaps, mut deepest) = (Self::NONE, None::<Contact>);
         obstacles.contacts(capsule, SKIN, &mut |contact| {
-            if contact.mobility > loosest {
-                let least = &mut overlaps.0[contact.mobility as usize];
-                *least = least.min(contact.distance);
-            } else if contact.distance < deepest.map_or(TOUCH, |it| it.distance) {
-                deepest = Some(contact);
-            }
+            let is_its_own = |it: &&mut Option<Contact>| it.is_none_or(|it| is_same(it, contact));
+            let record = match contact.mobility > loosest {
+                true => overlaps.allowed.iter_mut().find(is_its_own),
+                false => Some(&mut deepest),
+            };
+            let is_deeper = |it: &&mut Option<Contact>| contact.distance < least(**it);
+            record.filter(is_deeper).into_iter().for_each(|record| *record = Some(contact));
         });
         (overlaps, deepest)
     }
 
     /// Also allows any overlap with all that is looser than `loosest`.
-    pub(super) fn up_to(mut self, loosest: Mobility) -> Self {
-        self.0[loosest as usize + 1..].fill(f32::NEG_INFINITY);
-        self
+    pub(super) fn up_to(self, loosest: Mobility) -> Self {
+        Self { loosest, ..self }
     }
 
     pub(super) fn depth_in_platforms(&self) -> f32 {
-        -self.0[Mobility::Parked as usize].min(self.0[Mobility::Moving as usize])
+        let platforms = self.allowed.iter().flatten().filter(|it| it.mobility < Mobility::Loose);
+        platforms.fold(0.0, |depth, contact| depth.max(-contact.distance))
     }
 
     /// The contact that is farthest beyond what is allowed, with its distance counted from there.
     pub(super) fn deepest(&self, obstacles: &dyn Obstacles, capsule: Capsule) -> Option<Contact> {
         let mut deepest: Option<Contact> = None;
         obstacles.contacts(capsule, SKIN, &mut |contact| {
-            let least = self.0[contact.mobility as usize];
+            let least = least(self.allowed.into_iter().flatten().find(|it| is_same(*it, contact)));
             let distance = contact.distance + (TOUCH - least);
-            if contact.distance < least && deepest.is_none_or(|it| distance < it.distance) {
+            let counts = contact.mobility <= self.loosest && contact.distance < least;
+            if counts && deepest.is_none_or(|it| distance < it.distance) {
                 deepest = Some(Contact { distance, ..contact });
             }
         });
         deepest
     }
+}
+
+fn is_same(one: Contact, other: Contact) -> bool {
+    (one.mobility, one.solid) == (other.mobility, other.solid)
+}
+
+fn least(known: Option<Contact>) -> f32 {
+    known.map_or(TOUCH, |contact| contact.distance)
 }

@@ -13,6 +13,8 @@ use std::iter::successors;
 const FEWEST_POINTS: usize = 8;
 /// The share of a part's thickness that keeps other parts out: flesh gives.
 const CORE: f32 = 0.8;
+/// Widens the waist's capsule, to fill the grooves between it and its neighbours.
+const WAIST: f32 = 1.3;
 
 /// A humanoid as up to 14 rigid parts, with their masses, shapes and joint limits.
 #[derive(Clone, Debug)]
@@ -99,6 +101,7 @@ impl RagdollRig {
                 Pad { part: part.unwrap_or(0), joint: bearer, sphere }
             }));
             let Capsule { ends, radius } = capsule_around(&points);
+            let radius = if bone == Bone::Spine { WAIST * radius } else { radius };
             let [from, to] = ends.map(|end| to_bearer.transform_point3(end));
             capsules.push((bone, bearer, Capsule::new(from, to, radius)));
             if index < part_count {

@@ -49,10 +49,10 @@ impl Obstacles for Shared {
     fn contacts(&self, capsule: Capsule, margin: f32, found: &mut dyn FnMut(Contact)) {
         let Some(region) = super::region(capsule, margin) else { return };
         for piece in self.0.read().within(region, Layers::SOLID) {
+            let solid = u64::from(piece.entity.id()) << 32 | u64::from(piece.number);
             piece.posed().contacts(capsule, margin.max(0.0), |touch| {
-                found(
-                    Contact::new(vec3(touch.normal), touch.distance).with_mobility(piece.mobility),
-                );
+                let contact = Contact::new(vec3(touch.normal), touch.distance);
+                found(contact.with_solid(piece.mobility, solid));
             });
         }
     }
