@@ -14,7 +14,9 @@ use bunraku::anim::obstacles::Mobility;
 use bunraku::{STEP, prelude::*};
 pub(crate) use cache::Cache;
 use characters::StandIn;
-use rapier3d::dynamics::{CoefficientCombineRule, RigidBodyBuilder, RigidBodyHandle};
+use rapier3d::dynamics::{
+    CoefficientCombineRule, RigidBody, RigidBodyBuilder, RigidBodyHandle, RigidBodyType,
+};
 use rapier3d::geometry::{
     ColliderBuilder, ColliderHandle, Group, InteractionGroups, InteractionTestMode,
 };
@@ -68,7 +70,11 @@ impl Dynamics {
         if std::mem::replace(&mut self.world.gravity, gravity) != gravity {
             self.world.wake_up_all(true);
         }
-        self.world.integration_parameters.dt = STEP;
+        // Contacts that are kept from earlier steps let props creep off a platform that turns.
+        let turns =
+            |it: &Mover| it.role.is_platform() && it.motion[0].rotation != it.motion[1].rotation;
+        let parameters = &mut self.world.integration_parameters;
+        (parameters.dt, parameters.contact_recycling) = (STEP, !index.movers.values().any(turns));
         // The game may have put a prop elsewhere.
         index.move_each(|entity, mover| {
             let place = (mover.role == Role::Prop).then(|| place::checked(&game.world, entity));
@@ -96,6 +102,14 @@ impl Dynamics {
             let body = RigidBodyBuilder::kinematic_position_based().pose(before);
             self.add_body(entity, body, None, index)
         });
+        // A turned kinematic body never quite stands still, and would keep its load awake.
+        let kind = match before == after {
+            true => RigidBodyType::Fixed,
+            false => RigidBodyType::KinematicPositionBased,
+        };
+        if self.world.bodies[handle].body_type() != kind {
+            self.world.bodies[handle].set_body_type(kind, true);
+        }
         self.move_body(handle, before, after);
     }
 
@@ -170,7 +184,7 @@ impl Dynamics {
 
     /// Adds the fixed pieces that a prop could reach in this step, if the fastest body struck it.
     fn gather_scenery(&mut self, index: &Index) {
-        let speed = |(_, body): (_, &rapier3d::dynamics::RigidBody)| {
+        let speed = |(_, body): (_, &RigidBody)| {
             let driven = body.next_position().translation.distance(body.translation()) / STEP;
             body.linvel().length().max(if body.is_kinematic() { driven } else { 0.0 })
         };
