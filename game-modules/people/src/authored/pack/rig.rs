@@ -91,7 +91,9 @@ impl Rig {
     /// Reads a `.mhw` file, whose weights have any sum, and normalises them.
     pub(super) fn weights(&self, text: &Text, vertex_count: usize) -> Result<Rows> {
         let mut lists = vec![Vec::new(); vertex_count];
-        for (name, weights) in text.json::<WeightsFile>()?.weights {
+        let bones = text.json::<WeightsFile>()?.weights.into_iter();
+        // The shoes list bones of an older rig, with no weights.
+        for (name, weights) in bones.filter(|(_, weights)| !weights.is_empty()) {
             let fault = |problem: String| text.fault(format!("weights of {name:?}: {problem}"));
             let bone = self.find(&name).ok_or_else(|| fault("there is no such bone".into()))?;
             for (vertex, weight) in weights {

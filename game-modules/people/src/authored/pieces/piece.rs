@@ -127,7 +127,10 @@ impl Piece {
         let Ok(adapter) = VertexDataAdapter::new(bytes, size_of::<[f32; 3]>(), 0) else { return };
         let importance = [1.0 / meshopt::simplify_scale(&adapter).max(1e-6); TRAITS];
         let locks = vec![false; positions.len()];
-        let options = SimplifyOptions::ErrorAbsolute | SimplifyOptions::Prune;
+        let mut options = SimplifyOptions::ErrorAbsolute | SimplifyOptions::Prune;
+        // The head must meet the neck at every level, and skin must reach under its hems.
+        let is_skin = self.vertices.first().is_some_and(|it| it.paint.finish == Finish::Skin);
+        options.set(SimplifyOptions::LockBorder, is_skin);
         for (level, tolerance) in self.levels.iter_mut().zip(TOLERANCES) {
             if tolerance > 0.0 && !indices.is_empty() {
                 indices = meshopt::simplify_with_attributes_and_locks(
