@@ -1,6 +1,9 @@
-use super::{studio::Studio, text::width_of};
+use super::{
+    studio::{SIZE, Studio},
+    text::width_of,
+};
 use crate::{Anchor, Color, Element, Font, GameUi, Theme};
-use bunraku::{assets::Image, prelude::*};
+use bunraku::{InputEvent, assets::Image, prelude::*, render::Projection};
 use cosmic_text::skrifa::{
     FontRef, MetadataProvider,
     instance::{LocationRef, Size},
@@ -191,6 +194,34 @@ fn a_label_stands_where_the_picture_shows_its_entity() {
 }
 
 struct Walks;
+
+#[test]
+fn an_orthographic_camera_shows_only_what_is_in_front_of_it() {
+    Studio::open(|studio| {
+        let lens = Projection::Orthographic { height: 4.0, far: 50.0 };
+        studio.game().world.spawn((Transform::IDENTITY, Camera::new(lens).with_priority(1)));
+        let game = studio.clear();
+        for point in [Vec3::new(1.0, 1.0, -9.0), Vec3::new(-1.0, -1.0, 9.0)] {
+            game.ui().column().size(10.0, 6.0).fill(Color::WHITE).at_point(point);
+            game.debug().line(point, point - Vec3::Y / 2.0, Color::WHITE);
+        }
+        assert_eq!(studio.picture().bounds(), [171.0, 42.0, 10.0, 31.0]);
+    });
+}
+
+#[test]
+fn a_layout_for_a_recorded_size_is_stretched_over_the_real_one() {
+    Studio::open(|studio| {
+        let mut bounds_in = |size: [u32; 2]| {
+            studio.0.app.send_input(InputEvent::Picture { size: size.into(), scale: 1.0 });
+            studio.0.app.advance(1.0 / 60.0).unwrap();
+            studio.clear().ui().column().size(80.0, 40.0).fill(Color::WHITE);
+            studio.picture().bounds()
+        };
+        let found = [bounds_in([512, 768]), bounds_in(SIZE)];
+        assert_eq!(found, [[12.0, 6.0, 40.0, 10.0], [24.0, 24.0, 80.0, 40.0]]);
+    });
+}
 
 #[test]
 fn everything_takes_one_pass_and_two_draws_and_nothing_takes_none() {
