@@ -41,3 +41,9 @@ pub(crate) fn interpolate([a, b, c]: [DVec2; 3], values: [f64; 3], point: DVec2)
     let rise = side(c, a, point) * (values[1] - values[0]);
     values[0] + (rise + side(a, b, point) * (values[2] - values[0])) / side(a, b, c)
 }
+
+/// A vector, and eleven more at even turns from it.
+pub(crate) fn round_the_clock(first: DVec2) -> impl Iterator<Item = DVec2> {
+    const HOUR: DVec2 = DVec2::new(0.866_025_403_784_438_6, 0.5);
+    std::iter::successors(Some(first), |it| Some(HOUR.rotate(*it))).take(12)
+}

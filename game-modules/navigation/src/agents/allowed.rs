@@ -1,9 +1,8 @@
 //! The velocities that an agent may take, as a convex polygon that each rule cuts down.
 
-use crate::plane::{nearest_on_segment, side};
+use crate::plane::{nearest_on_segment, round_the_clock, side};
 use bunraku::math::DVec2;
 
-const SIDES: usize = 12;
 /// In metres a second. It leaves the polygon an area between two opposite rules.
 const SLACK: f64 = 1e-4;
 
@@ -16,12 +15,8 @@ pub(super) struct Allowed {
 impl Allowed {
     /// Allows all up to `speed`. A corner lies along `wish`, so no speed is lost that way.
     pub(super) fn reset(&mut self, speed: f64, wish: DVec2) {
-        const TWELFTH_TURN: DVec2 = DVec2::new(0.866_025_403_784_438_6, 0.5);
-        let first = wish.normalize_or(DVec2::X) * speed;
         self.corners.clear();
-        self.corners.extend(
-            std::iter::successors(Some(first), |it| Some(TWELFTH_TURN.rotate(*it))).take(SIDES),
-        );
+        self.corners.extend(round_the_clock(wish.normalize_or(DVec2::X) * speed));
     }
 
     /// Asks for at least this much speed along a unit direction, unless that leaves nothing.

@@ -5,8 +5,10 @@
 //! strengthens its claim, so a jam never swings back and forth.
 
 use super::avoidance::{MARGIN, MOST_MINDED, tangent};
+use super::jam::Jam;
 use super::neighbours::{Body, Neighbour};
 use super::route::Place;
+use crate::plane::round_the_clock;
 use bunraku::StateHasher;
 use bunraku::math::DVec2;
 use serde::{Deserialize, Serialize};
@@ -25,8 +27,12 @@ const REACH: f64 = 0.3;
 const HORIZONS: [f64; 2] = [1.0, 0.15];
 /// In seconds: how early it swerves.
 const FORESIGHT: f64 = 1.5;
+/// The ranks of those who go back to their posts, of those who stand, and of what is no agent.
+pub(super) const RETURNING: f64 = 1e5;
+pub(super) const STANDING: f64 = 1e6;
+pub(super) const FIXED: f64 = -1.0;
 /// What is added to a rank by giving in, and by being passed on.
-const DEFERRING: f64 = 1e4;
+const DEFERRING: f64 = 2e5;
 const PASSED_ON: f64 = 0.01;
 
 /// A claim that it makes room for.
@@ -46,6 +52,7 @@ pub(super) struct Manners {
     detour: Option<(f64, u32)>,
     /// Steps for which it lets all others go first.
     deferring: u32,
+    jam: Jam,
 }
 
 impl Manners {
@@ -53,6 +60,7 @@ impl Manners {
     pub(super) fn show(&self, body: &mut Body) {
         body.rank += if self.deferring > 0 { DEFERRING } else { 0.0 };
         body.is_pressing = self.held_up >= PRESS_AFTER || self.yielding.is_some();
+        body.is_squeezing = self.jam.is_squeezing();
         if let Some(yielding) = self.yielding {
             (body.heading, body.rank) = (yielding.direction, yielding.rank);
         }
@@ -67,7 +75,8 @@ impl Manners {
         (wish, reach): (DVec2, f64),
         speed: f64,
     ) -> DVec2 {
-        self.make_room(me, neighbours);
+        self.jam.update(me, neighbours, self.held_up >= PRESS_AFTER, speed);
+        self.make_room(me, place, neighbours);
         if let Some(yielding) = self.yielding {
             (self.held_up, self.detour) = (0, None);
             return yielding.direction * speed;
@@ -92,7 +101,7 @@ impl Manners {
         HORIZONS[0] + (HORIZONS[1] - HORIZONS[0]) * jam
     }
 
-    fn make_room(&mut self, me: &Body, neighbours: &[Neighbour]) {
+    fn make_room(&mut self, me: &Body, place: Place<'_>, neighbours: &[Neighbour]) {
         let is_claim = |it: &&Neighbour| {
             let is_in_way = it.body.heading.dot(it.towards) < 0.0
                 && it.body.heading.perp_dot(it.towards).abs() * it.distance < it.contact() + MARGIN;
@@ -102,9 +111,7 @@ impl Manners {
         let claims = neighbours.iter().take_while(|it| it.gap < REACH).filter(is_claim);
         self.yielding = match claims.min_by(|a, b| a.body.rank.total_cmp(&b.body.rank)) {
             Some(claim) => {
-                let aside = claim.body.heading.perp();
-                let direction =
-                    (-aside * aside.dot(claim.towards).signum() * 0.8 - claim.towards).normalize();
+                let direction = escape(me, place, claim);
                 Some(Yielding { direction, rank: claim.body.rank + PASSED_ON, steps: YIELD_FOR })
             }
             None => self
@@ -166,8 +173,23 @@ impl Manners {
         hasher.integer(self.held_up).integer(self.deferring);
         let (hand, steps) = self.detour.unwrap_or_default();
         hasher.float(hand).integer(steps);
+        self.jam.hash(hasher);
         if let Some(Yielding { direction, rank, steps }) = self.yielding {
             hasher.float(direction.x).float(direction.y).float(rank).integer(steps);
         }
     }
+}
+
+/// The best way out of a claimant's path: to one side if the walls leave room, and else ahead.
+fn escape(me: &Body, place: Place<'_>, claim: &Neighbour) -> DVec2 {
+    let (heading, contact) = (claim.body.heading, claim.contact());
+    let merit = |travel: &DVec2| {
+        let offset = me.at + *travel - claim.body.at;
+        let aside = heading.perp_dot(offset).abs();
+        offset.length() + if aside > contact + MARGIN { contact + aside } else { 0.0 }
+    };
+    let tries = round_the_clock(heading * (2.0 * contact)).filter(|it| it.dot(claim.towards) < 0.0);
+    let travels = tries.map(|it| place.slide(it)).filter(|it| it.dot(claim.towards) < 0.0);
+    let best = travels.max_by(|a, b| merit(a).total_cmp(&merit(b)));
+    best.and_then(DVec2::try_normalize).unwrap_or(-claim.towards)
 }

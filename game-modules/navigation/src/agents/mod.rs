@@ -4,6 +4,7 @@ mod agent;
 mod allowed;
 mod avoidance;
 mod avoided;
+mod jam;
 mod manners;
 mod neighbours;
 mod route;

@@ -27,6 +27,8 @@ pub(super) struct Body {
     pub(super) rank: f64,
     /// Whether it asks those in its way to make room.
     pub(super) is_pressing: bool,
+    /// Whether it and other agents are blind to each other for now.
+    pub(super) is_squeezing: bool,
 }
 
 impl Body {
@@ -121,7 +123,8 @@ fn meet(me: &Body, other: &Body) -> Option<Neighbour> {
     let (offset, contact) = (other.at - me.at, me.radius + other.radius);
     let is_level = me.span[0] < other.span[1] && other.span[0] < me.span[1];
     let is_in_sight = offset.length_squared() < (contact + SIGHT) * (contact + SIGHT);
-    (is_level && is_in_sight && other.entity != me.entity).then(|| {
+    let is_passing = (me.is_squeezing || other.is_squeezing) && other.progress.is_some();
+    (is_level && is_in_sight && !is_passing && other.entity != me.entity).then(|| {
         let distance = offset.length();
         let towards = if distance > 1e-6 { offset / distance } else { parting(me, other) };
         Neighbour { body: *other, towards, distance, gap: distance - contact }

@@ -33,6 +33,13 @@ impl Place<'_> {
         self.sees(Vec3::new(at.x as f32, self.position.y, at.y as f32))
     }
 
+    /// As much of a short move as the walls allow.
+    pub(super) fn slide(&self, travel: DVec2) -> DVec2 {
+        let on_mesh =
+            |(mesh, spot): (&NavMesh, _)| self.offset_to(mesh.position(mesh.slide(spot, travel)));
+        self.mesh.zip(self.spot).map_or(travel, on_mesh)
+    }
+
     fn offset_to(&self, point: Vec3) -> DVec2 {
         (point - self.position).xz().as_dvec2()
     }

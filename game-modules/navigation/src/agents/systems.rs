@@ -2,6 +2,7 @@
 
 use super::allowed::Allowed;
 use super::avoidance;
+use super::manners::{FIXED, RETURNING, STANDING};
 use super::neighbours::{Body, Neighbour, Neighbours};
 use super::route::Place;
 use super::{Agent, Avoided, STEP};
@@ -14,10 +15,6 @@ use std::cell::RefCell;
 
 /// In metres: how tall a body counts where no mesh says.
 const HEIGHT: f32 = 1.8;
-/// The ranks of those who go back to their posts, of those who stand, and of what is no agent.
-const RETURNING: f64 = 1e5;
-const STANDING: f64 = 1e6;
-const FIXED: f64 = -1.0;
 /// For an agent with no controller: metres a second squared, radians a second, and the share of
 /// a stair that it climbs in one step.
 const ACCELERATION: f64 = 16.0;
@@ -111,6 +108,7 @@ fn standing(entity: Entity, position: Vec3, radius: f32, height: f32, velocity: 
         heading: DVec2::ZERO,
         rank: FIXED,
         is_pressing: false,
+        is_squeezing: false,
     }
 }
 

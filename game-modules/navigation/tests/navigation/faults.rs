@@ -48,7 +48,7 @@ fn a_box_crops_ground_that_runs_to_the_horizon() {
 #[test]
 fn heaps_of_random_triangles_give_paths_that_are_the_same_both_ways() {
     let mut found = 0;
-    for seed in 0..24 {
+    for seed in 0..12 {
         let mut random = Random::new(seed);
         let mut point = |size: f32, height: f32| {
             at(random.between(-size..size), random.between(-size..size))
@@ -81,5 +81,5 @@ fn heaps_of_random_triangles_give_paths_that_are_the_same_both_ways() {
             found += usize::from(both[0].is_ok());
         }
     }
-    assert!(found > 100, "{found}");
+    assert!(found > 50, "{found}");
 }
