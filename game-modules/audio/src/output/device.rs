@@ -10,32 +10,36 @@ use kira::backend::cpal::cpal::{
 };
 use std::{
     path::PathBuf,
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering},
-        mpsc::{Receiver, RecvTimeoutError, Sender, channel},
-    },
-    time::Duration,
+    sync::mpsc::{Receiver, Sender, channel},
+    time::{Duration, Instant},
 };
 
 const POLL_INTERVAL: Duration = Duration::from_secs(1);
+/// A device that is lost sooner than this never worked.
+const SHORTEST_LIFE: Duration = Duration::from_secs(2);
+
+#[derive(PartialEq)]
+enum Signal {
+    Lost,
+    Close,
+}
 
 pub(super) struct Device {
     pub(super) output: Option<Output>,
     /// An output for each device that opens, and `None` when it is lost.
     news: Receiver<Option<Output>>,
-    /// Dropping it ends the thread.
-    _alive: Sender<()>,
+    signal: Sender<Signal>,
 }
 
 impl Device {
     pub(super) fn open() -> Self {
-        let ((tell, news), (_alive, alive)) = (channel(), channel());
-        let thread = std::thread::Builder::new().name("audio device".into());
-        if let Err(error) = thread.spawn(move || keep_open(&tell, &alive)) {
+        let ((tell, news), (signal, signals)) = (channel(), channel());
+        let (thread, own) = (std::thread::Builder::new(), signal.clone());
+        let work = move || keep_open(&tell, &own, &signals);
+        if let Err(error) = thread.name("audio device".into()).spawn(work) {
             log::debug!("no sound: {error}");
         }
-        Self { output: None, news, _alive }
+        Self { output: None, news, signal }
     }
 
     /// Whether a device has opened or been lost.
@@ -44,36 +48,45 @@ impl Device {
     }
 }
 
-fn keep_open(tell: &Sender<Option<Output>>, alive: &Receiver<()>) {
-    let rest = || alive.recv_timeout(POLL_INTERVAL) == Err(RecvTimeoutError::Timeout);
+impl Drop for Device {
+    fn drop(&mut self) {
+        self.signal.send(Signal::Close).ok();
+    }
+}
+
+fn keep_open(tell: &Sender<Option<Output>>, signal: &Sender<Signal>, signals: &Receiver<Signal>) {
     // ALSA prints a page for each failure, so it is asked again only when something has changed.
-    let mut failed_with = Vec::new();
+    let mut last_signs = Vec::new();
     loop {
         let signs = signs_of_devices();
-        if !cfg!(target_os = "linux") || !signs.is_empty() && signs != failed_with {
-            let is_lost = Arc::new(AtomicBool::new(false));
-            match start(Arc::clone(&is_lost)) {
-                Ok((_stream, output)) => {
-                    tell.send(Some(output)).ok();
-                    while rest() && !is_lost.load(Ordering::Relaxed) {}
-                    tell.send(None).ok();
-                    failed_with.clear();
+        let is_worth_trying =
+            !cfg!(target_os = "linux") || !signs.is_empty() && signs != last_signs;
+        last_signs = signs;
+        match is_worth_trying.then(|| start(signal.clone())) {
+            Some(Ok((_stream, output))) => {
+                let opened = Instant::now();
+                tell.send(Some(output)).ok();
+                if signals.recv() != Ok(Signal::Lost) {
+                    return;
                 }
-                Err(error) => {
-                    log::debug!("no sound: {error}");
-                    // Whoever holds it, such as the last scene, may let go.
-                    let is_busy = error.kind() == ErrorKind::DeviceBusy;
-                    failed_with = if is_busy { Vec::new() } else { signs };
+                tell.send(None).ok();
+                if opened.elapsed() > SHORTEST_LIFE {
+                    last_signs.clear();
                 }
             }
+            // Whoever holds it, such as the last scene, may let go.
+            Some(Err(error)) if error.kind() == ErrorKind::DeviceBusy => last_signs.clear(),
+            Some(Err(error)) => log::debug!("no sound: {error}"),
+            None => {}
         }
-        if !rest() {
+        std::thread::sleep(POLL_INTERVAL);
+        if signals.try_iter().any(|signal| signal == Signal::Close) {
             return;
         }
     }
 }
 
-fn start(is_lost: Arc<AtomicBool>) -> Result<(cpal::Stream, Output), cpal::Error> {
+fn start(signal: Sender<Signal>) -> Result<(cpal::Stream, Output), cpal::Error> {
     let device = cpal::default_host().default_output_device();
     let device = device.ok_or_else(|| cpal::Error::from(ErrorKind::DeviceNotAvailable))?;
     let config = device.default_output_config()?.config();
@@ -85,7 +98,7 @@ fn start(is_lost: Arc<AtomicBool>) -> Result<(cpal::Stream, Output), cpal::Error
     let note = move |error: cpal::Error| {
         use ErrorKind::{DeviceChanged, RealtimeDenied, Xrun};
         if !matches!(error.kind(), DeviceChanged | RealtimeDenied | Xrun) {
-            is_lost.store(true, Ordering::Relaxed);
+            signal.send(Signal::Lost).ok();
         }
     };
     let stream = device.build_output_stream(config, fill, note, None)?;
