@@ -39,8 +39,12 @@ uint judge_for_camera(Box box, float scale) {
 }
 
 uint judge_for_cascade(Box box, float scale, uint view) {
-    if (!shades_slice(box, view - 1) || !footprint(box, view).is_seen) return HIDDEN;
-    float texel = frame.cascades[view - 1].texel_size / scale;
+    // Only a spot light's map is in perspective.
+    bool is_spot = transpose(frame.clip_from_world[view])[3].xyz != vec3(0.0);
+    if (!is_spot && !shades_slice(box, view - 1)) return HIDDEN;
+    Footprint seen = footprint(box, view);
+    if (!seen.is_seen) return HIDDEN;
+    float texel = frame.cascades[view - 1].texel_size * seen.nearest / scale;
     uint level = level_for(
         crowd.size / texel, crowd.shadow_speck_size, crowd.shadow_impostor_size, crowd.shadow_error * texel);
     count(view, level);

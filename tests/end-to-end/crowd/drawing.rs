@@ -163,7 +163,7 @@ fn the_last_of_all_the_knights_clips_in_one_bake_matches_its_character() {
 }
 
 /// Balls in a row along X, each a part with its own material.
-pub(super) fn balls(materials: &[Material], seconds: f32) -> Arc<Model> {
+pub(crate) fn balls(materials: &[Material], seconds: f32) -> Arc<Model> {
     let mut skeleton = SkeletonBuilder::new();
     for index in 0..materials.len() {
         let x = index as f32 - (materials.len() - 1) as f32 / 2.0;

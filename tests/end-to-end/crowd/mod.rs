@@ -8,3 +8,5 @@ mod motion;
 mod pawn;
 mod promotion;
 mod shown;
+
+pub(crate) use drawing::balls;

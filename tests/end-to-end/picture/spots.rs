@@ -5,9 +5,11 @@ use crate::studio::{FIGURE, Ray, Studio, matte, shape};
 use bunraku::{
     Random,
     assets::{AlphaMode, Image, TextureMap},
+    gpu::DeviceOptions,
     math::DVec3,
     prelude::*,
 };
+use bunraku_crowd::{Crowd, Crowds, Member};
 use std::sync::Arc;
 
 const ALBEDO: f32 = 0.7;
@@ -171,5 +173,39 @@ fn skinned_and_cut_out_casters_shade_a_distant_lamp_as_they_shade_the_sun() {
                 "{by_lamp}, {by_sun}"
             );
         }
+    });
+}
+
+#[test]
+fn members_of_a_crowd_in_view_or_not_cast_the_shadows_of_models() {
+    let places = [Vec3::new(0.5, 0.6, 0.0), Vec3::new(-1.0, 1.0, 1.0), Vec3::new(2.0, 4.0, 1.5)];
+    let light = SpotLight::new(Vec3::ONE, 40.0);
+    let lamps = [Vec3::new(3.0, 7.0, 2.0), Vec3::new(-4.0, 5.0, 0.0)].map(|position| Lamp {
+        light,
+        position,
+        target: Vec3::ZERO,
+    });
+    let model = crate::crowd::balls(&[matte(0.5)], 1.0);
+    let mut app = App::new();
+    app.add_module(Crowds).unwrap();
+    Studio::open_app(app, DeviceOptions::default().validate(true), [64, 64], |studio| {
+        // The camera sees meshes. The sun, if it shone, would see impostors.
+        studio
+            .set("crowd_detail.impostor_size=0 crowd_detail.mesh_error=0.01 meshes.lod_error=0.01");
+        studio.look_down(Vec3::Y * 3.0, 6.0);
+        stage(studio, &lamps);
+        let open = studio.capture();
+        let mut crowd = Crowd::new(Arc::clone(&model)).unwrap();
+        let member =
+            |place| Member::new(place, crowd.clip("turn").unwrap()).floating().with_speed(0.0);
+        let members = places.map(member);
+        crowd.extend(members).unwrap();
+        let crowd = studio.world().spawn((crowd,));
+        let as_members = studio.capture();
+        studio.world().despawn(crowd).unwrap();
+        places.into_iter().for_each(|place| _ = studio.add(Arc::clone(&model), place));
+        let as_models = studio.capture();
+        assert!(as_models.pixels_unlike(&open, 20) > 500);
+        as_members.assert_like(&as_models, "members");
     });
 }

@@ -44,6 +44,8 @@ pub(crate) struct Drawing {
     residents: HashMap<u64, Arc<Resident>>,
     /// This frame's crowds.
     judged: Vec<Judged>,
+    /// The same as spot lights see them, which join the others to be counted.
+    for_spots: Vec<Judged>,
     tallies: Tallies,
 }
 
@@ -55,6 +57,7 @@ impl Drawing {
             canvases: Canvases::new(setup.device)?,
             residents: HashMap::new(),
             judged: Vec::new(),
+            for_spots: Vec::new(),
             tallies: Tallies::default(),
         })
     }
@@ -70,8 +73,10 @@ impl Drawing {
         match point {
             RenderPoint::Begin => self.judge(graph, targets.cascades.len(), game, crowds)?,
             RenderPoint::Shadows => self.draw_shadows(graph, targets),
+            RenderPoint::SpotShadows => self.draw_spot_shadows(graph, targets, game, crowds),
             RenderPoint::Opaque => {
                 self.draw_opaque(graph, targets, game.settings.get::<CrowdDetail>().occlusion);
+                self.judged.append(&mut self.for_spots);
                 self.tallies.read_back(graph, &self.judged);
             }
             RenderPoint::Transparent => self.draw_blended(graph, targets),
@@ -92,6 +97,7 @@ impl Drawing {
         crowds: &[CrowdFrame],
     ) -> Result<()> {
         self.judged.clear();
+        self.for_spots.clear();
         self.residents.retain(|serial, _| crowds.iter().any(|crowd| crowd.serial == *serial));
         for crowd in crowds {
             if let Entry::Vacant(entry) = self.residents.entry(crowd.serial) {
@@ -118,6 +124,28 @@ impl Drawing {
             if let Some(canvas) = canvas {
                 canvas.show(graph, None, cascade);
             }
+        }
+    }
+
+    fn draw_spot_shadows(
+        &mut self,
+        graph: &mut FrameGraph,
+        targets: &mut FrameTargets,
+        game: &Context,
+        crowds: &[CrowdFrame],
+    ) {
+        for (judged, crowd) in
+            self.judged.iter_mut().zip(crowds).filter(|it| it.1.recipe.casts_shadows)
+        {
+            let resident = Arc::clone(&judged.resident);
+            let table = Table::new(crowd, &resident, targets.cascades.len(), &game.settings);
+            let mut lit = self.culling.judge(graph, crowd.members, resident, &table.for_spots());
+            for (view, map) in (1..).zip(&mut targets.cascades) {
+                let list = self.culling.list(graph, &mut lit, view);
+                meshes::draw(graph, &lit, &[list], Target::Shadow(view, map));
+            }
+            judged.bones = lit.bones;
+            self.for_spots.push(lit);
         }
     }
 

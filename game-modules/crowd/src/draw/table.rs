@@ -41,6 +41,13 @@ pub(super) struct Table {
 }
 
 impl Table {
+    /// The canvas knows only the sun's parallel rays, so spot lights see meshes alone. The blended
+    /// poses stay the camera's.
+    pub(super) fn for_spots(mut self) -> Self {
+        self.bones.blend_count = 0;
+        Self { shadow_impostor_size: 0.0, shadow_speck_size: 0.0, ..self }
+    }
+
     pub(super) fn new(
         crowd: &CrowdFrame,
         resident: &Resident,
