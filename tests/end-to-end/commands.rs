@@ -133,6 +133,7 @@ fn a_strip_holds_the_frames_up_to_its_time_and_a_gif_plays_them() {
 fn benchmarks_print_their_figures_as_json() {
     let terminal = with_tube();
     for benchmark in [
+        "particles --count 500 --size 32x32 --frames 2".into(),
         format!("characters --model rig.gltf --count 4 --frames 3 --warmup 1 {SMALL}"),
         format!("crowd --model rig.gltf --count 40 --frames 3 --warmup 1 {SMALL}"),
         "pose --model rig.gltf --count 50 --frames 3".into(),

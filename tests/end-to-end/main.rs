@@ -7,6 +7,7 @@
 mod app;
 mod commands;
 mod crowd;
+mod effects;
 mod faults;
 mod packs;
 mod picture;

@@ -4,6 +4,7 @@
 mod animation;
 mod army;
 mod clips;
+mod effects;
 mod figure;
 mod skinning;
 mod stage;
@@ -15,5 +16,12 @@ use bunraku::Scene;
 
 /// The built-in scenes. The first is the default.
 pub fn scenes() -> Vec<Scene> {
-    vec![figure::scene(), animation::scene(), army::scene(), clips::scene(), skinning::scene()]
+    vec![
+        figure::scene(),
+        animation::scene(),
+        army::scene(),
+        clips::scene(),
+        effects::scene(),
+        skinning::scene(),
+    ]
 }

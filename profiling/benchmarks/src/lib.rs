@@ -9,6 +9,7 @@ pub mod characters;
 pub mod crowd;
 pub mod graph;
 mod grid;
+pub mod particles;
 pub mod pose;
 mod report;
 pub mod zone;

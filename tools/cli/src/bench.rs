@@ -1,7 +1,9 @@
 //! `bench`
 
 use bunraku::{Error, Result};
-use bunraku_benchmarks::{BenchError, Report, animator, characters, crowd, graph, pose, zone};
+use bunraku_benchmarks::{
+    BenchError, Report, animator, characters, crowd, graph, particles, pose, zone,
+};
 use bunraku_commands::{DeviceArgs, Outcome, print};
 
 #[derive(clap::Args)]
@@ -29,6 +31,13 @@ enum Benchmark {
         #[command(flatten)]
         device: DeviceArgs,
     },
+    /// Draws a fountain of particles, beside one of 100
+    Particles {
+        #[command(flatten)]
+        options: particles::Options,
+        #[command(flatten)]
+        device: DeviceArgs,
+    },
     /// Samples clips and solves the hierarchy, with no device
     Pose(pose::Options),
     /// Runs graphs, an action layer and foot IK for a crowd, with no device
@@ -47,6 +56,9 @@ impl Bench {
             }
             Benchmark::Crowd { options, device } => {
                 return device.with_device(|device| self.show(crowd::run(options, device)));
+            }
+            Benchmark::Particles { options, device } => {
+                return device.with_device(|device| self.show(particles::run(options, device)));
             }
             Benchmark::Animator(options) => self.show(animator::run(options))?,
             Benchmark::Graph(options) => self.show(graph::run(options))?,
