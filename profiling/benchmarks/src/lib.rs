@@ -11,6 +11,7 @@ pub mod graph;
 mod grid;
 pub mod particles;
 pub mod pose;
+pub mod props;
 mod report;
 pub mod zone;
 

@@ -2,7 +2,7 @@
 
 use bunraku::{Error, Result};
 use bunraku_benchmarks::{
-    BenchError, Report, animator, characters, crowd, graph, particles, pose, zone,
+    BenchError, Report, animator, characters, crowd, graph, particles, pose, props, zone,
 };
 use bunraku_commands::{DeviceArgs, Outcome, print};
 
@@ -38,6 +38,13 @@ enum Benchmark {
         #[command(flatten)]
         device: DeviceArgs,
     },
+    /// Draws and steps a field of fixed props with collision
+    Props {
+        #[command(flatten)]
+        options: props::Options,
+        #[command(flatten)]
+        device: DeviceArgs,
+    },
     /// Samples clips and solves the hierarchy, with no device
     Pose(pose::Options),
     /// Runs graphs, an action layer and foot IK for a crowd, with no device
@@ -59,6 +66,9 @@ impl Bench {
             }
             Benchmark::Particles { options, device } => {
                 return device.with_device(|device| self.show(particles::run(options, device)));
+            }
+            Benchmark::Props { options, device } => {
+                return device.with_device(|device| self.show(props::run(options, device)));
             }
             Benchmark::Animator(options) => self.show(animator::run(options))?,
             Benchmark::Graph(options) => self.show(graph::run(options))?,
