@@ -18,7 +18,7 @@ void change_surface(inout Surface surface, Fragment fragment) {
     uint finish = uint(second_uv.x);
     surface.roughness = fract(second_uv.x);
     if (ALPHA_MASK) {
-        hair_surface(surface);
+        hair_surface(surface, fragment, slopes);
     } else if (ALPHA_BLEND) {
         if (finish == BROW) surface.alpha = brow_coverage(surface.alpha / SHEER, fragment, slopes);
         if (finish == LASH) surface.alpha = lash_coverage(surface.alpha / SHEER, fragment, slopes);

@@ -1,18 +1,18 @@
 // Cloth. U is the distance from a hem in metres, and V how loosely it hangs.
 
 const float HEM_WIDTH = 0.016;
-const float TRIM_WIDTH = 0.008;
+const float TRIM_WIDTH = 0.006;
 
 void cloth_surface(inout Surface surface, Fragment fragment, Slopes slopes, uint finish) {
     vec3 place = fragment.bind_position, normal = surface.normal;
     float from_hem = fragment.uv.x, slack = fragment.uv.y * smoothstep(0.0, 0.04, from_hem + 0.012);
 
-    // Folds hang down the body and slant toward its sides.
-    vec3 hanging = place + vec3(0.25 * place.y * clamp(place.x * 9.0, -1.0, 1.0), 0.0, 0.0);
-    vec4 folds = noise_gradient(slopes, normal, hanging, vec3(34.0, 7.0, 30.0));
+    // Folds hang down the body and wander.
+    vec3 hanging = place + 0.035 * sin(place.yxy * vec3(13.0, 17.0, 9.0));
+    vec4 folds = noise_gradient(slopes, normal, hanging, vec3(24.0, 8.0, 22.0));
     vec4 creases = noise_gradient(slopes, normal, place + 0.012 * folds.w, vec3(16.0, 60.0, 16.0));
-    vec3 slope = (folds.xyz * 0.0042 + creases.xyz * 0.0008) * slack;
-    surface.base_color *= 1.0 + 0.07 * folds.w * slack;
+    vec3 slope = (folds.xyz * 0.0048 + creases.xyz * 0.0008) * slack;
+    surface.base_color *= 1.0 + 0.05 * folds.w * slack;
 
     // A hem is rolled at its edge, and stitched where it was turned under.
     float blur = 0.0007 + slopes.footprint, seam = finish == SWIM ? TRIM_WIDTH : HEM_WIDTH;

@@ -1,6 +1,6 @@
 // An eye: an iris that lies deep under a wet shell. The UV is 1 long at the edge of the iris.
 
-const float PUPIL = 0.34;
+const float PUPIL = 0.38;
 // In metres, as it seems through the cornea.
 const float IRIS_DEPTH = 0.0012;
 
@@ -22,7 +22,7 @@ void eye_surface(inout Surface surface, Fragment fragment, Slopes slopes) {
 
     float vein = smoothstep(0.12, 0.0, abs(noise(vec3(fragment.uv * vec2(1.6, 3.5), 0.5))));
     float corner = smoothstep(1.2, 2.4, outer);
-    vec3 white = mix(vec3(0.66, 0.63, 0.6), vec3(0.58, 0.36, 0.32), corner * (0.6 + 0.4 * vein));
+    vec3 white = mix(vec3(0.56, 0.53, 0.5), vec3(0.48, 0.28, 0.25), corner * (0.6 + 0.4 * vein));
     surface.base_color = mix(iris, white, smoothstep(1.0 - blur, 1.04 + blur, outer));
     // The upper lid's shade.
     surface.base_color *= 1.0 - 0.55 * smoothstep(0.1, 0.9, fragment.uv.y + 0.1 * outer * outer);

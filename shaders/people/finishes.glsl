@@ -60,3 +60,16 @@ vec4 noise_gradient(Slopes slopes, vec3 normal, vec3 place, vec3 frequency) {
 vec3 tilted(vec3 normal, vec3 slope) {
     return normalize(normal - slope / max(1.0, length(slope)));
 }
+
+// How much of the sun reaches a place in the air, from one read of the shadow map.
+float sun_at(vec3 position) {
+    float depth = view_depth(position);
+    uint index = uint(depth > frame.cascades[0].end) + uint(depth > frame.cascades[1].end)
+        + uint(depth > frame.cascades[2].end) + uint(depth > frame.cascades[3].end);
+    if (index >= frame.cascade_count) return 1.0;
+    Cascade cascade = cascade_at(index);
+    vec3 point = (along_sun_axes(position) + vec3(0.0, 0.0, 4.0 * cascade.texel_size)) * cascade.scale + cascade.offset;
+    vec2 corner = floor(point.xy + 0.5), t = point.xy - corner + 0.5;
+    Receiver receiver = Receiver(corner, float(index), max(point.z, 0.0), vec2(0.0), frame.shadow_map_size);
+    return light_in_quad(shadow_map, receiver, vec2(0.0), vec2(1.0 - t.x, t.x), vec2(1.0 - t.y, t.y));
+}

@@ -13,7 +13,7 @@ void skin_surface(inout Surface surface, Fragment fragment, Slopes slopes) {
     if (detail > 0.0) {
         vec4 pores = noise_gradient(slopes, surface.normal, place, vec3(1100.0));
         grain = pores.w * detail;
-        surface.normal = tilted(surface.normal, pores.xyz * 0.00004 * detail);
+        surface.normal = tilted(surface.normal, pores.xyz * 0.00003 * detail);
         float freckle = smoothstep(0.6, 1.0, noise(place * 420.0)) * detail;
         surface.base_color *= (1.0 + 0.03 * grain) * (1.0 - freckle * vec3(0.07, 0.11, 0.13));
         surface.roughness -= 0.04 * grain;
@@ -21,7 +21,7 @@ void skin_surface(inout Surface surface, Fragment fragment, Slopes slopes) {
 
     vec4 hair = fragment.parameters[0];
     float scalp = smoothstep(0.0, 1.2, surface.alpha + 0.45 * grain) * hair.a;
-    surface.base_color = mix(surface.base_color, hair.rgb * (0.6 + 0.3 * grain), 0.9 * scalp);
+    surface.base_color = mix(surface.base_color, hair.rgb * 0.7, min(scalp * (0.86 + 0.22 * grain), 1.0));
     surface.roughness = mix(surface.roughness, 0.8, scalp);
 }
 
@@ -30,12 +30,11 @@ vec3 scattered_light(Surface surface, vec3 position) {
     float cosine = dot(normal, sun);
     vec3 light = 0.22 * surface.base_color * sky_diffuse(normal);
     if (cosine > -SCATTER_REACH.r) {
-        // The shadow is read a little above the skin, as if that faced the sun.
-        vec3 facing = normalize(normal + sun * max(0.6 - cosine, 0.0));
-        float lit = sun_visibility(position + normal * 0.004, facing);
+        float lit = sun_at(position + normal * 0.008);
         vec3 edge = max(SCATTER_REACH - abs(cosine), 0.0);
         vec3 spread = edge * edge / (3.0 * SCATTER_REACH) * lit;
-        spread += SCATTER_REACH * SCATTER_REACH * 2.0 * lit * (1.0 - lit) * max(cosine, 0.0);
+        // Light creeps into the edge of a cast shadow too.
+        spread += SCATTER_REACH * SCATTER_REACH * 0.4 * lit * max(cosine, 0.0);
         light += spread * frame.sun_color / PI;
     }
     return light * surface.base_color;

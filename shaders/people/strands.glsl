@@ -5,11 +5,13 @@ const float STRANDS_GAIN = 2.0;
 // As in features.rs.
 const float SHEER = 0.4;
 
-void hair_surface(inout Surface surface) {
+void hair_surface(inout Surface surface, Fragment fragment, Slopes slopes) {
     // Both sides of a card are lit as the head of hair is.
     surface.normal *= gl_FrontFacing ? 1.0 : -1.0;
     surface.geometric_normal = surface.normal;
-    surface.base_color = min(surface.base_color * STRANDS_GAIN, 1.0);
+    // The picture's strands blur together from afar. Bundles of them still show.
+    float bundles = noise(vec3(fragment.uv * vec2(45.0, 1.2), 0.5)) * resolved(45.0, length(transpose(slopes.uv)[0]));
+    surface.base_color = min(surface.base_color * STRANDS_GAIN * (1.0 + 0.3 * bundles), 1.0);
     // The white gloss of a plain surface would grey it. `sheen` takes its place.
     surface.metallic = 0.55;
 }
@@ -21,31 +23,31 @@ vec3 sheen(Surface surface, Fragment fragment, Slopes slopes) {
     vec3 along = cross(normal, across) / max(length(across), 1e-6);
     along *= sign(dot(along, gradient(slopes, normal, transpose(slopes.uv)[1])));
     float strand = clamp(luminance(surface.base_color) / max(luminance(fragment.parameters[0].rgb), 1e-4), 0.0, 2.0);
-    float shift = 0.22 * (strand - 0.9);
+    float shift = 0.16 * (strand - 0.9);
 
-    float lit = sun_visibility(fragment.position + normal * 0.008, normalize(normal + sun));
+    float lit = sun_at(fragment.position + normal * 0.012);
     vec3 lights[2] = {frame.sun_color / PI * lit * smoothstep(-0.25, 0.4, dot(normal, sun)), 0.5 * sky_diffuse(normal)};
     vec3 halfways[2] = {normalize(sun + view), normalize(vec3(0.0, 0.8, 0.0) + view)};
-    vec3 color = 0.25 * surface.base_color * (lights[0] + lights[1]);
+    vec3 color = 0.1 * surface.base_color * (lights[0] + lights[1]);
     for (int light = 0; light < 2; light++) {
         vec2 tilts = dot(along, halfways[light]) + (shift + vec2(0.06, -0.14)) * dot(normal, halfways[light]);
-        vec2 lobes = exp(-tilts * tilts * vec2(90.0, 22.0));
-        color += lights[light] * (0.05 * strand * lobes.x + 0.7 * surface.base_color * lobes.y);
+        vec2 lobes = exp(-tilts * tilts * vec2(110.0, 24.0));
+        color += lights[light] * (strand * (0.13 * lobes.x + 0.018) + 0.6 * surface.base_color * lobes.y);
     }
     return color * surface.occlusion;
 }
 
 float brow_coverage(float density, Fragment fragment, Slopes slopes) {
     vec3 place = vec3(fragment.uv * vec2(2100.0, 170.0), 0.5);
-    float hairs = smoothstep(0.0, 0.7, noise(place) + 1.3 * density - 0.55);
-    return mix(0.85 * density, 0.92 * hairs, resolved(1100.0, slopes.footprint)) * smoothstep(0.0, 0.2, density);
+    float hairs = smoothstep(0.0, 0.7, noise(place) + 1.2 * density - 0.5);
+    return mix(0.85 * density, mix(0.3 * density, 0.9, hairs), resolved(1100.0, slopes.footprint)) * smoothstep(0.0, 0.2, density);
 }
 
 float lash_coverage(float density, Fragment fragment, Slopes slopes) {
     const float COUNT = 46.0;
     float along_lid = fragment.uv.x * COUNT, lash = hash(vec3(along_lid, 0.0, 0.0));
-    float reach = (0.55 + 0.45 * lash) * (0.45 + 0.55 * sin(PI * fragment.uv.x)) * (0.3 + 0.7 * density);
-    float width = clamp(1.0 - fragment.uv.y / reach, 0.0, 1.0) * (0.35 + 0.65 * density);
+    float reach = (0.75 + 0.4 * lash) * (0.6 + 0.4 * sin(PI * fragment.uv.x)) * (0.3 + 0.7 * density);
+    float width = clamp(1.0 - fragment.uv.y / reach, 0.0, 1.0) * (0.1 + 1.2 * density);
     float off_middle = abs(2.0 * fract(along_lid) - 1.0 + (lash - 0.5) * fragment.uv.y);
-    return mix(width, smoothstep(width + 0.15, width - 0.15, off_middle) * min(6.0 * width, 1.0), resolved(1500.0, slopes.footprint));
+    return mix(min(width, 1.0), smoothstep(width + 0.15, width - 0.15, off_middle) * min(6.0 * width, 1.0), resolved(1500.0, slopes.footprint));
 }

@@ -1,7 +1,9 @@
 //! Joins the pieces of one person into a model with one mesh for each material.
 
 use super::{
-    Detail, pack,
+    Detail,
+    geometry::ramp,
+    pack::{self, Pack},
     pieces::{Layer, Piece, TOLERANCES},
     wardrobe::Wardrobe,
 };
@@ -14,7 +16,7 @@ use bunraku::{
 };
 
 /// The simplifier's estimate of an error times this allows for its peaks and for poses.
-const ERROR_MARGIN: f32 = 1.5;
+const ERROR_MARGIN: f32 = 3.0;
 
 /// One mesh, as it grows.
 #[derive(Default)]
@@ -59,7 +61,13 @@ pub(super) fn model(
     let solid = &meshes[Layer::Solid as usize].data.positions;
     let shift = Vec3::NEG_Y * solid.iter().map(|point| point.y).fold(f32::MAX, f32::min);
 
-    let (skeleton, joints) = wardrobe.pack.rig.skeleton(shape, shift)?;
+    // Where a raised arm drags the ribs round the shoulder, dual quaternions bulge.
+    let Pack { rig, upper_arm, .. } = &wardrobe.pack;
+    let armpit = rig.bones[*upper_arm].frame(shape).1 - Vec3::Y * 0.05 * scale;
+    let share =
+        |it: &Vec3| 0.2 + 0.8 * ramp(0.12, 0.22, it.with_x(it.x.abs()).distance(armpit) / scale);
+
+    let (skeleton, joints) = rig.skeleton(shape, shift)?;
     let mut model = ModelBuilder::new("person", skeleton);
     let skin = model.skin(&joints);
     model.skinning_method(SkinningMethod::DualQuaternion);
@@ -67,6 +75,7 @@ pub(super) fn model(
         let errors = TOLERANCES.map(|tolerance| tolerance * ERROR_MARGIN * scale);
         let mut levels = levels.into_iter().zip(errors).take_while(|level| !level.0.is_empty());
         let Some((finest, _)) = levels.next() else { continue };
+        data.dual_quaternion_share = data.positions.iter().map(share).collect();
         data.positions.iter_mut().for_each(|position| *position += shift);
         (data.indices, data.influences) = (finest, Some(influences));
         let mesh = model.mesh(data.build_with_levels(levels.collect())?);

@@ -39,18 +39,18 @@ const BUILT_IN: [(&str, &[(&str, f32)]); 4] = [
     (
         "happy",
         &[
-            ("Mouth*PullUp", 0.7),
-            ("Mouth*PullSide", 0.2),
-            ("*CheekUp", 0.45),
-            ("*LowerLidUp", 0.15),
-            ("UpperLipUp", 0.25),
-            ("lowerLipDown", 0.15),
-            ("JawDrop", 0.08),
+            ("Mouth*PullUp", 0.8),
+            ("*CheekUp", 0.55),
+            ("*LowerLidUp", 0.2),
+            ("NasolabialDeepener", 0.35),
+            ("UpperLipStretched", 0.25),
+            ("lowerLipBackward", 0.1),
+            ("JawDropStretched", 0.05),
         ],
     ),
     (
         "surprised",
-        &[("*InnerBrowUp", 0.9), ("*OuterBrowUp", 0.8), ("*UpperLidOpen", 0.8), ("JawDrop", 0.5)],
+        &[("*InnerBrowUp", 0.5), ("*OuterBrowUp", 1.0), ("*UpperLidOpen", 0.8), ("JawDrop", 0.5)],
     ),
     ("focused", &[("*BrowDown", 0.7), ("*LowerLidUp", 0.35), ("lowerLipUp", 0.15)]),
 ];

@@ -65,7 +65,7 @@ fn strands() -> Result<Image> {
         let [left, right] = [0, 1].map(|next| locks[(along as usize + next) % locks.len()]);
         let lock = left + (right - left) * along.fract();
         let wave = libm::sinf(std::f32::consts::TAU * (y as f32 / height as f32 + phases[x]));
-        let shade = 0.52 + 0.16 * lock + 0.26 * shades[x] + 0.05 * wave;
+        let shade = 0.45 + 0.14 * lock + 0.36 * shades[x] + 0.05 * wave;
         let alpha = 0.18 + 0.3 * lock + 0.52 * lengths[x];
         pixels.extend([shade, shade, shade, alpha].map(|it| (255.0 * it) as u8));
     }

@@ -55,7 +55,9 @@ pub(crate) struct Pack {
     pub(crate) tights: Cage,
     pub(crate) rig: Rig,
     pub(crate) landmarks: Landmarks,
+    /// Indices of bones.
     pub(crate) head: u32,
+    pub(crate) upper_arm: usize,
     pub(crate) faces: FaceLibrary,
     families: Vec<Family>,
     items: Vec<Item>,
@@ -111,6 +113,7 @@ impl Pack {
                 eye: joint("eye.L")?,
             },
             head: head as u32,
+            upper_arm: bone("upperarm01.L")?,
             faces: FaceLibrary::read(folder, &rig, head)?,
             families: Vec::new(),
             items: items.collect::<Result<_>>()?,

@@ -33,7 +33,7 @@ pub(crate) fn drape(pack: &Pack, is_loose: bool) -> Drape {
             * ramp(0.03, 0.12, place.distance(crotch))
             * ramp(marks.neck.y - 0.03, marks.neck.y - 0.1, place.y);
         let on_trunk = ramp(crotch.y - 0.05, crotch.y + 0.05, place.y) * ramp(0.24, 0.18, place.x);
-        0.003 + free * if is_loose { 0.008 + 0.022 * on_trunk } else { 0.005 }
+        0.003 + free * if is_loose { 0.008 + 0.022 * on_trunk } else { 0.011 }
     };
     Drape::new(
         &pack.tights.quads,

@@ -7,8 +7,10 @@ use crate::authored::{
 use bunraku::math::Vec3;
 
 const LIPS: Vec3 = Vec3::new(0.9, 0.56, 0.64);
-const LINING: Vec3 = Vec3::new(0.8, 0.3, 0.4);
+const LINING: Vec3 = Vec3::new(0.8, 0.24, 0.22);
 const FLUSHED: Vec3 = Vec3::new(1.02, 0.8, 0.82);
+/// The middle of the left brow, whose roots darken the skin.
+const BROW: Vec3 = Vec3::new(0.032, 0.741, 0.146);
 /// The rings of edges from the mouth's lining to the border of the lips.
 const LIP_RINGS: f32 = 7.0;
 /// How far a fold of the face shades, in metres.
@@ -78,6 +80,9 @@ impl Complexion {
                 * Vec3::ONE.lerp(Vec3::new(0.82, 0.76, 0.8), ramp(9.0, 2.0, eye));
             let shade =
                 shade.lerp(LIPS, lips.max(ramp(2.5, 0.0, eye))).lerp(LINING, ramp(2.0, 0.0, mouth));
+
+            let brow = (place - BROW) / Vec3::new(0.026, 0.006, 0.03);
+            let shade = shade * (1.0 - 0.3 * ramp(1.0, 0.2, brow.length()));
 
             let oily = ramp(0.13, 0.16, place.z) * ramp(0.66, 0.69, place.y);
             let roughness = 0.52 - 0.1 * oily - 0.17 * lips.max(ramp(3.0, 1.0, eye));

@@ -61,19 +61,24 @@ pub(super) fn depths(pack: &Pack, name: ItemName) -> Vec<f32> {
     graph.distances(hidden, reach, length).into_iter().enumerate().map(depth).collect()
 }
 
-/// One vertex for each point, with the hems faced. `paint` is given a point.
-fn sewn(pack: &Pack, surface: &Surface, paint: impl Fn(usize) -> Paint) -> Draft {
+/// One vertex for each point, with the hems faced. `paint` is given a point. Below the hips, a
+/// skirt moves as the legs do, so that they stay inside it.
+fn sewn(pack: &Pack, surface: &Surface, item: ItemName, paint: impl Fn(usize) -> Paint) -> Draft {
     let (places, normals) = (&surface.neutral.positions, &surface.neutral.normals);
     let vertex = |(point, depth): (usize, f32)| {
-        let hold = (depth < HELD).then(|| {
+        let hip = pack.landmarks.hip.y;
+        let on_legs = f32::from(item == ItemName::Elegant) * ramp(hip, hip - 0.12, places[point].y);
+        let hold = (depth < HELD || on_legs > 0.0).then(|| {
             let anchor = pack.on_skin.to(places[point], Vec3::ZERO);
             let gap = anchor.of(&pack.base) - places[point];
             let is_over_skin = anchor.of(&pack.on_skin.normals).dot(normals[point]) > 0.0;
             let follow = ramp(HELD, HELD / 2.0, depth) * ramp(0.05, 0.02, gap.length());
-            (is_over_skin || depth == 0.0).then_some(Hold { anchor, hug: 0.0, follow })
+            let hug = if item == ItemName::Sport { 0.5 * follow } else { 0.0 };
+            let hold = Hold { anchor, hug, follow: follow.max(on_legs) };
+            (is_over_skin || depth == 0.0 || on_legs > 0.0).then_some(hold)
         });
         let vertex = Vertex::new(Blend::point(point as u32), Vec2::new(depth, 0.5), paint(point));
-        Vertex { hold: hold.flatten(), lift: 0.002, ..vertex }
+        Vertex { hold: hold.flatten(), lift: 0.0035, ..vertex }
     };
     let mut draft = Draft {
         vertices: from_hems(&surface.quads, places).into_iter().enumerate().map(vertex).collect(),
@@ -104,12 +109,13 @@ fn island_tops(surface: &Surface, faces: &[[u32; 4]]) -> Vec<f32> {
 pub(crate) fn clothes(wardrobe: &Wardrobe, item: ItemName, levels: u32) -> Piece {
     let (pack, surface) = (&wardrobe.pack, wardrobe.item(item, levels));
     let tops = island_tops(&surface, &surface.quads.points);
-    let draft = sewn(pack, &surface, |point| match (item, tops[point] > pack.landmarks.ribs.y) {
-        (ItemName::Sport, true) => Paint::new(Finish::Swim, Tint::Top, 0.65),
-        (ItemName::Sport, false) => Paint::new(Finish::Swim, Tint::Bottom, 0.65),
-        (_, true) => Paint::new(Finish::Knit, Tint::Top, 0.85),
-        (_, false) => Paint::new(Finish::Woven, Tint::Bottom, 0.85),
-    });
+    let draft =
+        sewn(pack, &surface, item, |point| match (item, tops[point] > pack.landmarks.ribs.y) {
+            (ItemName::Sport, true) => Paint::new(Finish::Swim, Tint::Top, 0.65),
+            (ItemName::Sport, false) => Paint::new(Finish::Swim, Tint::Bottom, 0.65),
+            (_, true) => Paint::new(Finish::Knit, Tint::Top, 0.85),
+            (_, false) => Paint::new(Finish::Woven, Tint::Bottom, 0.85),
+        });
     Piece::new(pack, Layer::Solid, surface, draft)
 }
 
@@ -118,14 +124,13 @@ pub(crate) fn shoes(wardrobe: &Wardrobe, under_trousers: bool, levels: u32) -> P
     let (pack, surface) = (&wardrobe.pack, wardrobe.item(ItemName::Shoes, levels));
     let (ankle, places) = (pack.landmarks.ankle.y, &surface.neutral.positions);
     let tops = island_tops(&surface, &surface.quads.corners);
+    let sole = places.iter().map(|place| place.y).fold(f32::MAX, f32::min) + 0.006;
     let is_sock = |point: usize| tops[point] > ankle + 0.09;
-    let mut draft = sewn(pack, &surface, |point| {
+    let mut draft = sewn(pack, &surface, ItemName::Shoes, |point| {
         if is_sock(point) {
             Paint::plain(Finish::Knit, Vec3::splat(0.7), 0.9)
-        } else if places[point].y < ankle - 0.062 {
-            Paint { shade: Vec3::splat(0.25), ..Paint::new(Finish::Woven, Tint::Accent, 0.7) }
         } else {
-            Paint::new(Finish::Woven, Tint::Accent, 0.65)
+            Paint { shade: Vec3::splat(0.75), ..Paint::new(Finish::Woven, Tint::Accent, 0.65) }
         }
     });
     for vertex in &mut draft.vertices {
@@ -134,8 +139,9 @@ pub(crate) fn shoes(wardrobe: &Wardrobe, under_trousers: bool, levels: u32) -> P
         if is_sock(point) && under_trousers {
             vertex.lift -= 0.012 * ramp(ankle + 0.03, ankle + 0.07, places[point].y);
         } else if !is_sock(point) && vertex.lift > 0.0 {
-            // A shoe is stiff.
+            // A shoe is stiff, and its sole is drawn as a hem.
             vertex.hold = None;
+            vertex.uv.x = vertex.uv.x.min((places[point].y - sole).max(0.003));
         }
     }
     Piece::new(pack, Layer::Solid, surface, draft)

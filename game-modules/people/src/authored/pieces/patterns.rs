@@ -85,7 +85,7 @@ impl Lines<'_> {
 
     fn leg_opening(&self) -> f32 {
         let slope = 0.5.lerp(0.8, ramp(-0.04, 0.07, self.place.z));
-        let height = self.place.y - (self.marks.hip.y - 0.128 + slope * self.place.x);
+        let height = self.place.y - (self.marks.hip.y - 0.14 + slope * self.place.x);
         (height / (1.0 + slope * slope).sqrt()).min(self.off_arms())
     }
 
@@ -97,8 +97,8 @@ impl Lines<'_> {
         };
         let Landmarks { shoulder, neck, .. } = self.marks;
         let armhole =
-            outside(shoulder.truncate() + Vec2::new(0.025, -0.015), Vec2::new(0.078, 0.118));
-        let scoop = outside(Vec2::new(0.0, neck.y), Vec2::new(0.08, 0.128));
+            outside(shoulder.truncate() + Vec2::new(0.034, -0.015), Vec2::new(0.078, 0.118));
+        let scoop = outside(Vec2::new(0.0, neck.y), Vec2::new(0.074, 0.128));
         armhole.min(scoop).min(self.off_arms()).min(self.off_head())
     }
 }
@@ -138,9 +138,9 @@ impl Garment {
         let wrist = ramp(marks.elbow.x, marks.wrist.x - 0.04, place.x.abs());
         let leg = ramp(marks.hip.y, marks.hip.y - 0.3, place.y);
         let (hug, ease) = match self {
-            Self::Shirt => (collar, 0.008.lerp(0.003, collar)),
+            Self::Shirt => (collar, 0.008.lerp(0.004, collar)),
             Self::RashGuard | Self::Sweater => {
-                (collar.max(wrist), 0.008.lerp(0.003, collar.max(wrist)))
+                (collar.max(wrist), 0.008.lerp(0.004, collar.max(wrist)))
             }
             Self::Shorts | Self::Trunks | Self::Trousers => {
                 (ramp(marks.hip.y - 0.05, marks.hip.y, place.y), 0.003.lerp(0.012, leg))

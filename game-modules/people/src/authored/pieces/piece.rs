@@ -10,7 +10,7 @@ use meshopt::{SimplifyOptions, VertexDataAdapter};
 use std::{collections::HashMap, sync::Arc};
 
 /// How far each level of detail may stray, in metres on the base mesh.
-pub(crate) const TOLERANCES: [f32; 5] = [0.0, 0.0012, 0.003, 0.008, 0.02];
+pub(crate) const TOLERANCES: [f32; 5] = [0.0, 0.0005, 0.0013, 0.0035, 0.01];
 /// What the simplifier keeps besides places: a normal, a mean joint, and three numbers of paint.
 const TRAITS: usize = 9;
 
@@ -117,8 +117,8 @@ impl Piece {
         for (vertex, joint) in self.vertices.iter().zip(self.weights.apply(&joints)) {
             let (position, normal) = vertex.placed(&self.surface.neutral, &pack.base, 1.0);
             let Paint { finish, shade, alpha, occlusion, .. } = vertex.paint;
-            let hem = if finish == Finish::Swim { vertex.uv.x } else { 0.0 };
-            let paint = Vec3::new(0.01 * shade.y, 0.003 * (alpha - occlusion), 0.3 * hem);
+            let hem = if finish == Finish::Swim { vertex.uv.x.min(0.02) } else { 0.0 };
+            let paint = Vec3::new(0.01 * shade.y, 0.003 * (alpha - occlusion), 0.6 * hem);
             positions.push(position.to_array());
             // Each is in metres: as bad as the surface straying that far.
             traits.extend([normal * 0.003, joint * 0.15, paint].iter().flat_map(Vec3::to_array));
@@ -131,7 +131,9 @@ impl Piece {
         // The head must meet the neck at every level, and skin must reach under its hems.
         let is_skin = self.vertices.first().is_some_and(|it| it.paint.finish == Finish::Skin);
         options.set(SimplifyOptions::LockBorder, is_skin);
-        for (level, tolerance) in self.levels.iter_mut().zip(TOLERANCES) {
+        // Brows and lashes are all but flat, and would soon be simplified away.
+        let care = if self.layer == Layer::Sheer { 0.2 } else { 1.0 };
+        for (level, tolerance) in self.levels.iter_mut().zip(TOLERANCES.map(|it| it * care)) {
             if tolerance > 0.0 && !indices.is_empty() {
                 indices = meshopt::simplify_with_attributes_and_locks(
                     &indices,

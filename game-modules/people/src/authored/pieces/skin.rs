@@ -13,7 +13,7 @@ use crate::{
 /// How far skin goes on under a hem, in metres.
 pub(super) const UNDERLAP: f32 = 0.014;
 /// How far it has sunk into the body there.
-const SINKING: f32 = 0.003;
+const SINKING: f32 = 0.004;
 /// Faces wholly above this height on the base mesh are the head, which no garment reaches.
 const HEAD_START: f32 = 0.635;
 const CHIN: f32 = 0.1;
