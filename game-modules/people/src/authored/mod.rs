@@ -1,11 +1,17 @@
 //! Anatomical bodies, built from MakeHuman's CC0 data.
 
+#[cfg(doctest)]
+#[doc = include_str!("../../../../docs/authored-bodies.md")]
+struct Manual;
+
 mod assembly;
 mod face;
 mod geometry;
 mod materials;
 mod pack;
 mod pieces;
+#[cfg(test)]
+mod tests;
 mod wardrobe;
 
 pub use face::Face;

@@ -1,0 +1,46 @@
+use super::{bodies, folder};
+use crate::AuthoredBodies;
+use std::{
+    fs,
+    path::Path,
+    sync::{Arc, atomic::AtomicBool},
+};
+
+fn copy(from: &Path, to: &Path) {
+    fs::create_dir_all(to).unwrap();
+    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
+        let target = to.join(entry.file_name());
+        if entry.path().is_dir() {
+            copy(&entry.path(), &target);
+        } else {
+            fs::write(target, fs::read(entry.path()).unwrap()).unwrap();
+        }
+    }
+}
+
+#[test]
+fn a_pack_is_shared_can_be_cancelled_and_names_its_faults() {
+    let Some(bodies) = bodies("a_pack_is_shared_can_be_cancelled_and_names_its_faults") else {
+        return;
+    };
+    assert!(Arc::ptr_eq(bodies, &AuthoredBodies::load(folder().unwrap().join(".")).unwrap()));
+
+    let pack = tempfile::tempdir().unwrap();
+    copy(&folder().unwrap(), pack.path());
+    assert!(AuthoredBodies::load_unless(pack.path(), &AtomicBool::new(true)).unwrap().is_none());
+
+    let childs = "targets/macrodetails/universal-female-child-averagemuscle-maxweight.target";
+    let faults = [
+        (childs, None, "there is no such file"),
+        ("3dobjs/base.obj", Some("v 0 0 0\nvt 0 0\ng body\nf 1/1 1/1 2/1 1/1"), "line 4: \"2\""),
+        ("rigs/default.mhskel", Some("{\"bones\": 3}"), "line 1"),
+    ];
+    for (file, text, problem) in faults {
+        let path = pack.path().join(file);
+        let whole = fs::read(&path).unwrap();
+        text.map_or_else(|| fs::remove_file(&path), |text| fs::write(&path, text)).unwrap();
+        let error = AuthoredBodies::load(pack.path()).unwrap_err().to_string();
+        assert!(error.contains(file) && error.contains(problem), "{error}");
+        fs::write(path, whole).unwrap();
+    }
+}
