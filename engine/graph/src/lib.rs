@@ -44,5 +44,5 @@ pub use error::{GraphError, Misuse};
 pub use graph::FrameGraph;
 pub use handle::{Buffer, Handle, Image, Resource};
 pub use history::History;
-pub use readback::Readback;
+pub use readback::{Arrived, Readback};
 pub use stats::{FrameStats, PassTime};

@@ -31,12 +31,36 @@ impl Readback {
     /// The bytes, once the frame has finished; [`FrameGraph::wait`] makes sure of that. It stays
     /// `None` if the frame failed, or if the graph is headless.
     pub fn take(&self, graph: &FrameGraph) -> Option<Vec<u8>> {
+        let arrived = self.arrived(graph)?;
+        let mut bytes = vec![0; self.size as usize];
+        arrived.read(0, &mut bytes);
+        Some(bytes)
+    }
+
+    /// As [`Self::take`], but it copies nothing: for a large result of which little is read.
+    pub fn arrived(&self, graph: &FrameGraph) -> Option<Arrived> {
         let slot = self.slot.as_ref()?;
-        graph.any_device()?.has_finished(slot.serial.load(Relaxed)).then(|| {
-            let mut bytes = vec![0; self.size as usize];
-            slot.buffer.read(&mut bytes);
-            bytes
-        })
+        let has_finished = graph.any_device()?.has_finished(slot.serial.load(Relaxed));
+        has_finished.then(|| Arrived { slot: Arc::clone(slot), size: self.size })
+    }
+}
+
+/// The bytes of a finished [`Readback`], where the device put them. They stay until it is dropped.
+#[derive(Debug)]
+pub struct Arrived {
+    slot: Arc<Slot>,
+    size: u64,
+}
+
+impl Arrived {
+    /// Fills `bytes` from `offset` on.
+    ///
+    /// # Panics
+    /// If that reaches past the end of what was read back.
+    pub fn read(&self, offset: u64, bytes: &mut [u8]) {
+        let end = offset.saturating_add(bytes.len() as u64);
+        assert!(end <= self.size, "a read up to byte {end} of a read-back of {}", self.size);
+        self.slot.buffer.read(offset, bytes);
     }
 }
 

@@ -102,7 +102,7 @@ impl Timestamps {
     pub(super) fn read(&mut self, context: &Context) -> impl Iterator<Item = (&'static str, f64)> {
         self.ticks.resize(self.passes.len() + 1, 0);
         if let Some((_, results)) = &self.queries {
-            results.read(bytemuck::cast_slice_mut(&mut self.ticks));
+            results.read(0, bytemuck::cast_slice_mut(&mut self.ticks));
         }
         if let Some(submitted) = self.submitted.take().filter(|_| self.queries.is_some()) {
             self.tell_profilers(context, submitted);

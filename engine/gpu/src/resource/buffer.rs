@@ -149,13 +149,17 @@ impl ReadbackBuffer {
         &self.0
     }
 
-    /// Fills `bytes` from the start of the buffer. Call it once the copy has finished.
+    /// Fills `bytes` from `offset` on. Call it once the copy has finished.
     ///
     /// # Panics
-    /// If `bytes` is longer than the buffer.
-    pub fn read(&self, bytes: &mut [u8]) {
-        assert!(bytes.len() as u64 <= self.0.size(), "read past the end of {:?}", self.0);
+    /// If that reaches past the end of the buffer.
+    pub fn read(&self, offset: u64, bytes: &mut [u8]) {
+        let end = offset.saturating_add(bytes.len() as u64);
+        assert!(end <= self.0.size(), "read past the end of {:?}", self.0);
         // SAFETY: the range is mapped and initialised, and no reference into it ever exists.
-        unsafe { self.0.mapped().copy_to_nonoverlapping(bytes.as_mut_ptr(), bytes.len()) };
+        unsafe {
+            let first = self.0.mapped().add(offset as usize);
+            first.copy_to_nonoverlapping(bytes.as_mut_ptr(), bytes.len());
+        }
     }
 }
