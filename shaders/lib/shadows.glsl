@@ -47,31 +47,27 @@ float light_in_quad(sampler2DArray map, Receiver receiver, vec2 step, vec2 x_wei
     return dot(vec4(greaterThanEqual(plane, casters)), x_weights.xyyx * y_weights.yyxx);
 }
 
-// A cubic B-spline over 4x4 texels. `t` is the position between the middle two, from 0 to 1.
-float narrow_filter(sampler2DArray map, Receiver receiver, vec2 t) {
-    vec2 s = 1.0 - t;
-    vec2 a = s * s * s, d = t * t * t;
-    vec2 b = 4.0 - 6.0 * t * t + 3.0 * d, c = 4.0 - 6.0 * s * s + 3.0 * a;
-    vec2 left = vec2(a.x, b.x), right = vec2(c.x, d.x);
-    vec2 top = vec2(a.y, b.y), bottom = vec2(c.y, d.y);
-    float light = light_in_quad(map, receiver, vec2(-1.0, -1.0), left, top)
-        + light_in_quad(map, receiver, vec2(1.0, -1.0), right, top)
-        + light_in_quad(map, receiver, vec2(-1.0, 1.0), left, bottom)
-        + light_in_quad(map, receiver, vec2(1.0, 1.0), right, bottom);
-    return light / 36.0;
+// The weights of the two texels around `step`: from a cubic B-spline over four texels, or from a
+// tent over six. `t` is the position between the middle two, from 0 to 1.
+vec2 filter_weights(float step, float t, bool is_wide) {
+    vec2 away = abs(step + vec2(0.0, 1.0) - t);
+    vec2 outer = 2.0 - away, inner = max(1.0 - away, 0.0);
+    return is_wide ? (3.0 - away) * (1.0 / 9.0) : (outer * outer * outer - 4.0 * inner * inner * inner) * (1.0 / 6.0);
 }
 
-// The weights that a tent of radius 3 gives to a pair of texels.
-vec2 tent_weights(float step, float t) {
-    return (3.0 - abs(step + vec2(0.0, 1.0) - t)) / 9.0;
-}
-
-// A tent over 6x6 texels.
-float wide_filter(Receiver receiver, vec2 t) {
+// Older software drivers run every branch of a shader, taken or not. So the two filters share their
+// reads here, and two cascades share theirs in `sun_visibility`.
+float filtered_light(sampler2DArray map, Receiver receiver, vec2 t, bool is_wide) {
+    vec3 steps = vec3(-1.0, 1.0, 3.0) - float(is_wide);
+    vec2 across[3], down[3];
+    for (int i = 0; i < 3; i++) {
+        across[i] = filter_weights(steps[i], t.x, is_wide);
+        down[i] = filter_weights(steps[i], t.y, is_wide);
+    }
     float light = 0.0;
-    for (int y = -2; y <= 2; y += 2) {
-        for (int x = -2; x <= 2; x += 2) {
-            light += light_in_quad(shadow_map, receiver, vec2(x, y), tent_weights(x, t.x), tent_weights(y, t.y));
+    for (int y = 0; y < 3; y++) {
+        for (int x = 0; x < 3; x++) {
+            if (is_wide || max(x, y) < 2) light += light_in_quad(map, receiver, vec2(steps[x], steps[y]), across[x], down[y]);
         }
     }
     return light;
@@ -92,7 +88,7 @@ float light_in_cascade(uint index, vec3 position, vec3 normal) {
     float depth = max(point.z + dot(slope, corner - point.xy), 0.0);
     Receiver receiver = Receiver(corner, float(index), depth, slope, frame.shadow_map_size);
     vec2 t = point.xy - corner + 0.5;
-    return frame.wide_shadow_filter != 0 ? wide_filter(receiver, t) : narrow_filter(shadow_map, receiver, t);
+    return filtered_light(shadow_map, receiver, t, frame.wide_shadow_filter != 0);
 }
 
 // How much of the sun reaches a surface, from 0 to 1.
@@ -105,10 +101,12 @@ float sun_visibility(vec3 position, vec3 normal) {
     float end = cascade_at(index).end;
     float weight = min((end - depth) / (CASCADE_FADE * end), 1.0);
     vec3 along = along_sun_axes(position), facing = along_sun_axes(normal);
-    float shade = weight * (1.0 - light_in_cascade(index, along, facing));
-    if (weight < 1.0 && index + 1 < frame.cascade_count) {
-        shade += (1.0 - weight) * (1.0 - light_in_cascade(index + 1, along, facing));
-    }
+    uint last = min(index + uint(weight < 1.0), frame.cascade_count - 1);
+    float shade = 0.0;
+    do {
+        shade += weight * (1.0 - light_in_cascade(index, along, facing));
+        weight = 1.0 - weight;
+    } while (++index <= last);
     return 1.0 - shade;
 }
 

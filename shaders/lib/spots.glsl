@@ -34,7 +34,7 @@ float spot_visibility(SpotLight light, vec3 position, vec3 normal) {
     vec2 corner = floor(texel + 0.5);
     float depth = scale * (light.range / point.z - 1.0) + dot(slope, corner - texel) + SPOT_DEPTH_STEP;
     Receiver receiver = Receiver(corner, light.shadow_layer, depth, slope, frame.spot_map_size);
-    return mix(1.0, narrow_filter(spot_shadow_map, receiver, texel - corner + 0.5), light.shadow_strength);
+    return mix(1.0, filtered_light(spot_shadow_map, receiver, texel - corner + 0.5, false), light.shadow_strength);
 }
 
 #endif
