@@ -28,6 +28,11 @@ pub const MAX_LEVELS: usize = 8;
 
 /// No level is simplified further once it has this few triangles.
 const FEWEST_TRIANGLES: usize = 12;
+/// Denser meshes are left to the quadrics, which are several times as quick.
+const MOST_BOUNDED: usize = 2500;
+/// A character is worth the time: it is drawn many times over, and one thin part that the quadrics
+/// lose would spoil the error of all its later levels.
+const MOST_BOUNDED_IF_POSED: usize = 20_000;
 /// The measured error times this covers the peaks that lie between the samples of a surface.
 const STILL_MARGIN: f32 = 1.15;
 /// This covers the frames that lie between the measured ones too.
@@ -98,8 +103,9 @@ pub(crate) fn simplify(mesh: &Mesh, guide: &Guide) -> Simplified {
 
     let finest = mesh.triangles().as_chunks().0.iter().map(|t| t.map(Corner::whole)).collect();
     let mut candidates = vec![Candidate { triangles: finest, error: 0.0 }];
-    quadric::extend(&mut candidates, mesh, &shapes, &looks, &corners);
-    bounded::extend(&mut candidates, &shapes, &looks, &corners, size);
+    let most = if guide.poses.is_empty() { MOST_BOUNDED } else { MOST_BOUNDED_IF_POSED };
+    quadric::extend(&mut candidates, mesh, &shapes, &looks, &corners, most);
+    bounded::extend(&mut candidates, &shapes, &looks, &corners, size, most);
     choice::keep_best(&mut candidates, size);
 
     let margin = if guide.poses.is_empty() { STILL_MARGIN } else { POSED_MARGIN };

@@ -1,6 +1,5 @@
 //! The fine levels of a dense mesh, by meshoptimizer.
 
-use super::bounded::MOST_TRIANGLES;
 use super::corners::{Corner, Corners};
 use super::looks::{COLOR_WORTH, Looks};
 use super::shapes::Shapes;
@@ -22,8 +21,9 @@ pub(super) fn extend(
     shapes: &Shapes,
     looks: &Looks,
     corners: &Corners,
+    most_triangles: usize,
 ) {
-    if mesh.triangles().len() / 3 <= MOST_TRIANGLES || has_huge_fan(mesh, corners) {
+    if mesh.triangles().len() / 3 <= most_triangles || has_huge_fan(mesh, corners) {
         return;
     }
     let size = mesh.bounds().size().max_element();
@@ -31,7 +31,7 @@ pub(super) fn extend(
     let unlocked = vec![SimplifyVertex::None; mesh.positions().len()];
     let mut indices = mesh.triangles().to_vec();
     let mut error = 0.0_f32;
-    while indices.len() / 3 > MOST_TRIANGLES {
+    while indices.len() / 3 > most_triangles {
         let mut relative_error = 0.0;
         let halved = meshopt::simplify_with_attributes_and_locks(
             &indices,

@@ -44,8 +44,11 @@ impl MeshData {
 
     /// Checks the data, generates what is missing, welds equal vertices, builds levels of detail
     /// and orders everything for the GPU. Vertices and triangles do not keep their numbers.
+    ///
+    /// A skinned mesh gets its coarser levels only as part of a model, whose clips show how it bends.
     pub fn build(self) -> Result<Mesh, AssetError> {
-        Ok(self.build_finest_level()?.with_levels(&Guide::default()))
+        let mesh = self.build_finest_level()?;
+        Ok(if mesh.influences().is_some() { mesh } else { mesh.with_levels(&Guide::default()) })
     }
 
     /// As [`build`](Self::build), for meshes that are made in bulk: nothing is welded or

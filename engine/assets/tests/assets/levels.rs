@@ -48,7 +48,13 @@ fn a_joint_still_bends_a_flat_sheet() {
     for &position in &data.positions {
         influences.push_vertex([(0, 1.0 - share(position)), (1, share(position))]);
     }
-    let mesh = data.build().unwrap();
+    let mut skeleton = SkeletonBuilder::new();
+    let joints = ["still", "bent"].map(|name| skeleton.joint(name, None, Transform::IDENTITY));
+    let mut model = ModelBuilder::new("sheet", skeleton.build().unwrap());
+    let (mesh, material) = (model.mesh(data.build().unwrap()), model.material(Material::default()));
+    let skin = model.skin(&joints.map(|joint| (joint, Affine3A::IDENTITY)));
+    model.skinned_part("sheet", 0, skin, mesh, material);
+    let mesh = model.build().unwrap().meshes()[0].clone();
     let turn = glam::Quat::from_rotation_y(0.8);
     let bend = |&p: &Vec3| p.lerp(turn * (p - Vec3::X * 0.5) + Vec3::X * 0.5, share(p));
     let bent: Vec<Vec3> = mesh.positions().iter().map(bend).collect();

@@ -10,24 +10,23 @@ use super::{Candidate, FEWEST_TRIANGLES};
 use judge::Judge;
 use surface::{Collapse, Surface};
 
-/// Denser meshes are left to the quadrics, which are several times as quick.
-pub(super) const MOST_TRIANGLES: usize = 2500;
-
 /// The first and the last tolerance, as shares of the mesh's size.
 const TOLERANCES: (f32, f32) = (1e-3, 0.4);
 const TOLERANCE_STEP: f32 = 1.2;
 /// A point that cannot go is ruled out up to at most this many times the tolerance.
 const LOOK_AHEAD: f32 = 4.0;
 
-/// Simplifies the last candidate, and adds one for each tolerance that removes triangles.
+/// Simplifies the last candidate if it has at most `most_triangles`, and adds one for each tolerance
+/// that removes some.
 pub(super) fn extend(
     candidates: &mut Vec<Candidate>,
     shapes: &Shapes,
     looks: &Looks,
     corners: &Corners,
     size: f32,
+    most_triangles: usize,
 ) {
-    let Some(start) = candidates.last().filter(|c| c.triangles.len() <= MOST_TRIANGLES) else {
+    let Some(start) = candidates.last().filter(|c| c.triangles.len() <= most_triangles) else {
         return;
     };
     // The quadrics' estimate can be far too low, and no later level has less error than its source.
