@@ -21,6 +21,7 @@ struct CaseFile {
     size: Option<String>,
     seed: Option<u64>,
     preset: Option<String>,
+    needs: Option<Vec<String>>,
     /// Read from the table instead, which knows each value's line.
     #[serde(rename = "settings")]
     _settings: Option<IgnoredAny>,
@@ -61,6 +62,7 @@ pub(super) fn load(path: &Path) -> Result<Case> {
             .unwrap_or(usual.size),
         seed: given.seed,
         preset: given.preset,
+        needs: given.needs.unwrap_or_default(),
         settings,
         input: given.input,
         times: given.times.unwrap_or(usual.times),

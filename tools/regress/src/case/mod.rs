@@ -34,6 +34,7 @@ pub struct Case {
     pub(crate) size: [u32; 2],
     pub(crate) seed: Option<u64>,
     pub(crate) preset: Option<String>,
+    pub(crate) needs: Vec<String>,
     pub(crate) settings: Vec<Assignment>,
     pub(crate) input: Option<String>,
     pub(crate) times: Vec<f64>,
@@ -67,6 +68,7 @@ impl Case {
             size: [320, 180],
             seed: None,
             preset: None,
+            needs: Vec::new(),
             settings: Vec::new(),
             input: None,
             times: vec![1.0],
@@ -111,6 +113,12 @@ impl Case {
     /// The path of a file of settings.
     pub fn preset(self, path: impl Into<String>) -> Self {
         Self { preset: Some(path.into()), ..self }
+    }
+
+    /// The path of a file that the scene loads by itself. If its pack is missing, the case is skipped.
+    pub fn needs(mut self, path: impl Into<String>) -> Self {
+        self.needs.push(path.into());
+        self
     }
 
     /// Sets one setting, after the preset.

@@ -22,8 +22,8 @@ pub(crate) fn locate(case: &Case) -> Result<Case, MissingPack> {
     let is_model = is_marked_as_path(&case.scene) || folder.join(&case.scene).is_file();
     let model = is_model.then_some(&mut located.scene);
     let marked = values.filter(|text| is_marked_as_path(text));
-    for path in model.into_iter().chain(marked).chain(&mut located.preset).chain(&mut located.input)
-    {
+    let files = located.preset.iter_mut().chain(&mut located.input).chain(&mut located.needs);
+    for path in model.into_iter().chain(marked).chain(files) {
         *path = match path.strip_prefix(PACK_PREFIX) {
             Some(inside) => find_in_packs(inside)?,
             None => folder.join(&*path).to_string_lossy().into_owned(),
