@@ -105,8 +105,8 @@ impl CrowdBuilder {
         self
     }
 
-    /// Samples the ground once, between these corners in X and Z. Without it the samples follow
-    /// the moving members, and are taken and uploaded again whenever those reach their edge.
+    /// Samples the ground once, between these corners in X and Z. Without it the samples cover
+    /// where the members' courses lead in up to ten minutes, and are taken again when those leave.
     pub fn field(mut self, min: Vec2, max: Vec2) -> Self {
         self.field = Some([min.min(max), min.max(max)]);
         let corners = [min.x, min.y, max.x, max.y];

@@ -46,7 +46,7 @@ fn begin_round(game: &mut Context) -> Result<()> {
     let mut link = None;
     for crowd in &mut crowds {
         if let Some(own) = crowd.link.clone() {
-            own.lock().deliver_pushes(crowd)?;
+            own.lock().deliver_drifts(crowd)?;
             link = Some(own);
         }
     }
@@ -60,7 +60,6 @@ fn begin_round(game: &mut Context) -> Result<()> {
     }
     let Some(link) = link else {
         let mut members: Vec<_> = crowds.into_iter().map(|crowd| &mut crowd.members).collect();
-        members.iter_mut().for_each(|members| members.begin_round());
         motion::run_round(&mut members);
         return Ok(());
     };

@@ -9,8 +9,6 @@ layout(local_size_x = 64) in;
 layout(set = 1, binding = 0, std430) readonly buffer Buckets { uint buckets[]; };
 layout(set = 1, binding = 1, std430) readonly buffer Neighbours { Neighbour neighbours[]; };
 layout(set = 1, binding = 2, std430) buffer Drifts { Drift drifts[]; };
-// For the host: each member's push in two bytes. It starts as zeros.
-layout(set = 1, binding = 3, std430) buffer Pushes { uint pushes[]; };
 
 // Members see this far past their touching distance, or as far again as that if it is less.
 const int MAX_LOOK_AHEAD = 192;
@@ -106,7 +104,5 @@ void main() {
     if ((own.body & GIVES_WAY) == 0) return;
     Drift drift = drifts[slot];
     uint next = pack_bytes(push(first + slot, own, drift_at_end(drift)));
-    if (next == 0) return;
     drifts[slot].pushes = drift.pushes | next << 16;
-    atomicOr(pushes[slot / 2], next << (slot % 2 * 16));
 }

@@ -32,7 +32,7 @@ pub(crate) struct Link {
     pipelines: Pipelines,
     /// By the crowds' serials.
     tables: BTreeMap<u64, Tables>,
-    /// The round whose pushes the host has not taken yet.
+    /// The round whose outcome the host has not taken yet.
     round: Option<Round>,
     /// For a round that no frame ran.
     own_graph: FrameGraph,
@@ -58,13 +58,13 @@ impl Link {
             return Ok(());
         }
         if let Some(former) = crowd.link.replace(Arc::clone(link)) {
-            former.lock().deliver_pushes(crowd)?;
+            former.lock().deliver_drifts(crowd)?;
         }
         crowd.members.mark_all_unsent();
         Ok(())
     }
 
-    /// Notes a round for these crowds, which have all had the last one's pushes.
+    /// Notes a round for these crowds, which have all had the last one's outcome.
     pub(crate) fn queue_round(&mut self, crowds: &mut [&mut Crowd]) -> Result<()> {
         self.submit_round()?;
         let grid = Grid::new(crowds.iter().map(|crowd| &crowd.members));
@@ -72,8 +72,8 @@ impl Link {
         Ok(())
     }
 
-    /// Gives the crowd its pushes from the last round, if it was in it. This may have to wait.
-    pub(crate) fn deliver_pushes(&mut self, crowd: &mut Crowd) -> Result<()> {
+    /// Gives the crowd its drifts from the last round, if it was in it. This may have to wait.
+    pub(crate) fn deliver_drifts(&mut self, crowd: &mut Crowd) -> Result<()> {
         self.submit_round()?;
         self.round.as_mut().map_or(Ok(()), |round| round.deliver(&self.own_graph, crowd))
     }

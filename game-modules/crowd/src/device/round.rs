@@ -1,7 +1,11 @@
 //! A round of avoidance on the GPU.
 
 use super::{Pipelines, tables::Tables};
-use crate::{Crowd, members::Changes, motion::Grid};
+use crate::{
+    Crowd,
+    members::Changes,
+    motion::{Grid, Outcome},
+};
 use bunraku::{
     Error, Result,
     graph::{FrameGraph, Readback},
@@ -10,7 +14,6 @@ use bytemuck::{Pod, Zeroable};
 use std::collections::BTreeMap;
 
 const NEIGHBOUR_BYTES: u64 = 16;
-const PUSH_BYTES: u64 = 2;
 
 /// The push constants of `grid.glsl`.
 #[repr(C)]
@@ -30,7 +33,7 @@ struct Entry {
     constants: Constants,
     /// What the GPU lacked at the round's step, until the round is declared.
     changes: Option<Changes>,
-    pushes: Option<Readback>,
+    drifts: Option<Readback>,
 }
 
 pub(super) struct Round {
@@ -46,16 +49,15 @@ impl Round {
                 grid,
                 first,
                 count: members.records.len() as u32,
-                drift_count: members.drifts.len() as u32,
+                drift_count: members.courses.len() as u32,
                 now: members.now,
                 body_radius: members.body.radius,
             };
             first += constants.count;
             // The GPU begins the round for itself, so it gets the drifts from before that.
             let changes = Some(members.take_changes());
-            members.begin_round();
-            members.overtaken = Some(Vec::new());
-            entries.push(Entry { serial: *serial, constants, changes, pushes: None });
+            members.drifts.begin_round(members.now);
+            entries.push(Entry { serial: *serial, constants, changes, drifts: None });
         }
         Self { grid, entries }
     }
@@ -106,17 +108,14 @@ impl Round {
             if count == 0 {
                 continue;
             }
-            let mut pushes = graph.buffer("crowd pushes", steady(count.into()) * PUSH_BYTES);
-            graph.clear_buffer("crowd: clear pushes", &mut pushes, 0);
             graph
                 .compute("crowd: keep apart", &pipelines.push)
                 .read("Buckets", buckets)
                 .read("Neighbours", neighbours)
                 .modify("Drifts", &mut drifts)
-                .modify("Pushes", &mut pushes)
                 .constants(entry.constants)
                 .dispatch_threads([count, 1, 1]);
-            entry.pushes = Some(graph.read_buffer(pushes));
+            entry.drifts = Some(graph.read_buffer(drifts));
         }
         Ok(())
     }
@@ -124,14 +123,14 @@ impl Round {
     /// `graph` is any graph of the device.
     pub(super) fn deliver(&mut self, graph: &FrameGraph, crowd: &mut Crowd) -> Result<()> {
         let entry = self.entries.iter_mut().find(|entry| entry.serial == crowd.serial);
-        let Some(pushes) = entry.and_then(|entry| entry.pushes.take()) else { return Ok(()) };
-        let mut bytes = pushes.take(graph);
+        let Some(drifts) = entry.and_then(|entry| entry.drifts.take()) else { return Ok(()) };
+        let mut bytes = drifts.arrived(graph);
         if bytes.is_none() {
             graph.device().wait_idle()?;
-            bytes = pushes.take(graph);
+            bytes = drifts.arrived(graph);
         }
         let lost = || Error::other("a frame that failed has taken a crowd's motion with it");
-        crowd.members.receive_pushes(&bytes.ok_or_else(lost)?);
+        crowd.members.drifts.end_round(Outcome::Device(bytes.ok_or_else(lost)?));
         Ok(())
     }
 }

@@ -98,7 +98,7 @@ impl Tables {
         lag: f32,
     ) -> Result<()> {
         let ground = self.ground(graph, &members.footing.map)?;
-        let count = members.courses.len() as u32;
+        let (count, share) = (members.courses.len() as u32, members.drifts.share(members.now, lag));
         graph
             .compute("crowd: place", &pipelines.place)
             .modify("Members", &mut buffers.members)
@@ -107,7 +107,7 @@ impl Tables {
             .read("Points", buffers.points)
             .read("Drifts", buffers.drifts)
             .read("ground", ground)
-            .constants([members.now, lag.to_bits(), count, members.round_share(lag).to_bits()])
+            .constants([members.now, lag.to_bits(), count, share.to_bits()])
             .dispatch_threads([count, 1, 1]);
         Ok(())
     }

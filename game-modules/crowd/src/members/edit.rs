@@ -5,10 +5,7 @@ use super::{
     playing::Playhead,
     record::{MOVES, ON_GROUND, ON_PATH, PROMOTED, REMOVED, Record, SOLID, pack_angle},
 };
-use crate::{
-    Member, MemberId, Motion,
-    motion::{Course, Drift},
-};
+use crate::{Member, MemberId, Motion, motion::Course};
 use bunraku::math::{Vec2, Vec3Swizzles};
 
 impl Members {
@@ -145,7 +142,7 @@ impl Members {
             self.clear_drift(slot);
         }
         if member.is_on_ground {
-            self.footing.include(self.anchor(slot, self.now), member.position.y);
+            self.include_in_footing(slot);
         }
     }
 
@@ -155,25 +152,18 @@ impl Members {
         self.mover_count = self.mover_count + usize::from(moves) - usize::from(moved);
         if moves && slot >= self.courses.len() {
             self.courses.resize(slot + 1, Course::default());
-            self.drifts.resize(slot + 1, Drift::default());
         } else if moved && !moves {
             self.clear_drift(slot);
         }
     }
 
     fn clear_drift(&mut self, slot: usize) {
-        self.drifts[slot] = Drift::default();
+        self.drifts.clear(slot);
         self.unsent.mark_drift(slot);
-        if let Some(overtaken) = &mut self.overtaken {
-            overtaken.push(slot as u32);
-        }
     }
 
     fn touch(&mut self, slot: usize) {
         self.unsent.mark(slot);
-        if self.cells.get_mut().is_some() {
-            let place = (!self.records[slot].has(REMOVED)).then(|| self.place(slot));
-            self.cells.get_mut().iter_mut().for_each(|cells| cells.file(slot, place));
-        }
+        self.file_in_tree(slot);
     }
 }

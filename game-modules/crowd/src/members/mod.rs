@@ -11,8 +11,8 @@ pub(crate) use unsent::{Changes, Rows};
 
 use crate::{
     ClipId, Member, MemberId, Motion,
-    motion::{Course, Drift, Footing, Paths, ROUND_STEPS},
-    query::Cells,
+    motion::{Course, Drifts, Footing, Paths},
+    query::Quadtree,
     recipe::Body,
 };
 use bunraku::{
@@ -50,11 +50,7 @@ pub(crate) struct Members {
     waiting: BTreeMap<usize, Waiting>,
     /// These two reach as far as the last slot that ever moved.
     pub(crate) courses: Vec<Course>,
-    pub(crate) drifts: Vec<Drift>,
-    /// The step of the last round of avoidance.
-    pub(crate) round_start: u32,
-    /// While the GPU works on a round, the slots whose drift has started anew since.
-    pub(crate) overtaken: Option<Vec<u32>>,
+    pub(crate) drifts: Drifts,
     pub(crate) mover_count: usize,
     pub(crate) paths: Paths,
     pub(crate) footing: Footing,
@@ -62,7 +58,7 @@ pub(crate) struct Members {
     pub(crate) max_scale: f32,
     pub(crate) max_speed: f32,
     /// Made by the first query.
-    pub(crate) cells: Mutex<Option<Cells>>,
+    pub(crate) tree: Mutex<Option<Quadtree>>,
     unsent: Unsent,
 }
 
@@ -77,15 +73,13 @@ impl Members {
             free: Vec::new(),
             waiting: BTreeMap::new(),
             courses: Vec::new(),
-            drifts: Vec::new(),
-            round_start: 0,
-            overtaken: None,
+            drifts: Drifts::new(),
             mover_count: 0,
             paths: Paths::default(),
             footing: Footing::new(field),
             max_scale: 0.0,
             max_speed: 0.0,
-            cells: Mutex::new(None),
+            tree: Mutex::new(None),
             unsent: Unsent::default(),
         }
     }
@@ -134,12 +128,7 @@ impl Members {
         if !self.records[slot].has(MOVES) {
             return anchor;
         }
-        anchor + self.drifts[slot].at(self.round_share(0.0))
-    }
-
-    /// How far the instant `lag` steps before now lies into the round of avoidance.
-    pub(crate) fn round_share(&self, lag: f32) -> f32 {
-        (self.now.wrapping_sub(self.round_start) as f32 - lag) / ROUND_STEPS as f32
+        anchor + self.drifts.get(slot).at(self.drifts.share(self.now, 0.0))
     }
 
     pub(crate) fn position(&self, slot: usize) -> Vec3 {
@@ -187,7 +176,8 @@ impl Members {
     /// Ends a game step.
     pub(crate) fn advance(&mut self) {
         self.now = self.now.wrapping_add(1);
-        self.footing.advance(self.max_speed);
+        self.footing.advance();
+        self.age_tree();
         for waiting in self.waiting.values_mut() {
             waiting.playhead = waiting.playhead.after(1);
         }
@@ -199,6 +189,8 @@ impl Members {
         add(bytemuck::cast_slice(&self.records));
         add(bytemuck::cast_slice(&self.courses));
         // The next push may still be on the GPU.
-        self.drifts.iter().for_each(|drift| _ = hasher.floats(drift.at(1.0).to_array()));
+        for slot in 0..self.courses.len() {
+            hasher.floats(self.drifts.get(slot).at(1.0).to_array());
+        }
     }
 }

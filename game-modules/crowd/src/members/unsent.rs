@@ -45,12 +45,16 @@ pub(crate) struct Rows {
 
 impl Rows {
     fn of<T: Pod>(table: &[T], changed: impl Iterator<Item = usize>) -> Self {
+        Self::new(table.len(), changed.map(|row| (row, table[row])))
+    }
+
+    fn new<T: Pod>(total: usize, changed: impl Iterator<Item = (usize, T)>) -> Self {
         let mut words = Vec::new();
-        for row in changed {
-            words.push(row as u32);
-            words.extend_from_slice(bytemuck::cast_slice(&table[row..=row]));
+        for (number, row) in changed {
+            words.push(number as u32);
+            words.extend_from_slice(bytemuck::cast_slice(&[row]));
         }
-        Self { words, row_words: size_of::<T>() / size_of::<u32>(), total: table.len() }
+        Self { words, row_words: size_of::<T>() / size_of::<u32>(), total }
     }
 }
 
@@ -74,10 +78,11 @@ impl Members {
         let Self { unsent, records, courses, drifts, paths, .. } = self;
         let changed = || unsent.slots.iter().map(|slot| *slot as usize);
         let moving = || changed().filter(|slot| records[*slot].has(MOVES));
+        let drifted = moving().filter(|slot| unsent.marks[*slot] & DRIFT_CHANGED != 0);
         let changes = Changes {
             records: Rows::of(records, changed()),
             courses: Rows::of(courses, moving()),
-            drifts: Rows::of(drifts, moving().filter(|it| unsent.marks[*it] & DRIFT_CHANGED != 0)),
+            drifts: Rows::new(courses.len(), drifted.map(|slot| (slot, drifts.get(slot)))),
             paths: Rows::of(&paths.heads, unsent.first_path..paths.heads.len()),
             points: Rows::of(&paths.points, unsent.first_point..paths.points.len()),
         };

@@ -1,7 +1,7 @@
 //! A round of avoidance on the host, for a game that has drawn no frame yet.
 //! `file.comp` and `push.comp` give the same pushes, and explain the rules.
 
-use super::drift::{ROUND_STEPS, UNITS};
+use super::drift::{Outcome, ROUND_STEPS, UNITS};
 use crate::members::{
     Members,
     record::{MOVES, SOLID},
@@ -68,6 +68,7 @@ struct Pressure {
 }
 
 pub(crate) fn run_round(crowds: &mut [&mut Members]) {
+    crowds.iter_mut().for_each(|crowd| crowd.drifts.begin_round(crowd.now));
     let grid = Grid::new(crowds.iter().map(|crowd| &**crowd));
     let mut all = Vec::new();
     for crowd in crowds.iter() {
@@ -82,12 +83,16 @@ pub(crate) fn run_round(crowds: &mut [&mut Members]) {
     }
     let mut first = 0;
     for crowd in crowds {
-        crowd.drifts.par_iter_mut().enumerate().with_min_len(256).for_each(|(slot, drift)| {
+        let drifts = (0..crowd.courses.len()).into_par_iter().with_min_len(256).map(|slot| {
+            let mut drift = crowd.drifts.get(slot);
             if all[first + slot].gives_way {
                 let push = push(&grid, &heads, &all, (first + slot) as u32, drift.at_end());
                 drift.next_push = push.to_array().map(|it| it.clamp(-127, 127) as i8);
             }
+            drift
         });
+        let outcome = Outcome::Host(drifts.collect());
+        crowd.drifts.end_round(outcome);
         first += crowd.records.len();
     }
 }
@@ -105,7 +110,7 @@ impl Neighbour {
                 .as_ivec2()
         };
         let (from, to) = (anchor(1), anchor(2));
-        let offset = if record.has(MOVES) { crowd.drifts[slot].at_end() } else { IVec2::ZERO };
+        let offset = if record.has(MOVES) { crowd.drifts.get(slot).at_end() } else { IVec2::ZERO };
         Self {
             place: to + offset,
             next: NONE,

@@ -2,9 +2,12 @@
 //!
 //! A round of avoidance works out the push for the round after it. So the GPU has a whole round to
 //! bring its result back, and the host knows each member's place at every step with no delay.
+//! The result stays where the GPU put it, and the host reads only the members that it is asked for.
 
-use crate::members::Members;
-use bunraku::math::{IVec2, Vec2};
+use bunraku::{
+    graph::Arrived,
+    math::{IVec2, Vec2},
+};
 use bytemuck::{Pod, Zeroable};
 
 /// The game steps from one round of avoidance to the next.
@@ -38,26 +41,67 @@ impl Drift {
         IVec2::from(self.offset.map(i32::from)) + IVec2::from(self.push.map(i32::from))
     }
 
-    fn begin_round(&mut self) {
-        self.offset = self.at_end().to_array().map(|it| it.clamp(-MAX_OFFSET, MAX_OFFSET) as i16);
-        self.push = std::mem::take(&mut self.next_push);
+    fn in_next_round(self) -> Self {
+        let offset = self.at_end().to_array().map(|it| it.clamp(-MAX_OFFSET, MAX_OFFSET) as i16);
+        Self { offset, push: self.next_push, next_push: [0; 2] }
     }
 }
 
-impl Members {
-    /// The last round's pushes must have arrived.
-    pub(crate) fn begin_round(&mut self) {
-        self.round_start = self.now;
-        self.drifts.iter_mut().for_each(Drift::begin_round);
+/// Every slot's drift, as a round left it.
+pub(crate) enum Outcome {
+    Host(Vec<Drift>),
+    Device(Arrived),
+}
+
+/// The drifts of a crowd. A round costs the host nothing for each member.
+pub(crate) struct Drifts {
+    /// The rounds that have begun, and the step of the last.
+    round: u32,
+    round_start: u32,
+    /// Of this round, or while the GPU works on that, of the one before.
+    outcome: Outcome,
+    outcome_round: u32,
+    /// For each slot, the round in which its drift last started anew. Outcomes up to that are void.
+    cleared_in: Vec<u32>,
+}
+
+impl Drifts {
+    pub(crate) fn new() -> Self {
+        let outcome = Outcome::Host(Vec::new());
+        Self { round: 0, round_start: 0, outcome, outcome_round: 0, cleared_in: Vec::new() }
     }
 
-    /// Takes the result of a round on the GPU: two bytes for each slot.
-    pub(crate) fn receive_pushes(&mut self, bytes: &[u8]) {
-        for (drift, push) in self.drifts.iter_mut().zip(bytemuck::cast_slice(bytes)) {
-            drift.next_push = *push;
+    pub(crate) fn get(&self, slot: usize) -> Drift {
+        let mut drift = Drift::default();
+        if self.cleared_in[slot] >= self.outcome_round {
+            return drift;
         }
-        for slot in self.overtaken.take().into_iter().flatten() {
-            self.drifts[slot as usize] = Drift::default();
+        match &self.outcome {
+            Outcome::Host(drifts) => drift = drifts[slot],
+            Outcome::Device(bytes) => {
+                bytes.read((slot * size_of::<Drift>()) as u64, bytemuck::bytes_of_mut(&mut drift));
+            }
         }
+        if self.outcome_round == self.round { drift } else { drift.in_next_round() }
+    }
+
+    /// It also makes room for the slot.
+    pub(crate) fn clear(&mut self, slot: usize) {
+        self.cleared_in.resize(self.cleared_in.len().max(slot + 1), self.round);
+        self.cleared_in[slot] = self.round;
+    }
+
+    /// How far the instant `lag` steps before the end of `step` lies into the round.
+    pub(crate) fn share(&self, step: u32, lag: f32) -> f32 {
+        (step.wrapping_sub(self.round_start) as f32 - lag) / ROUND_STEPS as f32
+    }
+
+    /// The last round must have ended.
+    pub(crate) fn begin_round(&mut self, step: u32) {
+        (self.round, self.round_start) = (self.round + 1, step);
+    }
+
+    pub(crate) fn end_round(&mut self, outcome: Outcome) {
+        (self.outcome, self.outcome_round) = (outcome, self.round);
     }
 }

@@ -1,5 +1,6 @@
 //! The ground in a form that shaders can read.
 
+use super::Area;
 use crate::{Crowd, CrowdError, error::check_range};
 use bunraku::{
     anim::ground::Ground,
@@ -27,26 +28,21 @@ impl GroundMap {
     pub fn sample(ground: &dyn Ground, corners: [Vec2; 2], from: f32) -> Result<Self, CrowdError> {
         let ([a, b], reach) = (corners, Crowd::MAX_DISTANCE);
         check_range("a corner of a ground map", [a.x, a.y, b.x, b.y, from], -reach, reach)?;
-        Ok(Self::sample_between(ground, [a.min(b), a.max(b)], from, from))
+        let area = Area::at(a).union(Area::at(b));
+        Ok(Self::sample_area(area, cell_for(area), |place| {
+            height_below(ground, place, from).unwrap_or(from)
+        }))
     }
 
-    pub(super) fn sample_between(
-        ground: &dyn Ground,
-        [min, max]: [Vec2; 2],
-        from: f32,
-        over_gaps: f32,
+    pub(super) fn sample_area(
+        Area { min, max }: Area,
+        cell: f32,
+        height: impl Fn(Vec2) -> f32 + Sync,
     ) -> Self {
-        let mut cell = FINEST_CELL;
-        while ((max - min) / cell + 3.0).element_product() > MAX_HEIGHTS {
-            cell *= 2.0;
-        }
         let corner = (min / cell).floor() * cell;
         let size = (((max - corner) / cell).ceil().as_uvec2() + 1).max(UVec2::splat(2));
-        let height = |index| {
-            let place = corner + UVec2::new(index % size.x, index / size.x).as_vec2() * cell;
-            let surface = ground.below(Vec3::new(place.x, from, place.y));
-            surface.map(|it| it.height).filter(|it| it.is_finite()).unwrap_or(over_gaps)
-        };
+        let height =
+            |index| height(corner + UVec2::new(index % size.x, index / size.x).as_vec2() * cell);
         let heights: Vec<_> = (0..size.element_product()).into_par_iter().map(height).collect();
         if heights.iter().all(|height| *height == heights[0]) {
             return Self::level(heights[0]);
@@ -78,4 +74,22 @@ impl GroundMap {
         let head = [corner.x.to_bits(), corner.y.to_bits(), size.x, size.y, cell.recip().to_bits()];
         head.into_iter().chain(heights.iter().map(|height| height.to_bits())).collect()
     }
+}
+
+/// The finest cell with which a map of `area` has about a million heights at most.
+pub(super) fn cell_for(area: Area) -> f32 {
+    let mut cell = FINEST_CELL;
+    while height_count(area, cell) > MAX_HEIGHTS {
+        cell *= 2.0;
+    }
+    cell
+}
+
+pub(super) fn height_count(area: Area, cell: f32) -> f32 {
+    (area.size() / cell + 3.0).element_product()
+}
+
+pub(super) fn height_below(ground: &dyn Ground, place: Vec2, from: f32) -> Option<f32> {
+    let surface = ground.below(Vec3::new(place.x, from, place.y));
+    surface.map(|it| it.height).filter(|it| it.is_finite())
 }

@@ -1,5 +1,6 @@
 //! Lines for members to follow.
 
+use super::Area;
 use crate::{Crowd, CrowdError, Motion, error::check_range};
 use bunraku::math::{Vec2, Vec4, Vec4Swizzles};
 
@@ -82,8 +83,15 @@ pub(crate) struct Paths {
     /// For each: its origin, its first point, and its pieces, which are negative if it is closed.
     pub(crate) heads: Vec<Vec4>,
     pub(crate) points: Vec<Vec4>,
-    /// For each: the metres of a piece, and the sharpest turn in radians a metre.
-    measures: Vec<(f32, f32)>,
+    measures: Vec<Measures>,
+}
+
+struct Measures {
+    /// In metres.
+    piece: f32,
+    /// In radians a metre.
+    sharpest_turn: f32,
+    area: Area,
 }
 
 impl Paths {
@@ -98,7 +106,13 @@ impl Paths {
         let signed = if path.is_closed { -pieces } else { pieces };
         let turns = path.points.windows(2).map(|pair| pair[0].zw().distance(pair[1].zw()));
         let piece = path.length / pieces;
-        self.measures.push((piece, turns.fold(0.0, f32::max) / piece));
+        let places = path.points.iter().map(|point| Area::at(path.origin + point.xy()));
+        let area = places.fold(Area::NOWHERE, Area::union);
+        self.measures.push(Measures {
+            piece,
+            sharpest_turn: turns.fold(0.0, f32::max) / piece,
+            area,
+        });
         self.heads.push(Vec4::new(path.origin.x, path.origin.y, self.points.len() as f32, signed));
         self.points.extend(&path.points);
         Ok(PathId(self.heads.len() as u16 - 1))
@@ -108,9 +122,14 @@ impl Paths {
         usize::from(path.0) < self.heads.len()
     }
 
+    /// It holds the line from the path's start to its end.
+    pub(super) fn area(&self, path: PathId) -> Area {
+        self.measures[usize::from(path.0)].area
+    }
+
     /// The metres in one unit of a place along it.
     pub(super) fn unit(&self, path: PathId) -> f32 {
-        self.measures[usize::from(path.0)].0 / (1 << PIECE_BITS) as f32
+        self.measures[usize::from(path.0)].piece / (1 << PIECE_BITS) as f32
     }
 
     pub(super) fn units_along(&self, path: PathId, metres: f32) -> i32 {
@@ -142,7 +161,7 @@ impl Paths {
             Motion::Still => 0.0,
             Motion::Velocity(velocity) => velocity.length(),
             Motion::Path { path, side, speed, .. } => {
-                speed * (1.0 + side.abs() * self.measures[usize::from(path.0)].1)
+                speed * (1.0 + side.abs() * self.measures[usize::from(path.0)].sharpest_turn)
             }
         }
     }

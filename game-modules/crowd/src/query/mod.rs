@@ -1,11 +1,13 @@
 //! Which members are near a point, or along a ray.
 
-mod cells;
+mod quadtree;
+mod sweep;
 
-pub(crate) use cells::Cells;
+pub(crate) use quadtree::Quadtree;
 
 use crate::{Crowd, MemberId};
 use bunraku::math::{Vec3, Vec3Swizzles};
+use sweep::Sweep;
 
 /// A member that a query found.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,8 +36,8 @@ impl Crowd {
         if !origin.is_finite() || length.is_nan() || length < 0.0 {
             return found;
         }
-        let line = [origin.xz(), (origin + direction * length).xz()];
-        members.visit_around(line, members.body.radius * members.max_scale, |slot| {
+        let widest = members.body.radius * members.max_scale;
+        members.visit(Sweep::along(origin.xz(), direction.xz(), length, widest), |slot| {
             let scale = members.records[slot].scale();
             let [radius, height] = [members.body.radius, members.body.height].map(|it| it * scale);
             let entry = enter_cylinder(origin - members.position(slot), direction, radius, height);
@@ -52,7 +54,7 @@ impl Crowd {
         if !point.is_finite() || radius.is_nan() || radius < 0.0 {
             return;
         }
-        members.visit_around([point.xz(); 2], radius, |slot| {
+        members.visit(Sweep::around(point.xz(), radius), |slot| {
             if members.place(slot).distance_squared(point.xz()) <= radius * radius {
                 let distance = self.distance_to(slot, point);
                 if distance <= radius {
