@@ -41,11 +41,11 @@ impl Crowd {
     /// The most members of one crowd.
     pub const MAX_MEMBERS: usize = 2_000_000;
     /// The most clips that one crowd bakes.
-    pub const MAX_CLIPS: usize = 256;
+    pub(crate) const MAX_CLIPS: usize = 256;
     /// The most paths of one crowd.
-    pub const MAX_PATHS: usize = 4096;
+    pub(crate) const MAX_PATHS: usize = 4096;
     /// The farthest from the origin that a member can be put along any axis, in metres.
-    pub const MAX_DISTANCE: f32 = 100_000.0;
+    pub(crate) const MAX_DISTANCE: f32 = 100_000.0;
 
     /// Bakes all of a model's clips.
     pub fn new(model: impl Into<Arc<Model>>) -> Result<Self, CrowdError> {

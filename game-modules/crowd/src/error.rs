@@ -14,6 +14,7 @@ pub enum CrowdError {
     Bake(String),
     /// A stated limit would be passed.
     #[error("{model}: a crowd takes at most {limit} {what}; {repair}")]
+    #[non_exhaustive]
     Full {
         /// The name of the crowd's model.
         model: String,
@@ -26,6 +27,7 @@ pub enum CrowdError {
     },
     /// A number is out of its range, or is NaN.
     #[error("{what} is {value}; give {range}")]
+    #[non_exhaustive]
     OutOfRange {
         /// Whose number, and which.
         what: &'static str,

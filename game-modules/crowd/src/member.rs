@@ -35,11 +35,6 @@ impl Parts {
     /// No part.
     pub const NONE: Self = Self(0);
 
-    /// Whether it holds the part with this index in [`Model::parts`].
-    pub fn contains(self, part: usize) -> bool {
-        part < 32 && self.0 >> part & 1 == 1
-    }
-
     /// These, but for `others`.
     #[must_use]
     pub fn without(self, others: Self) -> Self {

@@ -52,10 +52,10 @@ uint judge_for_cascade(Box box, float scale, uint view) {
 }
 
 void main() {
-    uint index = gl_GlobalInvocationID.x;
+    uint rank = gl_GlobalInvocationID.x, index = index_of(rank);
     uint verdict = VERDICT_NEAR - 1;
-    Member member = members.at[min(index, crowd.member_count - 1)];
-    if (index < crowd.member_count && !member_is_hidden(member)) {
+    Member member = members.at[index];
+    if (rank < crowd.member_count && !member_is_hidden(member)) {
         bool is_fading = member_fade(member, clock()) < 1.0;
         Box box = member_box(member, is_fading);
         float stagger = float((index * 0x9e3779b9u) >> 16) * (STAGGER / 65536.0);
@@ -76,5 +76,5 @@ void main() {
             }
         }
     }
-    verdicts.at[index] = verdict;
+    verdicts.at[rank] = verdict;
 }

@@ -1,7 +1,7 @@
 // What all of a crowd's drawing passes share. `src/bake` and `src/draw/table.rs` write the
 // structs.
 //
-// Each view has a list of members, sorted by level and then by index. The camera has two: the
+// Each view has a list of members, sorted by level and then by rank. The camera has two: the
 // near members, which are drawn first and hide others, and the rest.
 #ifndef CROWD_DRAW
 #define CROWD_DRAW
@@ -85,12 +85,23 @@ layout(set = 1, binding = 1) uniform Crowd {
     // Members larger than this share of the picture's height go in NEAR_LIST.
     float near_share;
     uint tests_occlusion;
+    // 0 if the order of the members shows, as it does where parts are blended.
+    uint may_reverse;
 } crowd;
 
 layout(set = 3, binding = 2) readonly buffer Clips { Clip at[]; } clips;
 
 CrowdClock clock() {
     return CrowdClock(crowd.clock_step, crowd.clock_lag);
+}
+
+// The member that has this rank among the verdicts. Crowds are mostly spawned in rows, so starting
+// at the end that is nearer to the camera lets near members hide far ones before those are shaded.
+uint index_of(uint rank) {
+    uint last = crowd.member_count - 1;
+    vec3 onward = member_position(members.at[last]) - member_position(members.at[0]);
+    bool reverses = crowd.may_reverse != 0 && dot(onward, frame.camera_forward) < 0.0;
+    return reverses ? last - min(rank, last) : min(rank, last);
 }
 
 uint level_in(uint verdict, uint list) {

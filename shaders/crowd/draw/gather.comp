@@ -20,14 +20,15 @@ void main() {
         left += counters.at[counter_of(list, level, chunk)];
         next[level / 4][level % 4] = places.at[counter_of(0, level, chunk)];
     }
-    for (uint index = chunk * CHUNK; left > 0 && index < (chunk + 1) * CHUNK; index++) {
-        uint verdict = verdicts.at[index], level = level_in(verdict, list);
+    uint first = index_of(chunk * CHUNK), stride = index_of(1) - index_of(0);
+    for (uint i = 0; left > 0 && i < CHUNK; i++) {
+        uint verdict = verdicts.at[chunk * CHUNK + i], level = level_in(verdict, list);
         if (level == HIDDEN) continue;
         // Selects instead of indexing, which keeps `next` in registers.
         uvec4 low = uvec4(equal(uvec4(level), uvec4(0, 1, 2, 3)));
         uvec4 high = uvec4(equal(uvec4(level), uvec4(4, 5, 6, 7)));
         uvec4 place = low * next[0] + high * next[1];
-        entries.at[place.x + place.y + place.z + place.w] = index | (verdict & ~INDEX_MASK);
+        entries.at[place.x + place.y + place.z + place.w] = (first + i * stride) | (verdict & ~INDEX_MASK);
         next[0] += low;
         next[1] += high;
         left--;

@@ -8,19 +8,20 @@ layout(constant_id = 4) const bool DEPTH_ONLY = false;
 
 layout(location = 0) in vec4 mesh_uvs;
 layout(location = 1) in vec4 mesh_color;
-layout(location = 2) in uint part;
+layout(location = 2) in uvec2 part_vertex;
 layout(location = 3) in uint entry;
 
 layout(push_constant) uniform Constants { uint view; };
 
 void main() {
+    uint part = part_vertex.x;
     Member member = members.at[entry & INDEX_MASK];
     if (!member_shows_part(member, part)) {
         gl_Position = vec4(2.0, 2.0, 0.0, 1.0);
         return;
     }
     Affine to_world = member_transform(member);
-    MeshVertex model = posed_vertex(member, entry, gl_VertexIndex);
+    MeshVertex model = posed_vertex(member, entry, part_vertex.y);
     vec3 position = transform_point(to_world, model.position);
     gl_Position = project(view, position);
     if (DEPTH_ONLY && !ALPHA_MASK) return;

@@ -27,14 +27,14 @@ bool is_occluded(Footprint seen) {
 }
 
 void main() {
-    uint index = gl_GlobalInvocationID.x;
-    uint verdict = verdicts.at[index], level = level_in(verdict, 0);
+    uint rank = gl_GlobalInvocationID.x;
+    uint verdict = verdicts.at[rank], level = level_in(verdict, 0);
     // A speck costs less to draw than to test.
     if (level >= SPECK) return;
-    Member member = members.at[index];
+    Member member = members.at[index_of(rank)];
     Footprint seen = footprint(member_box(member, member_fade(member, clock()) < 1.0), 0);
     if (seen.depth < 1.0 && is_occluded(seen)) {
-        verdicts.at[index] = verdict | HIDDEN;
+        verdicts.at[rank] = verdict | HIDDEN;
     } else {
         atomicAdd(counters.at[counter_of(0, level, gl_WorkGroupID.x)], 1);
     }

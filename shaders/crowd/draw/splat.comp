@@ -15,7 +15,7 @@ layout(constant_id = 1) const bool SPECKS = false;
 // As in `src/bake/impostors.rs`: a piece's pictures along each side of the octahedral map, the
 // poses of a clip that have a speck, and the sizes of member that the two colours are filtered for.
 const float VIEWS = SPECKS ? 6.0 : 12.0;
-const uint SPECK_POSES = 4;
+const uint SPECK_POSES = 8;
 const float LARGE = SPECKS ? 4.0 : 32.0;
 const float SMALL = SPECKS ? 0.5 : 4.0;
 
@@ -51,13 +51,16 @@ float blur;
 struct Picture {
     uint first_texel;
     float side;
-    // From a pixel's offset from the piece's centre to the picture's coordinates, from -1 to 1.
+    // Between the picture's coordinates, from -1 to 1, and a pixel's offset from the piece's centre.
+    mat2 to_pixels;
     mat2 from_pixels;
     // How those change along the line of sight, for each unit of height.
     vec2 parallax;
     // The depth at its centre, and its change with those coordinates and with a texel's height.
     float depth;
     vec3 depth_slope;
+    // Packed. No part of the piece is nearer.
+    uint nearest;
     // From the piece's axes to the world's.
     mat3 turn;
 };
@@ -93,6 +96,8 @@ float height_of(uint shape) {
 void draw_pixel(Picture picture, vec2 pixel, vec2 center) {
     vec2 place = picture.from_pixels * (pixel - center);
     if (!(dot(place, place) < 1.0)) return;
+    uint word = pixel_word(uvec2(pixel)), held = canvas.at[word];
+    if (picture.nearest < (held & ~SURFACE_MASK)) return;
     uint texel = texel_at(picture, place), shape = texels.at[texel];
     if (shape == 0) return;
     if (!SPECKS) {
@@ -108,7 +113,7 @@ void draw_pixel(Picture picture, vec2 pixel, vec2 center) {
 
     float depth = picture.depth + dot(picture.depth_slope, vec3(place, height_of(shape)));
     if (!FOR_SHADOW && (depth > 1.0 || depth < 0.0)) return;
-    uint bits = pack_depth(depth), word = pixel_word(uvec2(pixel)), held = canvas.at[word];
+    uint bits = pack_depth(depth);
     if (bits < (held & ~SURFACE_MASK)) return;
     if (held == 0) canvas.at[tile_word(uvec2(pixel))] = 1;
     if (FOR_SHADOW) atomicMax(canvas.at[word], bits);
@@ -124,19 +129,30 @@ Picture nearest_picture(Piece piece, Affine map, vec3 across, vec3 down, vec3 ne
     vec3 u = normalize(vec3(w.z, 0.0, -w.x)), v = cross(w, u);
 
     Picture picture;
-    picture.first_texel = piece.first_texel + uint(cell.y * VIEWS + cell.x) * piece.side * piece.side;
+    picture.first_texel = piece.first_texel + uint(cell.y * VIEWS + cell.x) * (piece.side * piece.side + 1) + 1;
     picture.side = float(piece.side);
-    picture.from_pixels = inverse(mat2(dot(across, u), dot(down, u), dot(across, v), dot(down, v)));
+    picture.to_pixels = mat2(dot(across, u), dot(down, u), dot(across, v), dot(down, v));
+    picture.from_pixels = inverse(picture.to_pixels);
     picture.depth = depth;
     vec3 sight = to_viewer / dot(to_viewer, w);
     picture.parallax = vec2(dot(sight, u), dot(sight, v));
     picture.depth_slope = vec3(dot(nearer, u), dot(nearer, v), dot(nearer, sight));
+    picture.nearest = pack_depth(depth + length(picture.depth_slope.xy) + abs(picture.depth_slope.z));
     if (!FOR_SHADOW) {
         Affine m = compose(to_world, map);
         mat3 axes = transpose(mat3(m.x.xyz, m.y.xyz, m.z.xyz));
         picture.turn = mat3(unit(axes[0]), unit(axes[1]), unit(axes[2]));
     }
     return picture;
+}
+
+// Narrows the pixels to those around one of the two rectangles of a picture's outline.
+void keep_within(inout vec2 first, inout vec2 last, vec2 center, mat2 to_pixels, uint rectangle) {
+    vec4 sides = unpackSnorm4x8(rectangle);
+    vec2 middle = center + to_pixels * (0.5 * (sides.zw + sides.xy));
+    vec2 reach = mat2(abs(to_pixels[0]), abs(to_pixels[1])) * (0.5 * (sides.zw - sides.xy));
+    first = max(first, ceil(middle - reach));
+    last = min(last, floor(middle + reach));
 }
 
 void draw_piece(Piece piece, Affine map) {
@@ -153,6 +169,10 @@ void draw_piece(Piece piece, Affine map) {
     if (!(w.w > 0.0 && first.x <= last.x && first.y <= last.y)) return;
 
     Picture picture = nearest_picture(piece, map, across, down, (z.xyz - center.z * w.xyz) * shrink, center.z);
+    uint outline = 3 * (picture.first_texel - 1);
+    keep_within(first, last, center.xy, picture.to_pixels, texels.at[outline]);
+    keep_within(first, last, center.xy, picture.to_pixels * mat2(1.0, 1.0, 1.0, -1.0), texels.at[outline + 1]);
+    if (first.x > last.x) return;
     for (vec2 pixel = first; pixel.y <= last.y;) {
         draw_pixel(picture, pixel, center.xy);
         pixel = pixel.x < last.x ? vec2(pixel.x + 1.0, pixel.y) : vec2(first.x, pixel.y + 1.0);

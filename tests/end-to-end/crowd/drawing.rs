@@ -62,12 +62,13 @@ fn strays(a: &Picture, b: &Picture) -> (usize, usize) {
                 || around.iter().all(|it| it[channel].saturating_sub(LEVELS) > level)
         })
     };
-    let inner = a.places().filter(|it| it.iter().all(|side| (1..SIDE - 1).contains(side)));
-    let unlike = inner.filter(|it| a.bytes(*it) != b.bytes(*it));
-    let strays = unlike.filter(|it| lies_outside(a, b, *it) || lies_outside(b, a, *it)).count();
-    let sky = [149, 170, 188];
-    let is_sky = |place| a.bytes(place).iter().zip(sky).all(|(a, b)| a.abs_diff(b) <= 2);
-    (strays, a.places().filter(|place| !is_sky(*place)).count())
+    let [own, other] = [a, b].map(|picture| picture.0.pixels().as_chunks::<4>().0);
+    let unlike = (0..SIDE * SIDE).filter(|index| own[*index as usize] != other[*index as usize]);
+    let places = unlike.map(|index| [index % SIDE, index / SIDE]);
+    let inner = places.filter(|it| it.iter().all(|side| (1..SIDE - 1).contains(side)));
+    let strays = inner.filter(|it| lies_outside(a, b, *it) || lies_outside(b, a, *it)).count();
+    let covered = own.iter().filter(|pixel| !matches!(pixel, [147..=151, 168..=172, 186..=190, _]));
+    (strays, covered.count())
 }
 
 fn compare(

@@ -8,15 +8,15 @@ use crate::{
 use bunraku::{math::DVec3, prelude::*};
 use bunraku_crowd::{Crowd, Member};
 
-const MESHES: &str = "crowd_detail.impostor_size=0 crowd_detail.shadow_impostor_size=0 \
+pub(super) const MESHES: &str = "crowd_detail.impostor_size=0 crowd_detail.shadow_impostor_size=0 \
     crowd_detail.speck_size=0 crowd_detail.shadow_speck_size=0";
-const IMPOSTORS: &str = "crowd_detail.impostor_size=96 crowd_detail.shadow_impostor_size=96 \
+pub(super) const IMPOSTORS: &str = "crowd_detail.impostor_size=96 crowd_detail.shadow_impostor_size=96 \
     crowd_detail.speck_size=0";
-const SPECKS: &str = "crowd_detail.speck_size=96 crowd_detail.shadow_speck_size=96";
-const IMPOSTOR: usize = 6;
-const SPECK: usize = 7;
+pub(super) const SPECKS: &str = "crowd_detail.speck_size=96 crowd_detail.shadow_speck_size=96";
+pub(super) const IMPOSTOR: usize = 6;
+pub(super) const SPECK: usize = 7;
 
-fn members_by_level(studio: &mut Studio) -> Vec<u64> {
+pub(super) fn members_by_level(studio: &mut Studio) -> Vec<u64> {
     studio.stats().counts["crowd_members_by_level"].clone()
 }
 
@@ -100,7 +100,7 @@ fn three_pictures(studio: &mut Studio, crowd: Crowd, distance: f32) -> ([Picture
 fn meshes_and_impostors_look_like_the_full_mesh_where_they_meet() {
     pawn::studio([200, 150], |studio| {
         daylight(studio);
-        let ([empty, full, picture], counts) = three_pictures(studio, runners(6, 1.2, 1.0), 12.5);
+        let ([empty, full, picture], counts) = three_pictures(studio, runners(6, 1.2, 1.0), 10.5);
         assert!(
             counts[1..IMPOSTOR].iter().sum::<u64>() >= 5 && counts[IMPOSTOR] >= 5,
             "{counts:?}"

@@ -156,13 +156,13 @@ fn a_million_marchers_upload_as_ten_thousand_do_and_take_96_bytes_each_at_most()
         let line = format!("--count {count} --scale 0.3 --camera ground --size 64x36");
         let headless = open(&device, &terminal.path("rig.gltf"), &line, |it| it);
         let mut headless = with_each_member(headless, |member| member.walk([0.0, 1.0].into()));
-        let frames = Vec::from_iter((1..=14).map(|tick| {
+        let frames = Vec::from_iter((1..=20).map(|tick| {
             headless.app.advance_to_tick(tick).unwrap();
             headless.draw().unwrap();
             headless.finish().unwrap()
         }));
-        // One whole round of avoidance.
-        let round = &frames[8..];
+        // One whole round of avoidance, once there is room for the outcomes of two.
+        let round = &frames[14..];
         let cpu_ms = Vec::from_iter(round.iter().map(|it| it.cpu_ms));
         let most = |cost: fn(&FrameStats) -> u64| round.iter().map(cost).max().unwrap();
         let costs = [most(|it| it.uploaded_bytes), most(|it| it.gpu_memory_bytes)];

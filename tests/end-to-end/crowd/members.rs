@@ -1,8 +1,13 @@
 //! Members with no device: their fields, clips, entities, queries and limits.
 
 use super::pawn::*;
-use bunraku::{Random, prelude::*};
-use bunraku_crowd::{Crowd, CrowdError, InCrowd, Member, MemberId, Path};
+use bunraku::{
+    Random,
+    anim::{ClipBuilder, Interpolation},
+    math::Vec3Swizzles,
+    prelude::*,
+};
+use bunraku_crowd::{Crowd, CrowdError, InCrowd, Member, MemberId, Motion, Path};
 
 fn hat(app: &App, entity: Entity, id: MemberId) -> Vec3 {
     crowd(app, entity).pose(id).unwrap().joint(HAT).translation - Vec3::Y
@@ -120,7 +125,11 @@ fn queries_find_what_a_search_of_all_members_finds() {
         crowd.remove(ids[round]).unwrap();
         let point = Vec3::new(any(50.0), 1.0, any(50.0));
         crowd.change(ids[100 + round], |member| member.position = point + Vec3::X).unwrap();
+        crowd.change(ids[200 + round], |member| member.motion = Motion::Still).unwrap();
         let way = Vec3::new(any(1.0), 0.0, any(1.0)).normalize();
+        crowd.change(ids[300 + round], |member| member.walk(way.xz() * round as f32)).unwrap();
+        // More on one spot than a leaf of the search tree holds.
+        crowd.extend([at(point.x, point.z + 2.0); 40]).unwrap();
         let from_point = |id: &MemberId| crowd.position(*id).unwrap().with_y(1.0) - point;
 
         let mut near: Vec<_> = crowd.ids().filter(|id| from_point(id).length() <= 5.0).collect();
@@ -137,7 +146,26 @@ fn queries_find_what_a_search_of_all_members_finds() {
         assert!(crowd.along_ray(point + Vec3::Y, way, 30.0).is_empty());
         found_in_all = [found_in_all[0] + near.len(), found_in_all[1] + hit.len()];
     }
-    assert!(found_in_all.iter().all(|count| *count > 60), "{found_in_all:?}");
+    assert!(found_in_all[0] > 40 * 45 && found_in_all[1] > 60, "{found_in_all:?}");
+}
+
+#[test]
+fn members_are_found_after_they_have_marched_far_from_the_last_query() {
+    let mut app = game();
+    let place = |index: usize| Vec2::new(99_000.0 + (index % 20) as f32, (index / 20) as f32);
+    let members =
+        (0..400).map(|it| at(place(it).x, place(it).y).with_velocity(Vec2::X * 60.0).floating());
+    let (entity, ids) = muster(&mut app, pawns().without_avoidance(), members);
+    // In the end they are past the search tree's largest square.
+    for steps in [0, 1, 30, 600, 33_000, 1, 30] {
+        run(&mut app, steps);
+        let crowd = crowd(&app, entity);
+        for id in ids.iter().step_by(37) {
+            let found = crowd.near(crowd.position(*id).unwrap(), 0.5);
+            assert!(found.iter().map(|it| it.member).eq([*id]), "{found:?} after {steps} steps");
+        }
+        assert_eq!(crowd.along_ray(Vec3::new(0.0, 1.0, 7.0), Vec3::X, f32::INFINITY).len(), 20);
+    }
 }
 
 #[test]
@@ -173,4 +201,50 @@ fn faults_name_their_repair_and_change_nothing() {
     crowd.extend(std::iter::repeat_n(at(0.0, 0.0), Crowd::MAX_MEMBERS - 1)).unwrap();
     let message = crowd.spawn(at(0.0, 0.0)).unwrap_err().to_string();
     assert!(message.contains("at most 2000000 members; spawn the rest in another"), "{message}");
+}
+
+#[track_caller]
+fn assert_full<T>(result: Result<T, impl ToString>, expected: &str) {
+    let message = result.err().expect(expected).to_string();
+    assert!(message.contains(&format!("pawn: a crowd takes at most {expected}")), "{message}");
+}
+
+#[test]
+fn too_many_clips_paths_or_points_are_refused_with_the_repair() {
+    let clips = (PAWN.clips().len()..=256).map(|index| {
+        let mut clip = ClipBuilder::new(format!("clip {index}"));
+        clip.translation(HAT, Interpolation::Linear, vec![0.0, 1.0], vec![Vec3::Y; 2]);
+        clip.build(PAWN.skeleton()).unwrap()
+    });
+    let model = Model::clone(&PAWN).with_clips(clips);
+    assert_full(Crowd::new(model.clone()), "256 clips; choose some with `CrowdBuilder::clips`");
+    assert!(Crowd::builder(model).clips(["clip 256"]).build().is_ok());
+
+    // The long one has 16,385 points.
+    for (metres, room, expected) in
+        [(1.0, 4096, "4096 paths; let"), (9000.0, 255, "4194304 points")]
+    {
+        let (mut crowd, path) =
+            (pawns().build().unwrap(), Path::new([Vec2::ZERO, Vec2::X * metres]).unwrap());
+        let last = (0..room).map(|_| crowd.add_path(&path).unwrap()).last().unwrap();
+        assert_full(crowd.add_path(&path), expected);
+        let motion = Motion::Path { path: last, distance: 0.75, side: 0.0, speed: 1.0 };
+        let id = crowd.spawn(at(0.0, 0.0).with_motion(motion)).unwrap();
+        assert_near(crowd.position(id).unwrap(), Vec3::X * 0.75, 1e-3);
+    }
+}
+
+#[test]
+#[ignore = "slow: tools/test --full runs it"]
+fn a_neighbour_grid_past_eight_million_members_is_refused_with_the_repair() {
+    let mut app = game();
+    for _ in 0..4 {
+        muster(&mut app, pawns(), std::iter::repeat_n(at(0.0, 0.0).floating(), Crowd::MAX_MEMBERS));
+    }
+    let walker = at(0.0, 0.0).with_velocity(Vec2::X);
+    muster(&mut app, pawns().without_avoidance(), [walker]);
+    run(&mut app, 6);
+    muster(&mut app, pawns(), [walker]);
+    let expected = "8000000 members in all that keep apart; build some crowds `without_avoidance`";
+    assert_full(app.advance(0.2), expected);
 }

@@ -1,5 +1,7 @@
 //! Crowds.
 
+mod crossfades;
+mod dolly;
 mod drawing;
 mod levels;
 mod likeness;

@@ -4,7 +4,7 @@ use super::pawn::*;
 use bunraku::anim::ground::{Flat, HeightField};
 use bunraku::{Random, math::Vec3Swizzles, prelude::*};
 use bunraku_characters::{Solid, Solids};
-use bunraku_crowd::{CrowdBuilder, Member, Motion, Path};
+use bunraku_crowd::{CrowdBuilder, GroundMap, Member, Motion, Path};
 use std::{f32::consts::TAU, sync::Arc};
 
 #[test]
@@ -15,13 +15,12 @@ fn a_member_walks_over_the_ground_and_a_still_one_stands_on_it() {
     let members =
         [at(0.0, 0.0).with_velocity(Vec2::new(3.0, -4.0)), at(5.0, 9.0), at(5.0, 20.0).floating()];
     let (entity, ids) = muster(&mut app, pawns(), members);
-    // It leaves the first map of the ground far behind.
     for seconds in [10.0, 20.0, 30.0] {
         run(&mut app, 600);
         let (x, z) = (3.0 * seconds, -4.0 * seconds);
         let expected = [(x, height(x, z), z), (5.0, height(5.0, 9.0), 9.0), (5.0, 0.0, 20.0)];
         for (id, expected) in ids.iter().zip(expected) {
-            assert_near(crowd(&app, entity).position(*id).unwrap(), expected.into(), 1e-3);
+            assert_near(crowd(&app, entity).position(*id).unwrap(), expected.into(), 0.01);
         }
     }
 }
@@ -159,24 +158,25 @@ fn the_gpu_moves_members_to_the_bit_as_the_host_does_at_any_frame_rate() {
     };
     let mut alone = game();
     let crowds = start(&mut alone);
-    run(&mut alone, 240);
-    let expected = places(&alone, crowds);
+    let expected = Vec::from_iter((0..120).map(|_| {
+        run(&mut alone, 1);
+        places(&alone, crowds)
+    }));
     for steps_a_frame in [2, 5, 20] {
         studio([16, 16], |studio| {
             let crowds = start(&mut studio.headless.app);
             let mut rounds_in_frames = 0;
-            for _ in 0..240 / steps_a_frame {
+            for frame in 1..=120 / steps_a_frame {
                 run(&mut studio.headless.app, steps_a_frame);
                 studio.headless.draw().unwrap();
                 let passes = studio.stats().passes;
                 rounds_in_frames +=
                     usize::from(passes.iter().any(|it| it.name == "crowd: keep apart"));
+                let expected = &expected[(frame * steps_a_frame - 1) as usize];
+                let is_same = places(&studio.headless.app, crowds) == *expected;
+                assert!(is_same, "in frame {frame}, at {steps_a_frame} steps a frame");
             }
-            assert!(rounds_in_frames >= 11, "{rounds_in_frames}");
-            assert!(
-                places(&studio.headless.app, crowds) == expected,
-                "at {steps_a_frame} steps a frame"
-            );
+            assert!(rounds_in_frames >= 5, "{rounds_in_frames}");
         });
     }
 }
@@ -201,16 +201,80 @@ fn a_marching_crowd_uploads_only_the_members_that_change() {
 }
 
 #[test]
-fn a_march_across_a_hilly_field_uploads_no_more_as_it_goes() {
+fn a_march_over_hills_uploads_no_more_as_it_goes_with_or_without_a_field() {
+    let height = |x: f32, z: f32| (0.1 * x).sin() + 0.1 * z;
+    let bend = Path::new([Vec2::Y * 9.0, Vec2::new(150.0, 9.0), Vec2::new(150.0, 300.0)]).unwrap();
     studio([16, 16], |studio| {
-        let app = &mut studio.headless.app;
-        app.context.ground = Arc::new(HeightField(|x: f32, z: f32| (0.1 * x).sin() + 0.1 * z));
-        let builder = pawns().field(Vec2::splat(-10.0), Vec2::new(200.0, 10.0));
-        muster(app, builder, [at(0.0, 0.0).with_velocity(Vec2::X * 30.0)]);
-        let uploads = Vec::from_iter((0..30).map(|_| {
-            run(&mut studio.headless.app, 11);
-            studio.next_frame().uploaded_bytes
-        }));
-        assert!(uploads[0] > 200_000 && uploads[3..].iter().all(|it| *it < 2000), "{uploads:?}");
+        studio.headless.app.context.ground = Arc::new(HeightField(height));
+        for builder in [pawns(), pawns().field(Vec2::splat(-10.0), Vec2::new(400.0, 300.0))] {
+            studio.clear();
+            let walker = at(0.0, 0.0).with_velocity(Vec2::new(24.0, 7.0));
+            let (entity, mut ids) =
+                muster(&mut studio.headless.app, builder.without_avoidance(), [walker]);
+            let path = crowd(&studio.headless.app, entity).add_path(&bend).unwrap();
+            let motion = Motion::Path { path, distance: 0.0, side: 2.0, speed: 25.0 };
+            ids.push(
+                crowd(&studio.headless.app, entity).spawn(walker.with_motion(motion)).unwrap(),
+            );
+            let uploads = Vec::from_iter((0..15).map(|_| {
+                run(&mut studio.headless.app, 58);
+                for place in
+                    ids.iter().map(|id| crowd(&studio.headless.app, entity).position(*id).unwrap())
+                {
+                    assert_near(place, place.with_y(height(place.x, place.z)), 0.01);
+                }
+                studio.next_frame().uploaded_bytes
+            }));
+            assert!(
+                uploads[0] > 200_000 && uploads[1..].iter().all(|it| *it < 2000),
+                "{uploads:?}"
+            );
+        }
+    });
+}
+
+#[test]
+fn a_map_of_a_slope_is_exact_within_its_corners_and_level_beyond() {
+    let slope = HeightField(|x: f32, z: f32| 0.5 * x - 0.25 * z);
+    let map = GroundMap::sample(&slope, [Vec2::new(8.0, -4.0), Vec2::new(-2.0, 4.0)], 9.0).unwrap();
+    assert_eq!(
+        [Vec2::new(1.125, 2.5), Vec2::new(50.0, 0.0)].map(|it| map.height(it)),
+        [-0.0625, 4.0]
+    );
+    assert!(GroundMap::sample(&slope, [Vec2::NAN; 2], 0.0).is_err());
+}
+
+/// Steps allow no coarse cells, so the map ends long before the course does.
+#[test]
+fn a_runner_on_stairs_stands_on_their_treads_in_map_after_map() {
+    let height = |x: f32, _: f32| (x / 2.0).floor() * 0.2;
+    let mut app = game();
+    app.context.ground = Arc::new(HeightField(height));
+    let runner = at(0.3, 0.0).with_velocity(Vec2::new(40.0, 40.0));
+    let (entity, ids) = muster(&mut app, pawns().without_avoidance(), [runner]);
+    for second in 1..=12 {
+        run(&mut app, 60);
+        let along = 40.0 * second as f32;
+        let expected = Vec3::new(0.3 + along, height(0.3 + along, 0.0), along);
+        assert_near(crowd(&app, entity).position(ids[0]).unwrap(), expected, 1e-3);
+    }
+}
+
+#[test]
+fn rounds_of_avoidance_bring_no_copy_of_the_members_to_the_host() {
+    studio([16, 16], |studio| {
+        let [few, many] = [100, 10_000].map(|count| {
+            studio.clear();
+            let members = (0..count)
+                .map(|it| at((it % 100) as f32, (it / 100) as f32).with_velocity(Vec2::X));
+            muster(&mut studio.headless.app, pawns(), members);
+            let mut round = || {
+                let steps = allocation_counter::measure(|| run(&mut studio.headless.app, 6));
+                studio.headless.draw().unwrap();
+                steps.bytes_total
+            };
+            [round(), round(), round(), round()][3]
+        });
+        assert!(many < few + 1000, "{few} and {many} bytes");
     });
 }

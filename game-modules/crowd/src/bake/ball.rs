@@ -22,8 +22,8 @@ pub(super) struct Ball {
 }
 
 impl Ball {
-    /// `None` if the triangles have no area.
-    pub(super) fn around(facets: &[Facet]) -> Option<Self> {
+    /// It leaves about `margin` model units around them. `None` if they have no area.
+    pub(super) fn around(facets: &[Facet], margin: f32) -> Option<Self> {
         let weighted = facets.iter().flat_map(|facet| {
             let area = area_vector(facet.corners).length();
             facet.corners.map(|corner| (area, corner, corner))
@@ -34,7 +34,9 @@ impl Ball {
         let (middle, half) = ((low + high) / 2.0, (high - low) / 2.0);
         let half = half.max(Vec3::splat(half.max_element() * THINNEST));
         let radius = along().map(|it| ((it - middle) / half).length()).fold(1.0, f32::max);
-        Some(Self { axes, radii: half * radius, center: axes * middle, cube: radius.recip() })
+        let radii = half * radius + margin;
+        let cube = ((half + margin) / radii).max_element();
+        Some(Self { axes, radii, center: axes * middle, cube })
     }
 
     /// From the unit ball to model space.

@@ -4,9 +4,10 @@ use super::{
     ClipRow, Limit,
     ball::Ball,
     paint::Paints,
-    pictures::{Sitting, Texel},
+    pictures::{Sitting, Texel, texel_count},
     pieces::{self, Piece},
     poses::Subject,
+    skirt,
     surface::{Facet, Surface},
 };
 use crate::CrowdError;
@@ -29,8 +30,10 @@ const SPECK: Style = Style { error: 1.0 / 48.0, views: 6, filtered_sizes: [4.0, 
 /// The texels along the model's diagonal that a piece aims for, and the sides that it may have.
 const IMPOSTOR_TEXELS: f32 = 96.0;
 const IMPOSTOR_SIDES: (usize, usize) = (10, 40);
+/// The width of a piece's [`skirt`], as a share of the diagonal.
+const SKIRT: f32 = 0.007;
 const SPECK_SIDE: usize = 10;
-const SPECK_POSES: usize = 4;
+const SPECK_POSES: usize = 8;
 /// The frames of the pieces' motion in each second.
 const RATE: f32 = 30.0;
 
@@ -81,8 +84,8 @@ impl Impostors {
         let surfaces = Surface::all(subject, IMPOSTOR.error);
         let (pieces, sitters) = cut(subject, &surfaces);
         let speck_count = clips.len() * SPECK_POSES;
-        let texels = sitters.iter().map(|it| (it.side * IMPOSTOR.views).pow(2)).sum::<usize>()
-            + speck_count * (SPECK_SIDE * SPECK.views).pow(2);
+        let texels = sitters.iter().map(|it| texel_count(IMPOSTOR.views, it.side)).sum::<usize>()
+            + speck_count * texel_count(SPECK.views, SPECK_SIDE);
         PICTURES.check(subject, texels * size_of::<Texel>())?;
         let mut map_count = speck_count;
         for (clip, row) in clips.iter_mut().enumerate() {
@@ -140,11 +143,13 @@ fn cut(subject: &Subject<'_>, surfaces: &[Surface<'_>]) -> (Vec<Piece>, Vec<Sitt
     let with_sitter = |piece: Piece| {
         let (part, surface) = (piece.part, &surfaces[piece.part]);
         let facets = piece.triangles.iter().map(|it| surface.facet(&shapes[part], *it));
-        let facets: Vec<_> = facets.collect();
-        let ball = Ball::around(&facets)?;
+        let mut facets: Vec<_> = facets.collect();
+        let is_cut = facets.len() < surface.triangles.len();
+        let width = if is_cut { SKIRT * subject.size } else { 0.0 };
+        let ball = Ball::around(&facets, width)?;
+        facets.extend(skirt::around(surface, &shapes[part], &piece.triangles, width));
         let side = (2.0 * ball.radii.max_element() / subject.size * IMPOSTOR_TEXELS) as usize;
         let side = side.clamp(IMPOSTOR_SIDES.0, IMPOSTOR_SIDES.1);
-        let is_cut = facets.len() < surface.triangles.len();
         Some((piece, Sitter { facets, ball, part, side, is_cut }))
     };
     pieces::cut(subject, surfaces).into_iter().filter_map(with_sitter).unzip()
@@ -164,7 +169,9 @@ fn specks(
             facets.extend(surface.triangles.iter().map(|it| surface.facet(&shape, *it)));
         }
         // A pose with no area gets a map that covers no pixel.
-        let Some(ball) = Ball::around(&facets) else { return (Default::default(), Affine3A::ZERO) };
+        let Some(ball) = Ball::around(&facets, 0.0) else {
+            return (Default::default(), Affine3A::ZERO);
+        };
         let sitter = Sitter { facets, ball, part: 0, side: SPECK_SIDE, is_cut: false };
         (sitter.take(subject, paints, &SPECK), sitter.ball.to_model())
     };

@@ -1,6 +1,6 @@
 //! The mesh levels: all parts of the model together, at each of a few errors.
 
-use super::{influences, poses::Subject};
+use super::{influences, ladder, poses::Subject};
 use bunraku::{
     anim::{Binding, Influences, SkinningMethod},
     assets::{Level, Mesh},
@@ -11,18 +11,19 @@ use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 
 pub(crate) const MESH_LEVELS: usize = 6;
-/// The most that each level strays, as a share of the model's size.
-const ERRORS: [f32; MESH_LEVELS] = [0.0, 1. / 512., 1. / 256., 1. / 128., 1. / 64., 1. / 32.];
-/// The share of that which fewer bones may take.
-const BONE_SHARE: f32 = 0.2;
+/// The error of fewer bones, as a share of that of fewer triangles.
+const BONE_SHARE: f32 = 0.25;
 
-/// What `member.vert` reads of a vertex besides its place in the vertex texture.
+/// What `member.vert` reads of a vertex. They stand in the order of their first use, which suits
+/// every kind of vertex cache.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(crate) struct Attributes {
     pub(crate) uvs: [[f32; 2]; 2],
     pub(crate) color: [f32; 4],
     pub(crate) part: u32,
+    /// Its number in the vertex texture.
+    pub(crate) vertex: u32,
 }
 
 pub(crate) struct Meshes {
@@ -45,19 +46,19 @@ impl Meshes {
             errors: [0.0; MESH_LEVELS],
             has_morphs: subject.model.meshes().iter().any(|it| !it.morph_targets().is_empty()),
         };
+        let errors = ladder::errors(subject);
         let parts = 0..subject.model.parts().len();
         let all: Vec<_> =
             (0..MESH_LEVELS).flat_map(|level| parts.clone().map(move |it| (level, it))).collect();
         let simplified = all.par_iter().map(|&(index, part)| {
-            let error = ERRORS[index] * subject.size;
-            let level = subject.level(part, error * (1.0 - BONE_SHARE));
+            let error = errors[index];
+            let level = subject.level(part, error);
             let count = level.vertex_count as usize;
             (level, influences::reduced(subject, part, count, error * BONE_SHARE))
         });
         for (&(index, part), (level, influences)) in all.iter().zip(simplified.collect::<Vec<_>>())
         {
-            let error =
-                level.error * subject.scale(part) + ERRORS[index] * subject.size * BONE_SHARE;
+            let error = level.error * subject.scale(part) + errors[index] * BONE_SHARE;
             meshes.errors[index] = meshes.errors[index].max(error);
             let indices = meshes.push(subject, part, level, &influences);
             meshes.indices[index].push(indices);
@@ -83,15 +84,20 @@ impl Meshes {
             }
         };
         self.vertices.push(mesh, placed.first_morph_weight as u32, vertices.clone().map(binding));
-        self.attributes.extend(vertices.map(|vertex| {
-            Attributes {
-                uvs: [mesh.uvs(), mesh.second_uvs()]
-                    .map(|set| set.get(vertex).copied().unwrap_or_default().to_array()),
-                color: mesh.colors().get(vertex).unwrap_or(&Vec4::ONE).to_array(),
-                part: part as u32,
-            }
-        }));
-        subject.triangles(part, level).into_iter().flatten().map(|index| first + index).collect()
+        let mut numbers = vec![None; vertices.len()];
+        let mut number = |vertex: usize| {
+            *numbers[vertex].get_or_insert_with(|| {
+                self.attributes.push(Attributes {
+                    uvs: [mesh.uvs(), mesh.second_uvs()]
+                        .map(|set| set.get(vertex).copied().unwrap_or_default().to_array()),
+                    color: mesh.colors().get(vertex).unwrap_or(&Vec4::ONE).to_array(),
+                    part: part as u32,
+                    vertex: first + vertex as u32,
+                });
+                self.attributes.len() as u32 - 1
+            })
+        };
+        subject.triangles(part, level).into_iter().flatten().map(|it| number(it as usize)).collect()
     }
 }
 

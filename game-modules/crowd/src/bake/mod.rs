@@ -5,12 +5,14 @@ mod bones;
 mod fit;
 mod impostors;
 mod influences;
+mod ladder;
 mod meshes;
 mod paint;
 mod pictures;
 mod pieces;
 mod poses;
 mod rate;
+mod skirt;
 mod surface;
 
 pub(crate) use bones::{BONE_TEXTURE_WIDTH, BoneLayout};

@@ -4,13 +4,15 @@
 //! - the height toward the viewer (8 bits), the normal (14), and the farthest part behind it (10);
 //! - the colour on a large member (24), roughness (4), metalness (2), and whether it glows (1);
 //! - the colour on a small member (24), and the part (8).
+//!
+//! Before each picture's texels stands its outline, in the place of one more.
 
 use super::{
     ball::Ball,
     paint::{Paints, Spot},
     surface::Facet,
 };
-use bunraku::math::{Mat2, Mat3, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles};
+use bunraku::math::{Mat2, Mat3, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles, Vec4};
 
 pub(super) type Texel = [u32; 3];
 
@@ -52,7 +54,7 @@ impl Sitting<'_> {
         let corners =
             self.facets.iter().map(|it| it.corners.map(|it| to_ball.transform_point3(it)));
         let corners: Vec<_> = corners.collect();
-        let mut texels = Vec::with_capacity((self.views * self.side).pow(2));
+        let mut texels = Vec::with_capacity(texel_count(self.views, self.side));
         for view in 0..self.views * self.views {
             let cell = Vec2::new((view % self.views) as f32, (view / self.views) as f32);
             let toward = unfold((cell + 0.5) * (2.0 / self.views as f32) - 1.0).normalize();
@@ -62,9 +64,26 @@ impl Sitting<'_> {
                 self.rasterize(facet, [to_view * *a, to_view * *b, to_view * *c], &mut hits);
             }
             let screen = view_axes((self.ball.axes * (self.ball.radii * toward)).normalize());
+            texels.push(self.outline(&hits));
             texels.extend(hits.iter().map(|it| it.map_or([0; 3], |it| self.texel(it, screen))));
         }
         texels
+    }
+
+    /// The octagon around the texels that show something. Its words hold the least and then the
+    /// greatest x and y, in signed bytes: first as they are, then of (x + y, x - y) / 2.
+    fn outline(&self, hits: &[Option<Hit>]) -> Texel {
+        let (side, half_texel) = (self.side, (self.side as f32).recip());
+        let (mut low, mut high) = (Vec4::ONE, Vec4::NEG_ONE);
+        for index in (0..hits.len()).filter(|index| hits[*index].is_some()) {
+            let [x, y] =
+                [index % side, index / side].map(|it| (2 * it + 1) as f32 * half_texel - 1.0);
+            let center = Vec4::new(x, y, (x + y) / 2.0, (x - y) / 2.0);
+            (low, high) = (low.min(center - half_texel), high.max(center + half_texel));
+        }
+        let (low, high) = ((low * 127.0).floor(), (high * 127.0).ceil());
+        let word = |sides: [f32; 4]| u32::from_le_bytes(sides.map(|it| it as i8 as u8));
+        [word([low.x, low.y, high.x, high.y]), word([low.z, low.w, high.z, high.w]), 0]
     }
 
     fn rasterize(&self, index: usize, [a, b, c]: [Vec3; 3], hits: &mut [Option<Hit>]) {
@@ -87,7 +106,8 @@ impl Sitting<'_> {
             let (a, b, c) = (a - point, b - point, c - point);
             let weights = Vec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b)) / area;
             let spot = Spot { facet, weights, pixel: Mat2::ZERO };
-            if weights.min_element() < 0.0 || self.paints.is_hole(&spot) {
+            let is_outside = weights.min_element() < 0.0 || weights.dot(facet.outward) > 1.0;
+            if is_outside || self.paints.is_hole(&spot) {
                 continue;
             }
             let height = weights.dot(heights);
@@ -122,6 +142,11 @@ impl Sitting<'_> {
         let [part, farthest] = [facet.part, hit.farthest.1].map(|it| it.min(LAST_PART) as u32);
         [height | normal << 8 | farthest << 22, large | material << 24, small | part << 24]
     }
+}
+
+/// Of all of a piece's pictures.
+pub(super) fn texel_count(views: usize, side: usize) -> usize {
+    views * views * (side * side + 1)
 }
 
 /// As `splat.comp` has them: across, up, and toward the viewer.

@@ -28,6 +28,8 @@ pub(super) struct Facet {
     pub(super) vertices: [u32; 3],
     pub(super) corners: [Vec3; 3],
     pub(super) normals: [Vec3; 3],
+    /// A number for each corner. The triangle is cut off where their blend passes 1.
+    pub(super) outward: Vec3,
 }
 
 impl<'a> Surface<'a> {
@@ -67,7 +69,7 @@ impl<'a> Surface<'a> {
             true => [area_vector(corners).normalize_or_zero(); 3],
             false => vertices.map(|vertex| shape.normals[vertex as usize]),
         };
-        Facet { part: self.part, vertices, corners, normals }
+        Facet { part: self.part, vertices, corners, normals, outward: Vec3::ZERO }
     }
 
     fn deform(&self, posed: &Posed, normals: Option<&mut Vec<Vec3>>) -> Vec<Vec3> {

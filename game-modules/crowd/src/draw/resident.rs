@@ -116,7 +116,7 @@ fn pipeline(
     let attributes = [
         (0, floats, offset_of!(Attributes, uvs) as u32),
         (1, floats, offset_of!(Attributes, color) as u32),
-        (2, word, offset_of!(Attributes, part) as u32),
+        (2, vk::Format::R32G32_UINT, offset_of!(Attributes, part) as u32),
     ];
     let constants = [has_duals, has_morphs, (pass != MeshPass::Color).into()];
     let desc = material

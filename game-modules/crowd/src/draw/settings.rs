@@ -29,10 +29,10 @@ impl Default for CrowdDetail {
     fn default() -> Self {
         Self {
             mesh_error: 0.75,
-            impostor_size: 40.0,
+            impostor_size: 48.0,
             shadow_impostor_size: 96.0,
             speck_size: 3.0,
-            shadow_speck_size: 7.0,
+            shadow_speck_size: 14.0,
             occlusion: true,
         }
     }

@@ -37,7 +37,8 @@ pub(super) struct Table {
     shadow_speck_size: f32,
     near_share: f32,
     tests_occlusion: u32,
-    padding: [u32; 2],
+    may_reverse: u32,
+    padding: u32,
 }
 
 impl Table {
@@ -80,7 +81,8 @@ impl Table {
             shadow_speck_size: with_levels(detail.shadow_speck_size),
             near_share: NEAR_SHARE,
             tests_occlusion: detail.occlusion.into(),
-            padding: [0; 2],
+            may_reverse: resident.groups.iter().all(|it| !it.material.is_blended()).into(),
+            padding: 0,
         }
     }
 }

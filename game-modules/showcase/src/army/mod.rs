@@ -16,7 +16,7 @@ use bunraku::{
     prelude::*,
     render::{PostSettings, ShadowSettings, SunSettings},
 };
-use bunraku_crowd::{Crowd, CrowdDetail, Crowds};
+use bunraku_crowd::{Crowd, Crowds};
 use cast::Cast;
 use formation::Formation;
 
@@ -55,10 +55,8 @@ pub(crate) fn scene() -> Scene {
         app.context.settings.get_mut::<PostSettings>().exposure = 0.2;
         let shadows = app.context.settings.get_mut::<ShadowSettings>();
         (shadows.cascades, shadows.size) = (3, 1024);
-        // In such a throng, no one member is looked at closely.
-        let detail = app.add_module(Crowds)?.context.settings.get_mut::<CrowdDetail>();
-        (detail.mesh_error, detail.impostor_size, detail.shadow_impostor_size) = (2.0, 56.0, 96.0);
-        app.add_settings::<ArmySettings>()?
+        app.add_module(Crowds)?
+            .add_settings::<ArmySettings>()?
             .add_system(
                 Stage::Input,
                 System::exclusive("pause and quit", |game| pause_and_quit(game, Button::Space)),
