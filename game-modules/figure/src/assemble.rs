@@ -49,6 +49,20 @@ pub fn model_with(props: &[Prop]) -> Result<Model, AssetError> {
     builder.build()
 }
 
+/// The figure's skeleton with no mesh, and loops to retarget: `idle`, `walk`, `run`, `crouch_idle`,
+/// `sit`, `waving`, `ready`, `kneel_both`, `lie_face_up` and `lie_face_down`. It is quick to build.
+///
+/// # Errors
+/// Only if the engine's own checks refuse the generated data.
+pub fn postures() -> Result<Model, AssetError> {
+    let skeleton = skeleton();
+    let mut builder = ModelBuilder::new("postures", skeleton.clone());
+    for motion in motion::postures() {
+        builder.clip(motion.bake(&skeleton));
+    }
+    builder.build()
+}
+
 pub(crate) fn transform(frame: Frame) -> Transform {
     Transform::from_translation(frame.origin).with_rotation(frame.rotation)
 }

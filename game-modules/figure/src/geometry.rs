@@ -24,18 +24,27 @@ pub(crate) fn dressed(
     detail: &Detail,
     layers: impl Iterator<Item = Layer>,
 ) -> Geometry {
-    let mut surface = Surface::of(clay, detail);
-    let finishes = dress(&mut surface, layers);
+    covered(Surface::of(clay, detail), clay, [Finish::SKIN, Finish::TREAD], layers)
+}
+
+/// Covers the surface of some clay. What no layer claims is `bare`, and a `tread` faces down.
+pub(crate) fn covered(
+    mut surface: Surface,
+    clay: &Clay,
+    [bare, tread]: [Finish; 2],
+    layers: impl Iterator<Item = Layer>,
+) -> Geometry {
+    let finishes = dress(&mut surface, bare, layers);
     let thicknesses: Vec<f32> = finishes.iter().map(|finish| finish.thickness).collect();
     let mut mesh = emboss(&surface, &thicknesses);
     let colors = colors(&mesh, &finishes, clay);
-    flatten_treads(&mut mesh, &finishes);
+    flatten_treads(&mut mesh, &finishes, tread);
     Geometry { mesh, colors }
 }
 
 /// Cuts the outfit into the surface, and returns the finish of each label.
-fn dress(surface: &mut Surface, layers: impl Iterator<Item = Layer>) -> Vec<Finish> {
-    let mut finishes = vec![Finish::SKIN];
+fn dress(surface: &mut Surface, bare: Finish, layers: impl Iterator<Item = Layer>) -> Vec<Finish> {
+    let mut finishes = vec![bare];
     for (finish, region) in layers {
         let label = finishes.iter().position(|known| *known == finish).unwrap_or(finishes.len());
         if label == finishes.len() {
@@ -47,11 +56,11 @@ fn dress(surface: &mut Surface, layers: impl Iterator<Item = Layer>) -> Vec<Fini
 }
 
 /// Presses what was sculpted below the ground up to it.
-fn flatten_treads(mesh: &mut Embossed, finishes: &[Finish]) {
+fn flatten_treads(mesh: &mut Embossed, finishes: &[Finish], tread: Finish) {
     const ON_GROUND: f32 = 5e-4;
     for vertex in (0..mesh.positions.len()).filter(|&vertex| mesh.bases[vertex].y < ON_GROUND) {
         mesh.positions[vertex].y = 0.0;
-        if finishes[mesh.labels[vertex]] == Finish::TREAD {
+        if finishes[mesh.labels[vertex]] == tread {
             mesh.normals[vertex] = Vec3::NEG_Y;
         }
     }

@@ -25,6 +25,7 @@
 //! | `sheet` | Reads the timed keys in `sheets/`, from which all clips but the first three are made. |
 //! | `motion` | Each clip as a function from phase to a pose, whose limbs are solved by IK. |
 //! | `props` | Weapons and a helmet, turned from the rings of `tube`. |
+//! | `likeness` | Other people: one plain surface, dressed anew and reshaped. |
 //! | `mount` | A winged horse, made with the same tools. |
 
 #![forbid(unsafe_code)]
@@ -34,6 +35,7 @@ mod bake;
 mod body;
 mod curve;
 mod geometry;
+mod likeness;
 mod motion;
 mod mount;
 mod outfit;
@@ -46,7 +48,8 @@ mod surface;
 mod tube;
 mod weights;
 
-pub use assemble::{model, model_with};
+pub use assemble::{model, model_with, postures};
+pub use likeness::{Bottom, Eyewear, FaceWeight, Haircut, Headwear, Likeness, Top};
 pub use mount::{MOUNT_RUN_SPEED, MOUNT_WALK_SPEED, mount};
 pub use props::{Prop, Socket};
 

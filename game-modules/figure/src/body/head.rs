@@ -23,11 +23,16 @@ const FACE: [[f32; 5]; 9] = [
 ];
 
 pub(super) fn head() -> Clay {
+    skull().with(0.012, Shape::Group(hair())).with(0.008, ear())
+}
+
+pub(super) fn bald_head() -> Clay {
+    skull().with(0.008, ear())
+}
+
+fn skull() -> Clay {
     let cranium = Shape::ellipsoid([0.0, 1.7, -0.002], [0.075, 0.081, 0.093]);
-    Clay::new(Shape::Group(face()))
-        .with(0.01, cranium)
-        .with(0.012, Shape::Group(hair()))
-        .with(0.008, ear())
+    Clay::new(Shape::Group(face())).with(0.01, cranium)
 }
 
 fn face() -> Clay {

@@ -15,12 +15,21 @@ pub(crate) use head::{EYE, MOUTH_HEIGHT};
 
 /// The whole figure as one solid.
 pub(crate) fn clay() -> Clay {
+    with(leg::leg(), head::head())
+}
+
+/// The same with no topknot and no fullness of trousers, for other hair and clothes.
+pub(crate) fn plain_clay() -> Clay {
+    with(leg::bare_leg(), head::bald_head())
+}
+
+fn with(leg: Clay, head: Clay) -> Clay {
     let body = Clay::new(Shape::Group(torso::torso()))
-        .with(0.03, Shape::placed(Joint::Thigh(Left).bind(), leg::leg()))
+        .with(0.03, Shape::placed(Joint::Thigh(Left).bind(), leg))
         .with(0.035, Shape::placed(Joint::UpperArm(Left).bind(), arm::arm()))
         .with(0.016, Shape::placed(Joint::Hand(Left).bind(), arm::hand()))
         .with(0.02, leg::shoe());
-    Clay::new(Shape::mirrored(0.012, body)).with(0.014, Shape::mirrored(0.002, head::head()))
+    Clay::new(Shape::mirrored(0.012, body)).with(0.014, Shape::mirrored(0.002, head))
 }
 
 /// How long the mesh's edges may be, place by place.

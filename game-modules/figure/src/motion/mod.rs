@@ -27,6 +27,16 @@ pub(crate) fn all() -> impl Iterator<Item = Motion> {
     [idle::idle(), walk::walk(), run::run()].into_iter().chain(keyed)
 }
 
+/// The loops that people keep up.
+pub(crate) fn postures() -> impl Iterator<Item = Motion> {
+    const WANTED: [&str; 7] =
+        ["crouch_idle", "sit", "waving", "ready", "kneel_both", "lie_face_up", "lie_face_down"];
+    let [locomotion, _, _, _, resting, _] = SHEETS;
+    let sheets = sheet::read(&[locomotion, resting, include_str!("../../sheets/postures.toml")]);
+    let keyed = sheets.into_iter().map(keyed::motion).filter(|it| WANTED.contains(&&*it.name));
+    [idle::idle(), walk::walk(), run::run()].into_iter().chain(keyed)
+}
+
 impl Motion {
     /// A loop: phases 0 and 1 give the same pose.
     fn cycle(

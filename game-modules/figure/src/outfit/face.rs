@@ -10,8 +10,8 @@ use crate::rotation::{pitch, roll};
 const HAIR: Finish = Finish::new(0x2a2122, 0.0035);
 const HAIR_LOCK: Finish = Finish::new(0x312627, 0.006);
 const HAIR_TIE: Finish = Finish::new(0xcf3f27, 0.005);
-const INK: Finish = Finish::new(0x231d1f, 0.0);
-const IRIS: Finish = Finish::new(0x35231c, 0.0);
+pub(crate) const INK: Finish = Finish::new(0x231d1f, 0.0);
+pub(super) const IRIS: Finish = Finish::new(0x35231c, 0.0);
 const EYE_WHITE: Finish = Finish::new(0xe4dad0, 0.0);
 const MOUTH: Finish = Finish::new(0x7d4538, 0.0);
 
@@ -19,24 +19,30 @@ const KNOT_ROOT: Vec3 = vec3(0.0, 1.745, -0.055);
 
 pub(super) fn hair() -> Vec<Layer> {
     let along_knot = |point: Vec3| (point - KNOT_ROOT).dot(vec3(0.0, 0.57, -0.82));
-    let forehead = |point: Vec3| point.y - 0.009 * ease(-0.02, 0.035, point.x.abs());
-    let temple = |point: Vec3| point.z - 0.02 * ease(1.66, 1.715, point.y);
-    let from_ear = |point: Vec3| Vec2::new(point.z + 0.006, (point.y - 1.652) * 0.58).length();
-    let nape = |point: Vec3| point.y - 9.0 * point.x * point.x;
-    let around_ear = || region().above(1.59, height).above(0.0245, from_ear);
     let lock = |from: f32, to: f32| {
         let scalp = region().above(1.731, forehead).below(0.035, along_knot);
         (HAIR_LOCK, scalp.above(-0.09, forward).above(0.0, comb(from)).below(0.0, comb(to)))
     };
     let knot = region().above(1.745, height).above(-0.112, forward);
-    vec![
-        (HAIR_TIE, knot.between(0.029, 0.041, along_knot)),
-        lock(-14.0, 14.0),
-        lock(30.0, 52.0),
-        (HAIR, region().above(1.731, forehead)),
-        (HAIR, around_ear().above(1.652, height).below(0.029, temple)),
-        (HAIR, around_ear().below(-0.02, forward).above(1.606, nape)),
+    let tie = (HAIR_TIE, knot.between(0.029, 0.041, along_knot));
+    [tie, lock(-14.0, 14.0), lock(30.0, 52.0)].into_iter().chain(scalp(HAIR)).collect()
+}
+
+/// All within the hairline.
+pub(crate) fn scalp(hair: Finish) -> [Layer; 3] {
+    let temple = |point: Vec3| point.z - 0.02 * ease(1.66, 1.715, point.y);
+    let from_ear = |point: Vec3| Vec2::new(point.z + 0.006, (point.y - 1.652) * 0.58).length();
+    let nape = |point: Vec3| point.y - 9.0 * point.x * point.x;
+    let around_ear = || region().above(1.59, height).above(0.0245, from_ear);
+    [
+        (hair, region().above(1.731, forehead)),
+        (hair, around_ear().above(1.652, height).below(0.029, temple)),
+        (hair, around_ear().below(-0.02, forward).above(1.606, nape)),
     ]
+}
+
+fn forehead(point: Vec3) -> f32 {
+    point.y - 0.009 * ease(-0.02, 0.035, point.x.abs())
 }
 
 /// The distance outward from a plane through the knot and the face, tilted from the upright.
@@ -45,7 +51,7 @@ fn comb(degrees: f32) -> impl Fn(Vec3) -> f32 {
     move |point| (point.with_x(point.x.abs()) - KNOT_ROOT).dot(normal)
 }
 
-pub(super) fn features() -> Vec<Layer> {
+pub(crate) fn features(iris: Finish, brows: Finish) -> Vec<Layer> {
     let face = || region().between(1.58, 1.72, height).above(0.055, forward);
     let eye = || face().below(0.0, arc(EYE, 0.0155, 0.0052, 0.1));
     let lower_lid = arc(EYE, 0.0155, -0.0042, 0.1);
@@ -53,7 +59,7 @@ pub(super) fn features() -> Vec<Layer> {
     let brow = EYE + Vec2::new(0.003, 0.0175);
     let mouth = Vec2::new(0.0, MOUTH_HEIGHT);
     vec![
-        (IRIS, eye().above(0.0, lower_lid).below(0.0068, from_pupil)),
+        (iris, eye().above(0.0, lower_lid).below(0.0068, from_pupil)),
         (EYE_WHITE, eye().above(0.0, lower_lid)),
         (
             INK,
@@ -62,7 +68,7 @@ pub(super) fn features() -> Vec<Layer> {
                 .below(0.0, arc(EYE + Vec2::X * 0.001, 0.0175, 0.0074, 0.1)),
         ),
         (
-            INK,
+            brows,
             face()
                 .above(0.013, outward)
                 .above(0.0, arc(brow, 0.024, 0.002, 0.1))

@@ -1,7 +1,7 @@
 //! What covers the body: garments, hair and the drawing of the face, as regions of its surface.
 
 mod clothes;
-mod face;
+pub(crate) mod face;
 
 use bunraku::math::Vec3;
 
@@ -38,25 +38,34 @@ pub(crate) fn linear(srgb: u32) -> Vec3 {
     }))
 }
 
+/// The nearest `0xRRGGBB` to a linear colour.
+pub(crate) fn srgb(linear: Vec3) -> u32 {
+    let [red, green, blue] = linear.to_array().map(|value| match value {
+        ..=0.003_130_8 => value * 12.92,
+        _ => 1.055 * libm::powf(value, 1.0 / 2.4) - 0.055,
+    });
+    u32::from_be_bytes([0.0, red, green, blue].map(|value| (value * 255.0).round() as u8))
+}
+
 pub(crate) type Layer = (Finish, Region);
 
 /// Every layer, outermost first: a region gets only what earlier ones left bare.
 pub(crate) fn layers() -> impl Iterator<Item = Layer> {
-    clothes::layers().chain(face::hair()).chain(face::features())
+    clothes::layers().chain(face::hair()).chain(face::features(face::IRIS, face::INK))
 }
 
-fn region() -> Region {
+pub(crate) fn region() -> Region {
     Region::default()
 }
 
-fn height(point: Vec3) -> f32 {
+pub(crate) fn height(point: Vec3) -> f32 {
     point.y
 }
 
-fn forward(point: Vec3) -> f32 {
+pub(crate) fn forward(point: Vec3) -> f32 {
     point.z
 }
 
-fn outward(point: Vec3) -> f32 {
+pub(crate) fn outward(point: Vec3) -> f32 {
     point.x.abs()
 }

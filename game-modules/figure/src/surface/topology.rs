@@ -7,13 +7,14 @@ use crate::rig::Side;
 
 pub(super) type Ring = SmallVec<[u32; 12]>;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Surface {
     pub(super) vertices: Vec<Vertex>,
     /// `None` where a face was removed.
     pub(super) faces: Vec<Option<Face>>,
 }
 
+#[derive(Clone)]
 pub(super) struct Vertex {
     pub(super) position: Vec3,
     pub(super) normal: Vec3,
