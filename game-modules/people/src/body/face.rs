@@ -1,0 +1,74 @@
+//! Expressions, lids and eyes on either face.
+
+use crate::Expression;
+use crate::authored::{self, AuthoredBodies, AuthoredBody};
+use crate::person::EYE_LIMITS;
+use crate::state::State;
+use bunraku::{anim::Pose, prelude::*};
+use bunraku_figure::FaceWeight::{self, Blink, Brows, Frown, LookLeft, LookUp, Open, Smile};
+use std::sync::Arc;
+
+pub(crate) enum Face {
+    /// The procedural one, moved by morph weights.
+    Drawn,
+    Authored(Arc<AuthoredBodies>, Box<AuthoredBody>),
+}
+
+impl Face {
+    /// Refuses a name that the pack lacks.
+    pub(crate) fn check(&self, expression: &Expression) -> Result<()> {
+        if let (Self::Authored(pack, _), Expression::Named(name)) = (self, expression) {
+            pack.expression(name)?;
+        }
+        Ok(())
+    }
+
+    /// `eyes` is their yaw and pitch.
+    pub(crate) fn pose(&self, state: &State, fraction: f32, eyes: Vec2, pose: &mut Pose) {
+        let faces = state.faces.iter().map(|(face, weight)| (face, weight.at(fraction)));
+        let lids = state.lids(fraction);
+        let clock = state.clock.at(fraction) + (state.seed % 64) as f32;
+        match self {
+            Self::Authored(pack, body) => {
+                let mut face = authored::Face::NEUTRAL;
+                for (expression, weight) in faces {
+                    if *expression == Expression::Talking {
+                        face.talk(clock, weight);
+                    } else if let Ok(units) = pack.expression(expression.name()) {
+                        face.add(&units, weight);
+                    }
+                }
+                face.blink(lids);
+                face.look(eyes.x, eyes.y);
+                body.pose_face(&face, pose);
+            }
+            Self::Drawn => {
+                let weights = pose.morph_weights_mut();
+                weights.fill(0.0);
+                for (expression, weight) in faces {
+                    for (part, amount) in drawn(expression.name(), clock) {
+                        weights[part as usize] += amount * weight;
+                    }
+                }
+                weights[Blink as usize] = weights[Blink as usize].max(lids);
+                [weights[LookLeft as usize], weights[LookUp as usize]] = (eyes / EYE_LIMITS).into();
+            }
+        }
+    }
+}
+
+/// The pack's files are named after a feeling, with a number.
+fn drawn(name: &str, clock: f32) -> [(FaceWeight, f32); 3] {
+    let syllables = 0.35 + 0.3 * libm::sinf(15.0 * clock) + 0.15 * libm::sinf(23.0 * clock);
+    match name.trim_end_matches(|it: char| it.is_ascii_digit()) {
+        "neutral" => [(Smile, 0.0); 3],
+        "happy" | "smile" => [(Smile, 1.0), (Open, 0.25), (Blink, 0.12)],
+        "laugh" => [(Smile, 1.0), (Open, 0.8), (Blink, 0.4)],
+        "surprised" | "surprise" | "stunned" | "fear" => [(Brows, 1.0), (Open, 1.0), (Smile, -0.2)],
+        "talking" => [(Open, syllables.max(0.0)), (Smile, 0.2), (Brows, 0.2)],
+        "vocalize" => [(Open, 0.8), (Smile, 0.0), (Brows, 0.2)],
+        "sad" | "cry" => [(Smile, -0.8), (Frown, -0.7), (Blink, 0.3)],
+        "sleep" => [(Blink, 1.0), (Smile, 0.0), (Open, 0.1)],
+        _ => [(Frown, 1.0), (Blink, 0.25), (Smile, -0.25)],
+    }
+}

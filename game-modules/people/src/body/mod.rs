@@ -1,0 +1,120 @@
+//! Either body behind one face: its model, its solvers and its clips.
+
+mod face;
+mod motion;
+mod probe;
+mod procedural;
+mod settle;
+mod twist;
+
+pub(crate) use motion::Motion;
+pub(crate) use probe::{Probe, Skinner};
+pub(crate) use settle::move_whole;
+
+use crate::authored::{AuthoredBodies, Detail};
+use crate::{Appearance, Posture, Side};
+use bunraku::anim::ModelPose;
+use bunraku::anim::humanoid::{Bone, Humanoid};
+use bunraku::anim::ik::{Legs, Look, TwoBone};
+use bunraku::{math::Affine3A, prelude::*};
+use face::Face;
+use parking_lot::Mutex;
+use probe::Skin;
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+use twist::Twist;
+
+/// What draws a person.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Body {
+    /// Made by code, with no files.
+    #[default]
+    Procedural,
+    /// Anatomical, from the pack `makehuman`. Without that, it is the procedural one.
+    Authored,
+    /// The same, subdivided once.
+    AuthoredFine,
+    /// The same, subdivided twice.
+    AuthoredFinest,
+}
+
+pub(crate) type Design = (Appearance, Body);
+
+/// A built body, which all who look alike share.
+pub(crate) struct Fitted {
+    pub design: Design,
+    pub drawn: Body,
+    pub model: Arc<Model>,
+    pub hooks: Option<MaterialHooks>,
+    pub face: Face,
+    pub legs: Arc<Legs>,
+    pub arms: [TwoBone; 2],
+    pub look: Look,
+    /// The head, and the map from its space to one that faces +Z from between the eyes.
+    pub eyes: (usize, Affine3A),
+    pub twists: Vec<Twist>,
+    /// The points that may be lowest: of the feet, and of the whole body.
+    pub soles: Probe,
+    pub outline: Probe,
+    humanoid: Humanoid,
+    /// The length of its legs over that of the figure's.
+    scale: f32,
+    motions: Mutex<Vec<(Posture, Arc<Motion>)>>,
+}
+
+impl Fitted {
+    pub(crate) fn build(design: Design, pack: Option<&Arc<AuthoredBodies>>) -> Result<Self> {
+        let (appearance, body) = design;
+        let detail = match body {
+            Body::Procedural => None,
+            Body::Authored => Some(Detail::Base),
+            Body::AuthoredFine => Some(Detail::Fine),
+            Body::AuthoredFinest => Some(Detail::Finest),
+        };
+        let (drawn, model, hooks, face) = match pack.zip(detail) {
+            Some((pack, detail)) => {
+                let built = pack.build(&appearance, detail)?;
+                let (model, hooks) = (Arc::clone(built.model()), built.hooks());
+                (body, model, Some(hooks), Face::Authored(Arc::clone(pack), Box::new(built)))
+            }
+            None => {
+                let model = Arc::new(procedural::likeness(&appearance).model()?);
+                (Body::Procedural, model, None, Face::Drawn)
+            }
+        };
+
+        let skeleton = model.skeleton();
+        let (humanoid, rest) = (Humanoid::detect(skeleton), ModelPose::rest(skeleton));
+        let joint = |bone| joint_of(&humanoid, bone);
+        let arm = |side| {
+            let joints = [Bone::UpperArm(side), Bone::LowerArm(side), Bone::Hand(side)].map(joint);
+            TwoBone::new(skeleton, joints).map(|arm| arm.bending(skeleton, Vec3::NEG_Z))
+        };
+        let head = rest.joint(joint(Bone::Head));
+        let between_eyes = Vec3::from(head.translation) + Vec3::new(0.0, 0.045, 0.08);
+        let skin = Skin::of(&model, &humanoid);
+        Ok(Self {
+            design,
+            drawn,
+            hooks,
+            face,
+            legs: Arc::new(model.measure_soles(Legs::of_humanoid(skeleton, &humanoid)?)),
+            arms: [arm(Side::Left)?, arm(Side::Right)?],
+            look: Look::of_humanoid(skeleton, &humanoid)?,
+            eyes: (joint(Bone::Head), Affine3A::from_translation(-between_eyes) * head),
+            twists: Twist::all(skeleton, &humanoid),
+            soles: skin.soles(),
+            outline: skin.outline(),
+            scale: motion::leg_scale(skeleton)?,
+            humanoid,
+            motions: Mutex::default(),
+            model,
+        })
+    }
+}
+
+fn joint_of(humanoid: &Humanoid, bone: Bone) -> usize {
+    humanoid.joint(bone).expect("both bodies have a neck and every required bone")
+}
