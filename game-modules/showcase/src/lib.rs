@@ -3,9 +3,11 @@
 
 mod animation;
 mod army;
+mod beach;
 mod clips;
 mod effects;
 mod figure;
+mod person;
 mod skinning;
 mod stage;
 mod viewer;
@@ -20,8 +22,10 @@ pub fn scenes() -> Vec<Scene> {
         figure::scene(),
         animation::scene(),
         army::scene(),
+        beach::scene(),
         clips::scene(),
         effects::scene(),
+        person::scene(),
         skinning::scene(),
     ]
 }

@@ -51,8 +51,15 @@ pub(crate) fn add_backdrop(app: &mut App, pause: Button) -> Result<()> {
     app.context.settings.get_mut::<SkySettings>().haze_distance = 60.0;
     let shadows = app.context.settings.get_mut::<ShadowSettings>();
     (shadows.cascades, shadows.far) = (2, 30.0);
+    add_controls(app, pause)?;
+    app.on_start(spawn_floor);
+    Ok(())
+}
+
+/// The keys and the camera's settings, for a scene with a ground of its own.
+pub(crate) fn add_controls(app: &mut App, pause: Button) -> Result<()> {
     let keys = System::exclusive("pause and quit", move |game| pause_and_quit(game, pause));
-    app.add_settings::<CameraSettings>()?.add_system(Stage::Input, keys).on_start(spawn_floor);
+    app.add_settings::<CameraSettings>()?.add_system(Stage::Input, keys);
     Ok(())
 }
 

@@ -10,6 +10,7 @@ pub mod crowd;
 pub mod graph;
 mod grid;
 pub mod particles;
+pub mod people;
 pub mod pose;
 pub mod props;
 mod report;

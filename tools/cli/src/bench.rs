@@ -2,7 +2,7 @@
 
 use bunraku::{Error, Result};
 use bunraku_benchmarks::{
-    BenchError, Report, animator, characters, crowd, graph, particles, pose, props, zone,
+    BenchError, Report, animator, characters, crowd, graph, particles, people, pose, props, zone,
 };
 use bunraku_commands::{DeviceArgs, Outcome, print};
 
@@ -45,6 +45,13 @@ enum Benchmark {
         #[command(flatten)]
         device: DeviceArgs,
     },
+    /// Loads and draws the beach, with its 26 people
+    People {
+        #[command(flatten)]
+        options: people::Options,
+        #[command(flatten)]
+        device: DeviceArgs,
+    },
     /// Samples clips and solves the hierarchy, with no device
     Pose(pose::Options),
     /// Runs graphs, an action layer and foot IK for a crowd, with no device
@@ -69,6 +76,9 @@ impl Bench {
             }
             Benchmark::Props { options, device } => {
                 return device.with_device(|device| self.show(props::run(options, device)));
+            }
+            Benchmark::People { options, device } => {
+                return device.with_device(|device| self.show(people::run(options, device)));
             }
             Benchmark::Animator(options) => self.show(animator::run(options))?,
             Benchmark::Graph(options) => self.show(graph::run(options))?,

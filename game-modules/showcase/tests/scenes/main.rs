@@ -1,0 +1,4 @@
+//! The built-in scenes, played with no device.
+
+mod animation;
+mod beach;
