@@ -5,6 +5,7 @@ mod animation;
 mod army;
 mod beach;
 mod clips;
+mod courtyard;
 mod effects;
 mod figure;
 mod person;
@@ -24,6 +25,7 @@ pub fn scenes() -> Vec<Scene> {
         army::scene(),
         beach::scene(),
         clips::scene(),
+        courtyard::scene(),
         effects::scene(),
         person::scene(),
         skinning::scene(),

@@ -13,7 +13,7 @@ const JACKET_BLUENESS: f32 = 3.0;
 const SASH_REDNESS: f32 = 5.0;
 
 /// The figure's body and clips, with no props.
-pub(super) fn dyed(figure: &Model, jacket: Vec3, sash: Vec3) -> Result<Model> {
+pub(crate) fn dyed(figure: &Model, jacket: Vec3, sash: Vec3) -> Result<Model> {
     let mut builder = ModelBuilder::new(figure.name(), figure.skeleton().clone());
     let slots = figure.skin().slots().iter().filter(|slot| !slot.rigid);
     let joints: Vec<(usize, Affine3A)> = slots.map(|it| (it.joint, it.inverse_bind)).collect();

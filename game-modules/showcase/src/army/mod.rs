@@ -3,7 +3,7 @@
 mod banner;
 mod battle;
 mod cast;
-mod dye;
+pub(crate) mod dye;
 mod flight;
 mod formation;
 mod host;

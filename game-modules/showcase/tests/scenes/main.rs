@@ -2,3 +2,4 @@
 
 mod animation;
 mod beach;
+mod courtyard;
