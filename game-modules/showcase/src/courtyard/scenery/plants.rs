@@ -18,6 +18,11 @@ pub(in crate::courtyard) fn plants() -> Result<Model> {
         gardener.crown(vec3(x, 4.1, z));
         gardener.litter(vec3(x, 0.01, z));
     }
+    // What shows through the gate: two bushes on a meadow.
+    for at in [vec3(-2.4, 1.2, -21.0), vec3(2.0, 1.6, -26.0)] {
+        gardener.crown(at);
+    }
+    gardener.leaf(Vec3::NEG_Y * 0.05, Vec3::Y, 300.0, Vec3::Y, GRASS[1]);
     let corners = [(-10.9, -4.9), (-10.9, 8.9), (10.9, 8.9), (10.9, -8.9)];
     for &[from, to] in corners.map(|(x, z)| vec3(x, 0.0, z)).array_windows() {
         for _ in 0..40 {
