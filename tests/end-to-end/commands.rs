@@ -138,6 +138,7 @@ fn benchmarks_print_their_figures_as_json() {
         format!("crowd --model rig.gltf --count 40 --frames 3 --warmup 1 {SMALL}"),
         "pose --model rig.gltf --count 50 --frames 3".into(),
         "animator --action run --count 10 --frames 3".into(),
+        "props --count 10 --size 32x32 --frames 2".into(),
         "graph".into(),
     ] {
         let report = terminal.run(&format!("bench {benchmark} --json")).json();

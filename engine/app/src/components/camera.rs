@@ -110,8 +110,12 @@ impl OrbitCamera {
         (self, Camera::default(), Transform::IDENTITY)
     }
 
+    /// An arrow key that is bound to an action is left to that.
     fn steer(&mut self, input: &Input) {
-        let axis = |less, more| f32::from(input.is_held(more)) - f32::from(input.is_held(less));
+        let bindings = input.bindings();
+        let is_bound = |key| bindings.controls().any(|it| bindings.buttons(it).contains(&key));
+        let held = |key| f32::from(input.is_held(key) && !is_bound(key));
+        let axis = |less, more| held(more) - held(less);
         let mut turn = Vec2::new(axis(Button::Left, Button::Right), axis(Button::Down, Button::Up))
             * KEY_TURN
             * STEP;

@@ -9,7 +9,7 @@ use bunraku::{StateHasher, prelude::*};
 use bunraku_audio::{Mixer, Speaker};
 use bunraku_characters::Ragdoll;
 use bunraku_particles::{Emitter, ParticleEffect, ParticleLayer, Trail};
-use bunraku_physics::{Hit, Layers, Prop, Space};
+use bunraku_physics::{Hit, Layers, Prop, Ray, Space};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -28,6 +28,8 @@ pub(super) struct Fighter {
     wounds: f32,
     /// The step at which its last swing began.
     swung: Option<u64>,
+    /// The step of its last wound.
+    pub wounded: u64,
 }
 
 impl Fighter {
@@ -75,11 +77,16 @@ pub(super) fn land_blows(game: &mut Context) -> Result<()> {
     }
 
     let mut blows: Vec<(Hit, Vec3)> = Vec::new();
-    for (entity, fighter, place) in game.world.query_mut::<(Entity, &Fighter, &Transform)>() {
+    for (entity, fighter, place) in &mut game.world.query::<(Entity, &Fighter, &Transform)>() {
         if fighter.age(now) == Some(BLOW) {
             let along = |y, z| place.translation + place.rotation * vec3(0.0, y, z);
             let arc = Capsule::new(along(1.2, 0.5), along(0.8, ARM_AND_BLADE - 0.3), 0.4);
-            let mut hits = space.overlaps(arc, Layers::HIT_BOXES.with(Layers::PROPS).except(entity));
+            let mut hits =
+                space.overlaps(arc, Layers::HIT_BOXES.with(Layers::PROPS).except(entity));
+            let is_guard = |entity| game.world.satisfies::<&Guard>(entity);
+            let is_clear =
+                |to| space.cast(Ray::between(along(1.2, 0.0), to), Layers::LEVEL).is_none();
+            hits.retain(|hit| !(is_guard(entity) && is_guard(hit.entity)) && is_clear(hit.point));
             hits.dedup_by_key(|hit| hit.entity);
             blows.extend(hits.into_iter().map(|hit| (hit, place.rotation * vec3(0.0, 0.3, 1.0))));
         }
@@ -106,7 +113,7 @@ fn land(game: &mut Context, hit: &Hit, impulse: Vec3) -> Result<()> {
     match guard {
         Some(guard) => guard.stun(game.clocks.steps()),
         None if fighter.is_alive() => {
-            fighter.wounds += WOUND;
+            (fighter.wounds, fighter.wounded) = (fighter.wounds + WOUND, game.clocks.steps());
             director.hit();
             if !fighter.is_alive() {
                 let rig = Arc::new(body.model().ragdoll_rig().map_err(Error::other)?);

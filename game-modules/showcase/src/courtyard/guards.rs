@@ -2,12 +2,12 @@
 
 use super::cast::{Cast, give};
 use super::fight::{ARM_AND_BLADE, Fighter};
+use super::find;
 use super::hero::Hero;
 use super::scenery::{TERRACE_HEIGHT, props};
-use super::find;
 use bunraku::anim::{director::Director, humanoid::Side};
 use bunraku::math::vec3;
-use bunraku::prelude::*;
+use bunraku::{StateHasher, prelude::*};
 use bunraku_characters::{Controller, Limb, Reach, Target};
 use bunraku_figure::{Prop, Socket, WALK_SPEED};
 use bunraku_navigation::{Agent, Progress};
@@ -54,6 +54,10 @@ impl Guard {
         (self.mood, self.until) = (Mood::Stunned, now + STUN);
     }
 
+    pub(super) fn hash(&self, hasher: &mut StateHasher) {
+        hasher.integer(self.mood as u8).integer(self.until).integer(self.post as u64);
+    }
+
     fn next_post(&mut self) -> Vec3 {
         let round = ROUNDS[self.round % ROUNDS.len()];
         self.post = (self.post % round.len() + 1) % round.len();
@@ -75,7 +79,8 @@ pub(super) fn spawn(game: &mut Context, cast: &Cast) -> Result<()> {
         let body = ModelInstance::new(Arc::clone(&lantern)).without_shadow();
         game.world.spawn((place, Parent::new(entity), body));
         let beam = SpotLight::new(vec3(1.0, 0.75, 0.4), 40.0).with_cone(0.6 * BEAM, BEAM);
-        let aim = place.with_translation(LANTERN + Vec3::Z * 0.12).looking_at(Vec3::Z * 4.0, Vec3::Y);
+        let aim =
+            place.with_translation(LANTERN + Vec3::Z * 0.12).looking_at(Vec3::Z * 4.0, Vec3::Y);
         game.world.spawn((aim, Parent::new(entity), beam.with_range(1.5 * SIGHT[0])));
     }
     Ok(())

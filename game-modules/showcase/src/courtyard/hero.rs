@@ -20,6 +20,10 @@ pub(super) const START: Vec3 = vec3(-1.5, 0.0, 4.6);
 const CROUCH_SPEED: f32 = 2.0;
 /// Metres within which a corner of a route counts as reached.
 const CORNER: f32 = 0.25;
+/// The steps after which a blocked route is given up.
+const PATIENCE: u32 = 60;
+/// A hero who has leapt the wall and fallen this low starts again.
+const LOWEST: f32 = -1.0;
 /// In picture widths: a button that is dragged farther turns the camera, and makes no click.
 const LONGEST_CLICK: f32 = 0.01;
 
@@ -28,6 +32,8 @@ pub(super) struct Hero {
     pub is_out: bool,
     /// The corners that are left of the way to a click, last first.
     route: Vec<Vec3>,
+    /// The steps for which that way has been blocked.
+    stalled: u32,
     dragged: f32,
 }
 
@@ -77,7 +83,9 @@ pub(super) fn obey(game: &mut Context) -> Result<()> {
 
     let gap = |corner: &Vec3| (*corner - controller.position()).with_y(0.0);
     hero.route.pop_if(|corner| gap(corner).length() < CORNER);
-    if stick != Vec2::ZERO || !is_free {
+    let is_stalled = !hero.route.is_empty() && controller.velocity().length() < CROUCH_SPEED / 2.0;
+    hero.stalled = if is_stalled { hero.stalled.saturating_add(1) } else { 0 };
+    if stick != Vec2::ZERO || !is_free || hero.stalled > PATIENCE {
         hero.route.clear();
     }
     let way = match hero.route.last() {
@@ -85,6 +93,9 @@ pub(super) fn obey(game: &mut Context) -> Result<()> {
         None if is_free => turn(Vec3::Y, view) * vec3(stick.x, 0.0, -stick.y),
         None => Vec3::ZERO,
     };
+    if controller.position().y < LOWEST {
+        controller.teleport(START);
+    }
     controller.crouch(game.input.is_held("crouch"));
     controller.steer(way * if controller.is_crouched() { CROUCH_SPEED } else { RUN_SPEED });
     if is_free && game.input.was_pressed("jump") {

@@ -18,7 +18,8 @@ pub(super) fn show(game: &mut Context) -> Result<()> {
     let pouch = corner.row().gap(4.0);
     for (index, (_, color)) in GEMS.into_iter().enumerate() {
         let is_out_there = game.world.query::<&Gem>().iter().any(|gem| gem.index == index);
-        let (sign, color) = if is_out_there { ('◇', Color::WHITE) } else { ('◆', color.into()) };
+        let (sign, color) =
+            if is_out_there { ('◇', Color::WHITE) } else { ('◆', color.into()) };
         pouch.text(sign).text_size(34.0).color(color);
     }
 

@@ -52,9 +52,9 @@ pub(super) fn work(game: &mut Context) -> Result<()> {
             let height = place.translation.y + GATE_SPEED * STEP;
             place.translation.y = height.min(GATE_SHUT.y + GATE_RISE);
         }
-    }
-    if game.single::<Trigger>()?.entered().contains(&find::<Hero>(game)?) {
-        game.single_mut::<Hero>()?.is_out = true;
+        if game.single::<Trigger>()?.entered().contains(&find::<Hero>(game)?) {
+            game.single_mut::<Hero>()?.is_out = true;
+        }
     }
     Ok(())
 }

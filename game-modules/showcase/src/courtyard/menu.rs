@@ -8,6 +8,8 @@ use bunraku_audio::AudioSettings;
 use bunraku_ui::{Element, GameUi};
 
 const SLOT: &str = "courtyard";
+/// The steps for which a fall is shown before the menu.
+const FALL: u64 = 90;
 
 /// What a paused game shows.
 #[derive(Clone, Copy, Default)]
@@ -21,9 +23,10 @@ pub(super) enum Page {
 pub(super) fn run(game: &mut Context) -> Result<()> {
     tell_outcome(game);
     let hero = find::<Hero>(game)?;
-    let is_alive = game.world.get::<&Fighter>(hero).map_err(Error::other)?.is_alive();
+    let fighter = game.world.query_one_mut::<&Fighter>(hero).map_err(Error::other)?;
+    let has_fallen = !fighter.is_alive() && game.clocks.steps().abs_diff(fighter.wounded) > FALL;
     let (page, is_out) = (*game.single::<Page>()?, game.single::<Hero>()?.is_out);
-    if is_out || !is_alive {
+    if is_out || has_fallen {
         let menu = game.ui().menu(if is_out { "Away with the gems" } else { "Cut down" });
         if menu.button("Play again").clicked() {
             game.scenes.switch_to(super::scene());
@@ -94,7 +97,13 @@ fn options_page(game: &mut Context) -> Page {
     menu.slider("Render scale", &mut display.render_scale, 0.25..=1.0);
     menu.toggle("Fullscreen", &mut display.fullscreen);
     menu.toggle("Vertical sync", &mut display.vsync);
-    stay_on(Page::Options, &menu)
+    let next = stay_on(Page::Options, &menu);
+    if matches!(next, Page::Main)
+        && let Err(error) = game.save_settings()
+    {
+        game.ui().toast(error);
+    }
+    next
 }
 
 fn stay_on(page: Page, menu: &Element) -> Page {

@@ -29,7 +29,7 @@ pub(crate) fn scene() -> Scene {
         app.add_actions(hero::actions())?.on_start(spawn);
 
         app.save_component::<hero::Hero>("hero")?.hash_component("hero", hero::Hero::hash);
-        app.save_component::<guards::Guard>("guard")?;
+        app.save_component::<guards::Guard>("guard")?.hash_component("guards", guards::Guard::hash);
         app.save_component::<fight::Fighter>("fighter")?;
         app.hash_component("fighters", fight::Fighter::hash);
 

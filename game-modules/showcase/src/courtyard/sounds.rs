@@ -32,9 +32,12 @@ fn tone(time: f32, hertz: f32, ring: f32) -> f32 {
 
 pub(super) fn footfalls() -> Result<EventSounds> {
     let mut grit = noise(0.7);
-    let step = sound(0.15, |time| 0.5 * grit() * libm::expf(-45.0 * time) + 0.3 * tone(time, 90.0, 0.1))?;
+    let step =
+        sound(0.15, |time| 0.5 * grit() * libm::expf(-45.0 * time) + 0.3 * tone(time, 90.0, 0.1))?;
     let step = Speaker::once(&step).with_pitch_spread(0.12);
-    Ok(EventSounds::new().on(Moment::Footstep, step.clone().with_volume(0.5)).on(Moment::Land, step))
+    Ok(EventSounds::new()
+        .on(Moment::Footstep, step.clone().with_volume(0.5))
+        .on(Moment::Land, step))
 }
 
 pub(super) fn thud() -> Result<Sound> {

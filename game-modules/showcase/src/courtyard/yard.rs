@@ -83,7 +83,9 @@ fn spawn_torches(game: &mut Context) -> Result<()> {
     let fire = ParticleEffect::new(layers)?;
     for (at, yaw) in TORCHES {
         let torch = game.world.spawn((
-            Transform::from_translation(at).with_rotation(turn(Vec3::Y, yaw)).with_scale(Vec3::splat(1.3)),
+            Transform::from_translation(at)
+                .with_rotation(turn(Vec3::Y, yaw))
+                .with_scale(Vec3::splat(1.3)),
             ModelInstance::new(Arc::clone(&model)),
             Emitter::new(&fire).prewarmed(),
             Speaker::looping(&crackle),

@@ -27,19 +27,19 @@ fn the_script_wins_and_saving_and_loading_on_the_way_changes_nothing() {
     for app in [&mut straight, &mut broken] {
         app.set_input_script(InputScript::load(SCRIPT).unwrap());
     }
-    straight.advance_to_tick(LAST_TICK).unwrap();
-    assert!(named(&straight, "gem").is_empty() && hero(&straight).z < -10.6);
-
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("half-way.toml");
-    // While crates tumble, and while the hero runs along the gallery.
-    for tick in [215, 17 * 60] {
-        broken.advance_to_tick(tick).unwrap();
+    // While crates tumble, before the script's own save; and in the run along the gallery.
+    for (saved, compared) in [(215, 10 * 60), (17 * 60, LAST_TICK)] {
+        broken.advance_to_tick(saved).unwrap();
         broken.save(&file).unwrap();
+        broken.context.world.clear();
         broken.load(&file).unwrap();
+        straight.advance_to_tick(compared).unwrap();
+        broken.advance_to_tick(compared).unwrap();
+        assert_eq!(broken.state_hash(), straight.state_hash(), "saved at tick {saved}");
     }
-    broken.advance_to_tick(LAST_TICK).unwrap();
-    assert_eq!(broken.state_hash(), straight.state_hash());
+    assert!(named(&straight, "gem").is_empty() && hero(&straight).z < -10.6);
 }
 
 #[test]

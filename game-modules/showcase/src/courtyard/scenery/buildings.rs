@@ -50,7 +50,12 @@ fn walls(mason: &mut Mason) {
     }
     for (x, z) in [-3.0, 1.5, 6.0].into_iter().flat_map(|z| [(-10.9, z), (10.9, z)]) {
         mason.post(WALL, (x, z), 0.8, 0.0..3.6);
-        mason.turn(COPING, vec3(x, 3.6, z), 4, &[(0.0, 0.4), (0.0, 0.47), (0.12, 0.47), (0.6, 0.0)]);
+        mason.turn(
+            COPING,
+            vec3(x, 3.6, z),
+            4,
+            &[(0.0, 0.4), (0.0, 0.47), (0.12, 0.47), (0.6, 0.0)],
+        );
     }
 }
 

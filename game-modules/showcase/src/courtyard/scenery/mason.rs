@@ -84,7 +84,11 @@ impl Mason {
         self.build_with(name, |material| material)
     }
 
-    pub(super) fn build_with(self, name: &str, change: impl Fn(Material) -> Material) -> Result<Model> {
+    pub(super) fn build_with(
+        self,
+        name: &str,
+        change: impl Fn(Material) -> Material,
+    ) -> Result<Model> {
         let mut skeleton = SkeletonBuilder::new();
         skeleton.joint(name, None, Transform::IDENTITY);
         let mut model = ModelBuilder::new(name, skeleton.build()?);
@@ -93,7 +97,8 @@ impl Mason {
                 let open = openness(&self.blocks, mesh.positions[index], mesh.normals[index]);
                 *color *= Vec3::splat(open).extend(1.0);
             }
-            let (mesh, material) = (model.mesh(mesh.build()?), model.material(change(stuff.material())));
+            let (mesh, material) =
+                (model.mesh(mesh.build()?), model.material(change(stuff.material())));
             model.rigid_part(name, 0, mesh, material);
         }
         Ok(model.build()?)
@@ -104,7 +109,8 @@ impl Mason {
 fn openness(blocks: &[[Vec3; 2]], point: Vec3, normal: Vec3) -> f32 {
     let clearance = |reach: f32| {
         let probe = point + normal * reach;
-        let gaps = blocks.iter().map(|[low, high]| probe.distance_squared(probe.clamp(*low, *high)));
+        let gaps =
+            blocks.iter().map(|[low, high]| probe.distance_squared(probe.clamp(*low, *high)));
         gaps.fold(reach * reach, f32::min).sqrt() / reach
     };
     0.5 + 0.25 * (clearance(0.5) + clearance(1.4))

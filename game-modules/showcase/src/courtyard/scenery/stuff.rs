@@ -37,7 +37,8 @@ struct Bond {
 
 static MATERIALS: LazyLock<[Material; 4]> = LazyLock::new(|| {
     let colors = [vec3(0.5, 0.43, 0.33), vec3(0.33, 0.31, 0.29)];
-    let ashlar = Bond { rows: 6, pieces: 3, stagger: 0.5, bevel: 0.035, grain: 1, lap: 0.0, colors };
+    let ashlar =
+        Bond { rows: 6, pieces: 3, stagger: 0.5, bevel: 0.035, grain: 1, lap: 0.0, colors };
     let paving = [vec3(0.55, 0.46, 0.36), vec3(0.38, 0.34, 0.3)];
     let planks = [vec3(0.4, 0.22, 0.1), vec3(0.24, 0.125, 0.055)];
     let tiles = [vec3(0.42, 0.13, 0.06), vec3(0.24, 0.075, 0.05)];
