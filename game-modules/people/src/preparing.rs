@@ -85,7 +85,7 @@ fn load_pack(settings: &PeopleSettings) -> Result<Option<Arc<AuthoredBodies>>> {
     let given = (!settings.pack.is_empty()).then(|| PathBuf::from(&settings.pack));
     let Some(folder) = given.or_else(AuthoredBodies::installed) else {
         WARNING.call_once(|| {
-            log::warn!("people have the procedural body, as the pack of the authored one is missing; get it with `bunraku assets fetch makehuman`");
+            log::warn!("people have the procedural body, as the pack of the authored one is missing; set BUNRAKU_ASSETS to a folder that holds `makehuman`");
         });
         return Ok(None);
     };
