@@ -59,7 +59,7 @@ impl Walkers {
         let mut places: Vec<_> = self.agents.iter().map(|it| self.position(*it)).collect();
         let mut others = self.app.context.world.query::<&Transform>().with::<&Avoided>();
         places.extend(others.iter().map(|it| it.translation));
-        let slack = if self.has_controllers { 0.1 } else { 2e-3 };
+        let slack = if self.has_controllers { 0.15 } else { 2e-3 };
         for (index, (trail, before)) in self.trails.iter_mut().zip(before).enumerate() {
             let place = places[index];
             trail.push(place);
