@@ -1,0 +1,2 @@
+//! Volumetric fire for the Bunraku engine.
+#![forbid(unsafe_code)]

@@ -1,0 +1,2 @@
+//! Fetches and lists the asset packs of the Bunraku engine.
+#![forbid(unsafe_code)]
