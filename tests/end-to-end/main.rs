@@ -5,6 +5,7 @@
 #![forbid(unsafe_code)]
 
 mod app;
+mod assets;
 mod commands;
 mod crowd;
 mod effects;

@@ -28,6 +28,8 @@ enum Command {
     Pose(pose::Pose),
     /// Runs a benchmark
     Bench(bench::Bench),
+    /// Fetches or lists packs of models and clips
+    Assets(bunraku_packs::Assets),
     /// Checks this machine's devices, layers and features
     Doctor(doctor::Doctor),
 }
@@ -41,6 +43,7 @@ fn main() -> ExitCode {
         Command::Inspect(command) => command.run(),
         Command::Pose(command) => command.run(),
         Command::Bench(command) => command.run(),
+        Command::Assets(command) => command.run(),
         Command::Doctor(command) => command.run(),
     })
 }

@@ -9,6 +9,7 @@ const GEAR: &[Prop] = &[Prop::Sword, Prop::Shield, Prop::Spear, Prop::Helmet];
 /// KayKit's helmets are dark, so they take a brighter tint, and the banners are darker to match.
 const KNIGHT_BRIGHTNESS: f32 = 1.4;
 const SKELETON_BRIGHTNESS: f32 = 3.0;
+const FETCH: &str = "`bunraku assets fetch kaykit-adventurers kaykit-skeletons`";
 const KNIGHT: &str = "kaykit/adventurers/Knight.glb";
 const SKELETON: &str = "kaykit/skeletons/Skeleton_Warrior.glb";
 const BLADE: &str = "kaykit/skeletons/weapons/Skeleton_Blade.gltf";
@@ -81,10 +82,16 @@ impl Cast {
         let packs = pack_folder().unwrap_or_default();
         let has_packs =
             [KNIGHT, SKELETON, BLADE, BUCKLER].iter().all(|it| packs.join(it).is_file());
-        if self == Self::KayKit || (self == Self::Auto && has_packs) {
-            kaykit(&packs)
-        } else {
-            figures()
+        match (self, has_packs) {
+            (Self::Figure, _) => figures(),
+            (_, true) => kaykit(&packs),
+            (Self::Auto, false) => {
+                log::info!("the soldiers are built-in figures; {FETCH} gets knights and skeletons");
+                figures()
+            }
+            (Self::KayKit, false) => {
+                Err(Error::other(format!("{}: no KayKit packs; run {FETCH}", packs.display())))
+            }
         }
     }
 }

@@ -1,0 +1,35 @@
+//! `assets`, always with a mirror on disk.
+
+use crate::{
+    packs,
+    terminal::{Run, Terminal},
+};
+
+fn state(terminal: &Terminal, name: &str) -> String {
+    let packs = terminal.run("assets list --json").json();
+    let pack = packs.as_array().unwrap().iter().find(|pack| pack["name"] == name).unwrap();
+    pack["state"].as_str().unwrap().to_owned()
+}
+
+#[test]
+fn listing_and_refusals_write_nothing() {
+    let terminal = Terminal::new().with_variable("BUNRAKU_ASSETS", "packs");
+    assert_eq!(state(&terminal, "makehuman"), "missing");
+    assert!(terminal.run("assets list").succeeds().stdout.contains("CC-BY-4.0, by PixelMannen"));
+    terminal.run("assets fetch --from .").fails(2, &["makehuman", "--all"]);
+    terminal.run("assets fetch fox wolf --from .").fails(2, &["wolf", "makehuman"]);
+    terminal.run("assets fetch fox --from nowhere").fails(2, &["nowhere: no such folder"]);
+    assert!(terminal.files().is_empty());
+}
+
+#[test]
+fn a_fetched_pack_opens() {
+    let Some(mirror) = packs::pack_folder() else { return };
+    let terminal = Terminal::new().with_variable("BUNRAKU_ASSETS", "packs");
+    let run = Run::of(terminal.command("assets fetch fox --from").arg(mirror)).succeeds();
+    assert!(run.stderr.contains("fox: 0.2 MB of 0.2 MB") && run.stdout.contains("tomkranis"));
+    assert_eq!(state(&terminal, "fox"), "installed");
+    assert_eq!(state(&terminal, "makehuman"), "missing");
+    let report = terminal.run("inspect packs/gltf/Fox/glTF-Binary/Fox.glb").succeeds();
+    assert!(report.stdout.contains("Survey"));
+}
