@@ -94,6 +94,10 @@ impl Source {
 
 impl Web {
     fn new(mirror: Option<String>, is_local: bool, patience: Patience) -> Self {
+        #[allow(
+            deprecated,
+            reason = "the other provider builds slowly, and nothing here is secret"
+        )]
         let cryptography = Arc::new(rustls::crypto::ring::default_provider());
         let config = Agent::config_builder()
             .user_agent(concat!("bunraku/", env!("CARGO_PKG_VERSION")))
