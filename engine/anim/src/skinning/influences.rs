@@ -57,6 +57,14 @@ impl Influences {
         self.lists.len() > start
     }
 
+    /// Adds all the vertices of `other`, which is far quicker than pushing each again.
+    pub fn append(&mut self, other: &Self) {
+        let start = self.lists.len();
+        self.lists.extend_from_slice(&other.lists);
+        self.ends.extend(other.ends.iter().map(|end| start + end));
+        self.max_per_vertex = self.max_per_vertex.max(other.max_per_vertex);
+    }
+
     fn end_vertex(&mut self, start: usize) {
         self.ends.push(self.lists.len());
         self.max_per_vertex = self.max_per_vertex.max(self.lists.len() - start);

@@ -49,4 +49,8 @@ fn remapping_reorders_repeats_and_drops() {
     let lists: Vec<_> = (0..remapped.vertex_count()).map(|v| pairs(remapped.vertex(v))).collect();
     assert_eq!(lists, [[(3, 65535)], [(0, 65535)], [(3, 65535)]]);
     assert_eq!(remapped.max_per_vertex(), 1);
+
+    let mut joined = remapped;
+    joined.append(&influences);
+    assert_eq!(joined, influences.remapped(&[2, 0, 2, 0, 1, 2]));
 }

@@ -25,7 +25,7 @@ use crate::pose::set_lane;
 use crate::simd::{Lanes, Matrix, Quaternion, Row, Vector, WIDTH};
 use crate::skinning::palette::SlotBlock;
 use glam::{DVec4, Vec3, Vec4};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 /// A matrix and its dual quaternion move `p` to points under `6 distortion s |p|` apart, and the
 /// argument above swaps one for the other four times.
@@ -83,21 +83,28 @@ impl Neighbours {
     }
 
     pub(super) fn add(&mut self, positions: &[Vec3], slots: VertexSlots<'_>) {
-        let mut shared = BTreeMap::<_, Vec<_>>::new();
+        // By the leading slot, which has few others: a search of them is quicker than a map.
+        let mut shared = BTreeMap::<usize, Vec<(usize, Vec<_>)>>::new();
         for (vertex, &position) in positions.iter().enumerate() {
             let mut slots = slots.of(vertex);
             let Some((lead, lead_weight)) = slots.next() else { continue };
             let least = &mut self.least_lead[lead / WIDTH].0[lead % WIDTH];
             *least = least.min(lead_weight);
+            let others = shared.entry(lead).or_default();
             for (other, weight) in slots {
-                shared.entry((lead, other)).or_default().push((position, weight));
+                match others.iter_mut().find(|(known, _)| *known == other) {
+                    Some((_, vertices)) => vertices.push((position, weight)),
+                    None => others.push((other, vec![(position, weight)])),
+                }
             }
         }
-        for (&pair, vertices) in &shared {
-            self.seams.entry(pair).or_insert_with(|| Seam::amid(vertices)).include(vertices);
+        for (lead, others) in shared {
+            for (other, vertices) in &others {
+                let seam = self.seams.entry((lead, *other));
+                seam.or_insert_with(|| Seam::amid(vertices)).include(vertices);
+            }
+            self.pack(lead);
         }
-        let leads: BTreeSet<_> = shared.keys().map(|(lead, _)| *lead).collect();
-        leads.into_iter().for_each(|lead| self.pack(lead));
     }
 
     /// Copies one slot's seams into its lane of the layers.
