@@ -1,0 +1,156 @@
+//! From the world's sprites to the runs of one frame.
+
+use super::{
+    atlas::Atlas,
+    composite::Composer,
+    lens::Lens,
+    run::{Lay, QUADS_PER_RUN, Run},
+};
+use crate::{
+    Flight, Held, Sprite, SpritePlace, View,
+    play::place::{ahead, facing_along},
+};
+use bunraku::{
+    ecs::{Or, Without, World},
+    prelude::*,
+};
+
+/// A caster is kept while it is within this many times its size of the picture.
+const SHADOW_REACH: f32 = 8.0;
+
+/// A thing that is held.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Link {
+    /// Its holder's id.
+    pub(super) holder: u32,
+    pub(super) item: Entity,
+}
+
+/// What is kept from frame to frame, so that a steady one allocates nothing.
+#[derive(Default)]
+pub(super) struct Lists {
+    pub(super) atlas: Atlas,
+    pub(super) runs: Vec<Run>,
+    /// Sorted.
+    pub(super) links: Vec<Link>,
+    /// The flags of all runs together.
+    pub(super) flags: u8,
+    /// By entity id.
+    is_holder: Vec<bool>,
+}
+
+/// Where a unit stands in the picture.
+#[derive(Clone, Copy)]
+pub(super) struct Stand {
+    /// Relative to the camera.
+    pub(super) position: Vec3,
+    pub(super) facing: f32,
+}
+
+/// The instant that a frame shows.
+#[derive(Clone, Copy)]
+pub(super) struct Instant<'a> {
+    pub(super) world: &'a World,
+    pub(super) lens: &'a Lens,
+    /// Steps before the last one.
+    pub(super) lag: f32,
+}
+
+impl Lists {
+    pub(super) fn gather(&mut self, game: &Context, lens: &Lens) {
+        let world = &game.world;
+        let now = Instant { world, lens, lag: 1.0 - game.clocks.step_fraction() };
+        self.atlas.sweep();
+        self.runs.clear();
+        self.flags = 0;
+        self.link(world);
+
+        type Free<'a, P> = Without<(Entity, &'a Sprite, &'a P), Or<&'a Held, &'a Flight>>;
+        for (entity, sprite, place) in &mut world.query::<Free<'_, SpritePlace>>() {
+            self.add(now, entity, sprite, now.stand_at(place));
+        }
+        let mut transformed = world.query::<Free<'_, GlobalTransform>>().without::<&SpritePlace>();
+        for (entity, sprite, global) in &mut transformed {
+            self.add(now, entity, sprite, now.stand_by(global));
+        }
+        Composer { lists: self, now }.add_passing();
+    }
+
+    fn link(&mut self, world: &World) {
+        for link in self.links.drain(..) {
+            self.is_holder[link.holder as usize] = false;
+        }
+        for (item, held) in &mut world.query::<(Entity, &Held)>() {
+            if world.contains(held.holder) {
+                let holder = held.holder.id();
+                self.is_holder.resize(self.is_holder.len().max(holder as usize + 1), false);
+                self.is_holder[holder as usize] = true;
+                self.links.push(Link { holder, item });
+            }
+        }
+        self.links.sort_unstable();
+    }
+
+    #[inline(always)]
+    fn add(&mut self, now: Instant<'_>, entity: Entity, sprite: &Sprite, stand: Stand) {
+        let (lay, view) = now.lay(entity, sprite, stand);
+        let drawing = &sprite.set.art.drawings[sprite.beat().sides[view as usize].drawing as usize];
+        let holds = self.is_holder.get(entity.id() as usize) == Some(&true);
+        if holds || sprite.hidden_layers != 0 || drawing.quads.len() > QUADS_PER_RUN as usize {
+            return Composer { lists: self, now }.add(entity, sprite, view, lay, 0.0);
+        }
+        let is_seen = now.may_show(&lay, drawing.radius + lay.offset.y.abs());
+        if is_seen && !drawing.quads.is_empty() && lay.flags & Sprite::VISIBLE != 0 {
+            let run = Run::new(sprite, self.atlas.shelf(&sprite.set), drawing.quads.clone(), &lay);
+            self.runs.push(run.reaching(drawing.below + lay.offset.y));
+            self.flags |= lay.flags;
+        }
+    }
+}
+
+impl Instant<'_> {
+    #[inline]
+    fn stand_at(self, place: &SpritePlace) -> Stand {
+        let position = self.lens.relative(place.position) + place.way_back() * self.lag;
+        Stand { position, facing: place.facing }
+    }
+
+    fn stand_by(self, global: &GlobalTransform) -> Stand {
+        let facing = facing_along(global.affine().matrix3.z_axis.as_vec3());
+        Stand { position: self.lens.relative_precise(global.position()), facing }
+    }
+
+    pub(super) fn stand_of(self, entity: Entity) -> Option<Stand> {
+        let own = self.world.get::<&SpritePlace>(entity).ok().map(|place| self.stand_at(&place));
+        own.or_else(|| Some(self.stand_by(&*self.world.get::<&GlobalTransform>(entity).ok()?)))
+    }
+
+    /// How a unit that nobody holds is drawn.
+    #[inline(always)]
+    pub(super) fn lay(self, entity: Entity, sprite: &Sprite, stand: Stand) -> (Lay, View) {
+        let (beat, texel_size) = (sprite.beat(), sprite.texel_size());
+        let view = View::of(stand.facing, self.lens.azimuth);
+        let mut anchor = stand.position;
+        if beat.forward != 0.0 || !beat.air.is_empty() {
+            anchor += ahead(stand.facing) * (beat.forward * texel_size);
+            anchor.y += sprite.lift_at(1.0 - self.lag);
+        }
+        let lay = Lay {
+            anchor,
+            texel_size,
+            offset: Vec2::new(0.0, -beat.up),
+            degrees: 0.0,
+            is_mirrored: beat.sides[view as usize].is_mirrored,
+            flags: sprite.flags,
+            rank: entity.id() & 7,
+        };
+        (lay, view)
+    }
+
+    /// Whether a composite of this radius in texels, or its shadow, may be in the picture.
+    #[inline]
+    pub(super) fn may_show(self, lay: &Lay, radius: f32) -> bool {
+        let reach = if lay.flags & Sprite::CASTS != 0 { SHADOW_REACH } else { 1.0 };
+        self.lens.may_see(lay.anchor, (radius + 1.0) * lay.texel_size * reach)
+    }
+}

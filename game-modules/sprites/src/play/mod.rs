@@ -1,0 +1,42 @@
+//! Sprites in the world, from step to step. Nothing here depends on the frames.
+
+mod cursor;
+mod held;
+mod leap;
+mod pick;
+pub(crate) mod place;
+mod saved;
+mod sprite;
+
+pub use held::{Flight, Held};
+pub use leap::Leap;
+pub use pick::sprite_at;
+pub use place::SpritePlace;
+pub use sprite::{Condition, Sprite};
+
+use bunraku::prelude::*;
+use saved::SavedSprite;
+
+pub(crate) fn add_to(app: &mut App) -> Result<()> {
+    let advance = |game: &Context| {
+        game.world.query::<&mut Sprite>().iter().for_each(Sprite::advance);
+    };
+    let restore = |saved: SavedSprite, entity, game: &mut Context| {
+        saved.restore(&mut *game.world.get::<&mut Sprite>(entity).map_err(Error::other)?)
+    };
+    app.add_system_first(Stage::Gameplay, place::remember_system())
+        .add_system(Stage::Animate, System::new("advance sprites", advance).writes::<Sprite>())
+        .add_system(Stage::Move, leap::system())
+        .add_system(Stage::Move, held::flight_system())
+        .add_system(Stage::Follow, held::hold_system())
+        .hash_component("sprites", saved::hash)
+        .hash_component("sprites", |place: &SpritePlace, hasher| {
+            hasher.floats(place.position.to_array()).float(place.facing);
+        })
+        .save_component_as("sprite", SavedSprite::of, restore)?
+        .save_component::<SpritePlace>("sprite place")?
+        .save_component::<Held>("held sprite")?
+        .save_component::<Flight>("sprite flight")?
+        .save_component::<Leap>("sprite leap")?;
+    Ok(())
+}

@@ -1,0 +1,86 @@
+//! Where a sprite stands.
+
+use bunraku::{ecs::World, prelude::*};
+use serde::{Deserialize, Serialize};
+
+/// Where a [`Sprite`](crate::Sprite) stands and faces. It is drawn between its last two steps.
+///
+/// A `Transform` does the same for a unit that has a parent or that another module moves, but
+/// costs several times what the sprite itself does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct SpritePlace {
+    /// Of its anchor.
+    pub position: Vec3,
+    /// Radians from +Z toward +X.
+    pub facing: f32,
+    before: Vec3,
+}
+
+impl SpritePlace {
+    /// A place with this position and facing.
+    pub fn new(position: Vec3, facing: f32) -> Self {
+        Self { position, facing, before: position }
+    }
+
+    /// Moves it with a jump instead of a sweep.
+    pub fn teleport(&mut self, position: Vec3) {
+        *self = Self::new(position, self.facing);
+    }
+
+    /// Turns it toward a point, unless that is straight above or below.
+    pub fn face(&mut self, target: Vec3) {
+        let way = target - self.position;
+        if way.x != 0.0 || way.z != 0.0 {
+            self.facing = facing_along(way);
+        }
+    }
+
+    /// To where it was before the last step.
+    #[inline]
+    pub(crate) fn way_back(&self) -> Vec3 {
+        self.before - self.position
+    }
+
+    /// Of an entity with either kind of place, as the last step left it.
+    pub(crate) fn of(world: &World, entity: Entity) -> Option<Self> {
+        let own = world.get::<&Self>(entity).ok().map(|it| *it);
+        own.or_else(|| {
+            let transform = *world.get::<&Transform>(entity).ok()?;
+            Some(Self::new(transform.translation, facing_along(transform.rotation * Vec3::Z)))
+        })
+    }
+}
+
+pub(crate) fn facing_along(way: Vec3) -> f32 {
+    libm::atan2f(way.x, way.z)
+}
+
+pub(crate) fn ahead(facing: f32) -> Vec3 {
+    let (sine, cosine) = libm::sincosf(facing);
+    Vec3::new(sine, 0.0, cosine)
+}
+
+/// Moves an entity with either kind of place, and gives one to an entity that has none.
+pub(super) fn put(world: &mut World, entity: Entity, position: Vec3, facing: Option<f32>) {
+    match world.query_one_mut::<(Option<&mut SpritePlace>, Option<&mut Transform>)>(entity) {
+        Ok((Some(place), _)) => {
+            (place.position, place.facing) = (position, facing.unwrap_or(place.facing));
+        }
+        Ok((None, Some(transform))) => {
+            transform.translation = position;
+            if let Some((sine, cosine)) = facing.map(|it| libm::sincosf(it / 2.0)) {
+                transform.rotation = Quat::from_xyzw(0.0, sine, 0.0, cosine);
+            }
+        }
+        _ => drop(world.insert_one(entity, SpritePlace::new(position, facing.unwrap_or(0.0)))),
+    }
+}
+
+pub(super) fn remember_system() -> System {
+    let remember = |game: &Context| {
+        for place in &mut game.world.query::<&mut SpritePlace>() {
+            place.before = place.position;
+        }
+    };
+    System::new("remember places of sprites", remember).writes::<SpritePlace>()
+}

@@ -1,0 +1,328 @@
+//! The component that plays a set.
+
+use super::cursor::{Cursor, Phase, Progress, air_progress, parabola};
+use crate::set::{SpriteSet, View, find, score::Beat};
+use bunraku::{
+    Result,
+    math::{Vec2, Vec3},
+};
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+/// What has befallen a unit. While it is not [`Self::Normal`], the unit's action waits and a
+/// sequence of a fixed name shows, or `idle` in a set that has none of that name.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Condition {
+    /// It shows its action.
+    #[default]
+    Normal,
+    /// It shows `idle`.
+    Falling,
+    /// It shows `idle`.
+    Spawning,
+    /// It shows `hurt`. If that plays once, the condition ends with it.
+    Hurt,
+    /// It shows `kneel`.
+    Kneeling,
+    /// It shows `knocked_out`.
+    KnockedOut,
+}
+
+impl Condition {
+    fn sequence(self) -> &'static str {
+        match self {
+            Self::Normal | Self::Falling | Self::Spawning => "idle",
+            Self::Hurt => "hurt",
+            Self::Kneeling => "kneel",
+            Self::KnockedOut => "knocked_out",
+        }
+    }
+}
+
+/// Draws a [`SpriteSet`] and plays its sequences. It stands at its entity's
+/// [`SpritePlace`](crate::SpritePlace) or `Transform`, or is [`Held`](crate::Held).
+#[derive(Clone, Debug)]
+pub struct Sprite {
+    pub(crate) set: Arc<SpriteSet>,
+    pub(crate) hidden_layers: u64,
+    pub(crate) shown: Cursor,
+    /// The action, while a condition shows in its place.
+    pub(super) waiting: Cursor,
+    /// The beat that began in the last step.
+    pub(super) begun: u32,
+    pub(crate) scale: f32,
+    /// The tint, and then the flash.
+    pub(crate) tint: [u8; 4],
+    /// These two count from 1.
+    pub(crate) palette: u8,
+    pub(super) variant: u8,
+    pub(super) condition: Condition,
+    pub(crate) flags: u8,
+}
+
+impl Sprite {
+    /// These three are as `runs.glsl` reads them.
+    pub(crate) const LIT: u8 = 1;
+    pub(crate) const HAZY: u8 = 2;
+    pub(crate) const CASTS: u8 = 4;
+    pub(crate) const VISIBLE: u8 = 8;
+    const PAUSED: u8 = 16;
+    pub(super) const NO_BEAT: u32 = u32::MAX;
+
+    /// A lit unit with a shadow. It plays `idle`, or else the set's first sequence by name.
+    pub fn new(set: &Arc<SpriteSet>) -> Self {
+        let idle = Cursor::start(&set.score, set.score.action("idle").unwrap_or(0), 0);
+        Self {
+            set: Arc::clone(set),
+            hidden_layers: 0,
+            shown: idle,
+            waiting: idle,
+            begun: Self::NO_BEAT,
+            scale: 1.0,
+            tint: [u8::MAX, u8::MAX, u8::MAX, 0],
+            palette: 0,
+            variant: 0,
+            condition: Condition::Normal,
+            flags: Self::LIT | Self::HAZY | Self::CASTS | Self::VISIBLE,
+        }
+    }
+
+    /// As [`Self::play`].
+    pub fn playing(mut self, sequence: &str) -> Result<Self> {
+        self.play(sequence).map(|()| self)
+    }
+
+    /// As [`Self::set_palette`].
+    pub fn with_palette(mut self, palette: &str) -> Result<Self> {
+        self.set_palette(Some(palette)).map(|()| self)
+    }
+
+    /// Multiplies the size of its texels.
+    #[must_use]
+    pub fn with_scale(self, scale: f32) -> Self {
+        Self { scale: scale.max(0.0), ..self }
+    }
+
+    /// Shows the colours as they are drawn, whatever the light.
+    #[must_use]
+    pub fn unlit(self) -> Self {
+        Self { flags: self.flags & !Self::LIT, ..self }
+    }
+
+    /// Keeps it from fading into the sky with distance.
+    #[must_use]
+    pub fn without_haze(self) -> Self {
+        Self { flags: self.flags & !Self::HAZY, ..self }
+    }
+
+    /// Casts no shadow.
+    #[must_use]
+    pub fn without_shadow(self) -> Self {
+        Self { flags: self.flags & !Self::CASTS, ..self }
+    }
+
+    /// The set that it plays.
+    pub fn set(&self) -> &Arc<SpriteSet> {
+        &self.set
+    }
+
+    /// Makes a sequence its action, from the start.
+    pub fn play(&mut self, sequence: &str) -> Result<()> {
+        let action = find("sequence", sequence, &self.set.score.action_names)?;
+        *self.action_mut() = Cursor::start(&self.set.score, action, self.variant);
+        Ok(())
+    }
+
+    /// As [`Self::play`], unless that is its action already.
+    pub fn keep_playing(&mut self, sequence: &str) -> Result<()> {
+        if self.action() == sequence { Ok(()) } else { self.play(sequence) }
+    }
+
+    /// The sequence that it was told to play, or the one that has followed that.
+    pub fn action(&self) -> &str {
+        let score = &self.set.score;
+        &score.action_names[score.track_of(self.action_cursor().beat).action]
+    }
+
+    /// The ticks since its action last began.
+    pub fn tick(&self) -> u32 {
+        self.action_cursor().tick(&self.set.score)
+    }
+
+    /// Goes to a tick of its action, and raises no event on the way.
+    pub fn seek(&mut self, tick: u32) {
+        let score = &self.set.score;
+        let track = score.track_of(self.action_cursor().beat);
+        *self.action_mut() = Cursor::at(score, track, tick, Phase::Running);
+    }
+
+    /// Whether its action has played once and now holds its last step.
+    pub fn is_finished(&self) -> bool {
+        self.action_cursor().phase == Phase::Finished
+    }
+
+    /// Stops or resumes its time.
+    pub fn set_paused(&mut self, is_paused: bool) {
+        self.set_flag(Self::PAUSED, is_paused);
+    }
+
+    /// The events of the step that began in the last `Stage::Animate`.
+    pub fn events(&self) -> impl Iterator<Item = &str> {
+        let beat = self.set.score.beats.get(self.begun as usize);
+        beat.into_iter().flat_map(|beat| &beat.events).map(String::as_str)
+    }
+
+    /// Whether this is one of [`Self::events`].
+    pub fn raised(&self, event: &str) -> bool {
+        self.events().any(|it| it == event)
+    }
+
+    /// What has befallen it.
+    pub fn condition(&self) -> Condition {
+        self.condition
+    }
+
+    /// Overrides its action, or with [`Condition::Normal`] lets that go on from where it was.
+    /// Only [`Condition::Hurt`] starts anew when it is set again.
+    pub fn set_condition(&mut self, condition: Condition) {
+        if condition == self.condition && condition != Condition::Hurt {
+            return;
+        }
+        self.waiting = self.action_cursor();
+        self.condition = condition;
+        self.shown = self.waiting;
+        if condition != Condition::Normal {
+            let score = &self.set.score;
+            let action = score.action(condition.sequence()).or_else(|| score.action("idle"));
+            self.shown = Cursor::start(score, action.unwrap_or(0), self.variant);
+        }
+    }
+
+    /// Plays a variant of each sequence that has it, from the same tick on.
+    pub fn set_variant(&mut self, variant: Option<&str>) -> Result<()> {
+        let score = &self.set.score;
+        self.variant = numbered("variant", variant, &score.variant_names)?;
+        self.shown = self.shown.in_variant(score, self.variant);
+        self.waiting = self.waiting.in_variant(score, self.variant);
+        Ok(())
+    }
+
+    /// Swaps its colours, or with `None` shows those of the sheets.
+    pub fn set_palette(&mut self, palette: Option<&str>) -> Result<()> {
+        self.palette = numbered("palette", palette, &self.set.art.palette_names)?;
+        Ok(())
+    }
+
+    /// Shows or hides the pieces on a layer.
+    pub fn set_layer_visible(&mut self, layer: &str, is_visible: bool) -> Result<()> {
+        let bit = 1 << find("layer", layer, &self.set.art.layer_names)?;
+        self.hidden_layers =
+            if is_visible { self.hidden_layers & !bit } else { self.hidden_layers | bit };
+        Ok(())
+    }
+
+    /// Shows or hides it, with all that it holds. It plays on.
+    pub fn set_visible(&mut self, is_visible: bool) {
+        self.set_flag(Self::VISIBLE, is_visible);
+    }
+
+    /// Multiplies its linear colours, by 0 to 1.
+    pub fn set_tint(&mut self, tint: Vec3) {
+        self.tint[..3].copy_from_slice(&tint.to_array().map(as_byte));
+    }
+
+    /// Fades it to unlit white, from 0 to 1.
+    pub fn set_flash(&mut self, flash: f32) {
+        self.tint[3] = as_byte(flash);
+    }
+
+    /// The frame that it shows in a view, and whether that is mirrored.
+    pub fn frame(&self, view: View) -> (&str, bool) {
+        let side = self.beat().sides[view as usize];
+        (&self.set.art.frame_names[side.drawing as usize], side.is_mirrored)
+    }
+
+    /// The metres by which a [leap](crate::Sequence::leap) has it above its place.
+    pub fn lift(&self) -> f32 {
+        self.lift_at(1.0)
+    }
+
+    /// `fraction` of the way from the step before the last to the last.
+    pub(crate) fn lift_at(&self, fraction: f32) -> f32 {
+        let (score, air) = (&self.set.score, &self.beat().air);
+        if air.is_empty() {
+            return 0.0;
+        }
+        let stands_still = self.shown.phase != Phase::Running || self.flags & Self::PAUSED != 0;
+        let time = self.shown.tick(score) as f32 - if stands_still { 0.0 } else { 1.0 - fraction };
+        score.track_of(self.shown.beat).leap * parabola(air_progress(air, time))
+    }
+
+    /// Whether it has a texel at a point of a view: texels right of and below its anchor.
+    pub(super) fn covers(&self, view: View, at: Vec2) -> bool {
+        let (art, beat) = (&self.set.art, self.beat());
+        let side = beat.sides[view as usize];
+        let at = Vec2::new(if side.is_mirrored { -at.x } else { at.x }, at.y + beat.up);
+        let color = art.color_at(&art.drawings[side.drawing as usize], at, self.hidden_layers);
+        color.is_some() && self.flags & Self::VISIBLE != 0
+    }
+
+    #[inline]
+    pub(crate) fn beat(&self) -> &Beat {
+        &self.set.score.beats[self.shown.beat as usize]
+    }
+
+    /// Metres.
+    #[inline]
+    pub(crate) fn texel_size(&self) -> f32 {
+        self.set.metres_per_texel * self.scale
+    }
+
+    #[inline]
+    pub(super) fn advance(&mut self) {
+        self.begun = Self::NO_BEAT;
+        if self.flags & Self::PAUSED == 0 {
+            match self.shown.advance(&self.set.score) {
+                Progress::SameBeat => {}
+                Progress::NewBeat => self.begun = self.shown.beat,
+                Progress::End => self.go_on(),
+            }
+        }
+    }
+
+    /// Gives this tick to whatever follows the sequence that has ended.
+    #[cold]
+    fn go_on(&mut self) {
+        let score = &self.set.score;
+        if self.condition == Condition::Hurt {
+            self.set_condition(Condition::Normal);
+        } else if let Some(action) = score.track_of(self.shown.beat).then {
+            self.shown = Cursor::start(score, action, self.variant);
+        } else {
+            return;
+        }
+        self.advance();
+    }
+
+    pub(super) fn action_cursor(&self) -> Cursor {
+        if self.condition == Condition::Normal { self.shown } else { self.waiting }
+    }
+
+    fn action_mut(&mut self) -> &mut Cursor {
+        if self.condition == Condition::Normal { &mut self.shown } else { &mut self.waiting }
+    }
+
+    fn set_flag(&mut self, flag: u8, is_set: bool) {
+        self.flags = if is_set { self.flags | flag } else { self.flags & !flag };
+    }
+}
+
+/// Counts from 1, with 0 for none.
+fn numbered(kind: &str, name: Option<&str>, names: &[String]) -> Result<u8> {
+    name.map_or(Ok(0), |name| Ok(find(kind, name, names)? as u8 + 1))
+}
+
+fn as_byte(share: f32) -> u8 {
+    (share * 255.0 + 0.5) as u8
+}

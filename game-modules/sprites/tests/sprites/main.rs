@@ -1,0 +1,1 @@
+//! Sprites, on a device and without one.
