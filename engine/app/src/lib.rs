@@ -85,11 +85,11 @@ struct ShellManual;
 pub mod render {
     pub use crate::graphics::{RenderFeature, RenderSetup};
     pub use bunraku_render::{
-        COLOR_FORMAT, DEPTH_FORMAT, FrameTargets, MARK_FORMAT, MAX_POINT_LIGHTS, MAX_SPOT_LIGHTS,
-        Marks, MaterialHooks, MeshPass, MeshSettings, PartMaterial, PointLight, PostSettings,
-        Projection, RenderError, RenderPoint, SHADOW_FORMAT, ShadowFilter, ShadowSettings,
-        SkinningStage, SkyKind, SkySettings, SpotLight, SunSettings, ToneCurve, VertexBinding,
-        VertexTexture, Viewpoint,
+        COLOR_FORMAT, DEPTH_FORMAT, FrameTargets, GradeSettings, MARK_FORMAT, MAX_POINT_LIGHTS,
+        MAX_SPOT_LIGHTS, Marks, MaterialHooks, MeshPass, MeshSettings, PartMaterial, PointLight,
+        PostSettings, Projection, RenderError, RenderPoint, SHADOW_FORMAT, ShadowFilter,
+        ShadowSettings, SkinningStage, SkyKind, SkySettings, SpotLight, SunSettings, ToneCurve,
+        VertexBinding, VertexTexture, Viewpoint,
     };
 
     /// A vertex stage for `fullscreen` passes. It gives `layout(location = 0) in vec2 uv`.

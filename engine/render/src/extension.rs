@@ -1,5 +1,6 @@
 //! Where modules add passes of their own.
 
+use crate::Viewpoint;
 use bunraku_gpu::vk;
 use bunraku_graph::Image;
 
@@ -32,6 +33,8 @@ pub enum RenderPoint {
     Opaque,
     /// All that is opaque is drawn. The colour's alpha is 0 on what takes no decals, and else 1.
     Decals,
+    /// The decals are painted too, and nothing blended is drawn yet. Veil what is there.
+    Fog,
     /// The blended meshes are drawn too.
     Transparent,
     /// The lit picture is whole, before bloom and tone mapping.
@@ -52,6 +55,10 @@ pub struct FrameTargets {
     pub cascades: Vec<Image>,
     /// From [`RenderPoint::Opaque`] on, while some model has a mark.
     pub marks: Option<Marks>,
+    /// The camera. Positions in shaders are relative to it.
+    pub viewpoint: Viewpoint,
+    /// A feature that fills the background itself clears this at [`RenderPoint::Begin`].
+    pub draws_sky: bool,
 }
 
 /// The marked models alone, as the camera sees them with nothing else in the way.

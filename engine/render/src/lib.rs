@@ -27,7 +27,7 @@ pub use scene::{
     VertexTexture,
 };
 pub use settings::{
-    MeshSettings, PostSettings, RenderSettings, ShadowFilter, ShadowSettings, SkinningStage,
-    SkyKind, SkySettings, SunSettings, ToneCurve,
+    GradeSettings, MeshSettings, PostSettings, RenderSettings, ShadowFilter, ShadowSettings,
+    SkinningStage, SkyKind, SkySettings, SunSettings, ToneCurve,
 };
 pub use stats::SceneStats;

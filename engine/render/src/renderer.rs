@@ -123,6 +123,8 @@ impl Renderer {
             depth: graph.image("depth", ImageDesc::new(DEPTH_FORMAT, size)),
             cascades: (0..cascades.count as u32).map(|layer| shadow_map.layer(layer)).collect(),
             marks: None,
+            viewpoint: input.viewpoint,
+            draws_sky: true,
         };
         extend(RenderPoint::Begin, graph, &mut targets);
 
@@ -158,21 +160,18 @@ impl Renderer {
             meshes.draw_depth(graph, &mut targets);
             extend(RenderPoint::Depth, graph, &mut targets);
         }
-        meshes.draw_opaque(
-            graph,
-            &mut targets,
-            settings.meshes.depth_prepass,
-            &self.sky.background(&daylight),
-        );
+        let background = self.sky.background(&daylight, targets.draws_sky);
+        meshes.draw_opaque(graph, &mut targets, settings.meshes.depth_prepass, &background);
         targets.marks = meshes.draw_marks(graph, targets.depth);
         extend(RenderPoint::Opaque, graph, &mut targets);
         extend(RenderPoint::Decals, graph, &mut targets);
+        extend(RenderPoint::Fog, graph, &mut targets);
         meshes.draw_blended(graph, &mut targets);
         extend(RenderPoint::Transparent, graph, &mut targets);
         extend(RenderPoint::PostProcess, graph, &mut targets);
 
         let glow = self.bloom.spread(graph, targets.color, &settings.post);
-        self.display.finish(graph, targets.color, glow, &settings.post, size, output);
+        self.display.finish(graph, targets.color, glow, input, size, output);
         targets.color = *output;
         extend(RenderPoint::Overlay, graph, &mut targets);
         if targets.color.is_same_image(*output) {

@@ -16,6 +16,8 @@ pub struct RenderSettings {
     pub shadows: ShadowSettings,
     /// From radiance to the display.
     pub post: PostSettings,
+    /// The finished picture's mood.
+    pub grade: GradeSettings,
 }
 
 /// How meshes are skinned and drawn.
@@ -96,7 +98,7 @@ impl Default for SunSettings {
 pub struct SkySettings {
     /// The sky when `file` is empty.
     pub kind: SkyKind,
-    /// The radiance of a uniform sky.
+    /// The radiance of a uniform sky, or of the night's horizon.
     pub color: Vec3,
     /// An equirectangular `.hdr` image, or empty.
     pub file: String,
@@ -106,6 +108,8 @@ pub struct SkySettings {
     pub sun_from_file: bool,
     /// Multiplies the sky's radiance.
     pub intensity: f32,
+    /// Multiplies the light that it sheds on rough surfaces, and leaves its own look alone.
+    pub ambient: f32,
     /// The distance in metres at which things have faded 63% into the sky. 0 is clear air.
     pub haze_distance: f32,
 }
@@ -119,6 +123,7 @@ impl Default for SkySettings {
             rotation: 0.0,
             sun_from_file: true,
             intensity: 1.0,
+            ambient: 1.0,
             haze_distance: 0.0,
         }
     }
@@ -132,6 +137,8 @@ pub enum SkyKind {
     Daylight,
     /// One colour in every direction.
     Uniform,
+    /// Darkens from the horizon up, and glows around the sun's place, where the moon then stands.
+    Night,
 }
 
 /// The sun's shadows.
@@ -216,4 +223,38 @@ pub enum ToneCurve {
     Filmic,
     /// Clips at 1.
     Linear,
+}
+
+/// Colour grading, in the pass that maps tones. The defaults change nothing.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct GradeSettings {
+    /// Multiplies radiance before the tone curve, as a white balance does.
+    pub tint: Vec3,
+    /// The slope at the display's mid grey, from 0.5 to 1.5. Black and white stay as they are.
+    pub contrast: f32,
+    /// 0 is grey, and 1 the picture's own.
+    pub saturation: f32,
+    /// What black becomes, in sRGB.
+    pub shadows: Vec3,
+    /// What white becomes, in sRGB.
+    pub highlights: Vec3,
+    /// The share of light that the corners lose.
+    pub vignette: f32,
+    /// The most that film grain adds or takes, as a share of a pixel's sRGB value.
+    pub grain: f32,
+}
+
+impl Default for GradeSettings {
+    fn default() -> Self {
+        Self {
+            tint: Vec3::ONE,
+            contrast: 1.0,
+            saturation: 1.0,
+            shadows: Vec3::ZERO,
+            highlights: Vec3::ONE,
+            vignette: 0.0,
+            grain: 0.0,
+        }
+    }
 }

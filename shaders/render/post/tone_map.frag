@@ -1,5 +1,5 @@
 #version 460
-// Adds bloom, exposes, and maps radiance to the display's sRGB.
+// Adds bloom, exposes, maps radiance to the display's sRGB, and grades that.
 #include <bunraku/color.glsl>
 
 layout(location = 0) in vec2 uv;
@@ -9,9 +9,16 @@ layout(set = 1, binding = 0) uniform sampler2D radiance;
 layout(set = 1, binding = 1) uniform sampler2D bloom;
 
 layout(push_constant) uniform Constants {
-    float exposure;
+    vec3 exposure;
     float bloom_strength;
+    vec3 black;
     uint curve;
+    vec3 white;
+    float added_contrast;
+    float added_saturation;
+    float vignette;
+    float grain;
+    uint grain_seed;
 };
 
 const uint CURVE_NEUTRAL = 0;
@@ -36,13 +43,32 @@ vec3 filmic(vec3 color) {
     return raised / (raised + (1.0 / GREY - 1.0));
 }
 
+// From 1 in the middle of the picture, where it is flat, down to the corners.
+float light_through_lens() {
+    float out2 = 2.0 * dot(uv - 0.5, uv - 0.5);
+    return 1.0 - vignette * out2 * out2 * (3.0 - 2.0 * out2);
+}
+
+// From -1 to 1.
+float film_grain() {
+    uint bits = uint(gl_FragCoord.x) * 0x9e3779b1u + uint(gl_FragCoord.y) * 0x85ebca77u + grain_seed * 0xc2b2ae3du;
+    bits = (bits ^ (bits >> 15)) * 0x2c1b3c6du;
+    return float(int((bits ^ (bits >> 12)) * 0x297a2d39u)) / 2147483648.0;
+}
+
+vec3 graded(vec3 shown) {
+    shown = clamp(shown + added_saturation * (shown - luminance(shown)), 0.0, 1.0);
+    shown += (4.0 * added_contrast) * shown * (1.0 - shown) * (shown - 0.5);
+    return (black + (white - black) * shown) * (1.0 + grain * film_grain());
+}
+
 void main() {
     vec3 color = texelFetch(radiance, ivec2(gl_FragCoord.xy), 0).rgb;
     if (bloom_strength > 0.0) color += bloom_strength * textureLod(bloom, uv, 0.0).rgb;
-    color = clamp(color * exposure, 0.0, MAX_RADIANCE);
+    color = clamp(color * exposure * light_through_lens(), 0.0, MAX_RADIANCE);
     if (curve == CURVE_NEUTRAL) color = neutral(color);
     if (curve == CURVE_FILMIC) color = filmic(color);
     // Under half a step of noise hides banding and leaves exact values exact.
     float dither = (pixel_noise(gl_FragCoord.xy) - 0.5) * (0.9 / 255.0);
-    target = vec4(encode_srgb(min(color, 1.0)) + dither, 1.0);
+    target = vec4(graded(encode_srgb(min(color, 1.0))) + dither, 1.0);
 }

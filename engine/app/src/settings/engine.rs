@@ -3,8 +3,8 @@
 use super::{Field, Section, Settings};
 use crate::{DisplaySettings, InputSettings};
 use bunraku_render::{
-    MeshSettings, PostSettings, RenderSettings, ShadowFilter, ShadowSettings, SkinningStage,
-    SkyKind, SkySettings, SunSettings, ToneCurve,
+    GradeSettings, MeshSettings, PostSettings, RenderSettings, ShadowFilter, ShadowSettings,
+    SkinningStage, SkyKind, SkySettings, SunSettings, ToneCurve,
 };
 
 /// A little over a turn and a quarter turn, so that rounded values of those are in range.
@@ -13,7 +13,8 @@ const QUARTER_TURN: f32 = 1.58;
 
 impl Settings {
     pub(crate) fn of_engine() -> Self {
-        let RenderSettings { meshes, sun, sky, shadows, post, .. } = RenderSettings::default();
+        let RenderSettings { meshes, sun, sky, shadows, post, grade, .. } =
+            RenderSettings::default();
         Self {
             sections: vec![
                 Box::new(meshes),
@@ -21,6 +22,7 @@ impl Settings {
                 Box::new(sky),
                 Box::new(shadows),
                 Box::new(post),
+                Box::new(grade),
                 Box::new(DisplaySettings::default()),
                 Box::new(InputSettings::default()),
             ],
@@ -35,6 +37,7 @@ impl Settings {
         render.sky.clone_from(self.get());
         render.shadows.clone_from(self.get());
         render.post.clone_from(self.get());
+        render.grade.clone_from(self.get());
     }
 }
 
@@ -82,11 +85,15 @@ impl Section for SkySettings {
     const NAME: &str = "sky";
 
     fn fields(&mut self) -> Vec<Field<'_>> {
-        let kinds = &[("daylight", SkyKind::Daylight), ("uniform", SkyKind::Uniform)];
+        let kinds = &[
+            ("daylight", SkyKind::Daylight),
+            ("uniform", SkyKind::Uniform),
+            ("night", SkyKind::Night),
+        ];
         vec![
             Field::choice("kind", &mut self.kind, kinds).about("The sky when there is no file"),
             Field::vector("color", &mut self.color, 0.0..=10_000.0)
-                .about("The radiance of a uniform sky"),
+                .about("The radiance of a uniform sky, or of the night's horizon"),
             Field::text("file", &mut self.file).about("An equirectangular .hdr image"),
             Field::number("rotation", &mut self.rotation, -TURN..=TURN)
                 .unit("radians")
@@ -95,6 +102,8 @@ impl Section for SkySettings {
                 .about("Takes the sun from the image"),
             Field::number("intensity", &mut self.intensity, 0.0..=10_000.0)
                 .about("Multiplies the sky"),
+            Field::number("ambient", &mut self.ambient, 0.0..=100.0)
+                .about("Multiplies the sky's light on rough surfaces"),
             Field::number("haze_distance", &mut self.haze_distance, 0.0..=1e7)
                 .unit("m")
                 .about("Where things have faded 63% into the sky; 0 is clear air"),
@@ -150,6 +159,27 @@ impl Section for PostSettings {
             Field::choice("tone_curve", &mut self.tone_curve, curves)
                 .about("How highlights are compressed"),
             Field::toggle("anti_aliasing", &mut self.anti_aliasing).about("Smooths edges"),
+        ]
+    }
+}
+
+impl Section for GradeSettings {
+    const NAME: &str = "grade";
+
+    fn fields(&mut self) -> Vec<Field<'_>> {
+        vec![
+            Field::vector("tint", &mut self.tint, 0.0..=4.0)
+                .about("Multiplies radiance before the tone curve"),
+            Field::number("contrast", &mut self.contrast, 0.5..=1.5).about("The slope at mid grey"),
+            Field::number("saturation", &mut self.saturation, 0.0..=3.0).about("0 is grey"),
+            Field::vector("shadows", &mut self.shadows, 0.0..=1.0)
+                .about("What black becomes, in sRGB"),
+            Field::vector("highlights", &mut self.highlights, 0.0..=2.0)
+                .about("What white becomes, in sRGB"),
+            Field::number("vignette", &mut self.vignette, 0.0..=1.0)
+                .about("The share of light that the corners lose"),
+            Field::number("grain", &mut self.grain, 0.0..=1.0)
+                .about("The share of a pixel's value by which film grain moves it"),
         ]
     }
 }

@@ -1,16 +1,27 @@
-//! From radiance to the finished picture: tone mapping, anti-aliasing, then enlarging.
+//! From radiance to the finished picture: tone mapping and grading, anti-aliasing, then enlarging.
 
 use super::bloom::{Glow, texel};
-use crate::{PostSettings, RenderError, layout::shader_struct};
+use crate::{FrameInput, RenderError, RenderSettings, layout::shader_struct};
 use bunraku_gpu::{Blend, Device, ImageDesc, RasterDesc, RasterPipeline, vk};
 use bunraku_graph::{FrameGraph, Image};
 use bunraku_shaders::render::{ANTI_ALIAS_FRAG, FULLSCREEN_VERT, TONE_MAP_FRAG, UPSCALE_FRAG};
+use glam::Vec3;
+
+/// How often the grain changes in a second of game time.
+const GRAIN_RATE: f32 = 24.0;
 
 shader_struct! {
     struct ToneMapping as "Constants" in TONE_MAP_FRAG, tested by tone_mapping_matches {
-        exposure: f32,
+        exposure: Vec3,
         bloom_strength: f32,
+        black: Vec3,
         curve: u32,
+        white: Vec3,
+        added_contrast: f32,
+        added_saturation: f32,
+        vignette: f32,
+        grain: f32,
+        grain_seed: u32,
     }
 }
 
@@ -40,15 +51,15 @@ impl Display {
         graph: &mut FrameGraph,
         radiance: Image,
         glow: Option<Glow>,
-        settings: &PostSettings,
+        input: &FrameInput<'_>,
         size: [u32; 2],
         output: &mut Image,
     ) {
         if size == output.size() {
-            return self.develop(graph, radiance, glow, settings, output);
+            return self.develop(graph, radiance, glow, input, output);
         }
         let mut small = graph.image("scaled picture", ImageDesc::new(self.format, size));
-        self.develop(graph, radiance, glow, settings, &mut small);
+        self.develop(graph, radiance, glow, input, &mut small);
         graph.raster("upscale").read("picture", small).color(output).fullscreen(&self.upscale);
     }
 
@@ -57,14 +68,14 @@ impl Display {
         graph: &mut FrameGraph,
         radiance: Image,
         glow: Option<Glow>,
-        settings: &PostSettings,
+        input: &FrameInput<'_>,
         output: &mut Image,
     ) {
-        if !settings.anti_aliasing {
-            return self.tone_map(graph, radiance, glow, settings, output);
+        if !input.settings.post.anti_aliasing {
+            return self.tone_map(graph, radiance, glow, input, output);
         }
         let mut mapped = graph.image_like("tone mapped", *output);
-        self.tone_map(graph, radiance, glow, settings, &mut mapped);
+        self.tone_map(graph, radiance, glow, input, &mut mapped);
         graph
             .raster("anti-alias")
             .read("picture", mapped)
@@ -78,14 +89,22 @@ impl Display {
         graph: &mut FrameGraph,
         radiance: Image,
         glow: Option<Glow>,
-        settings: &PostSettings,
+        input: &FrameInput<'_>,
         target: &mut Image,
     ) {
         let glow = glow.unwrap_or(Glow { image: radiance, strength: 0.0 });
+        let RenderSettings { post, grade, .. } = input.settings;
         let constants = ToneMapping {
-            exposure: settings.exposure.exp2(),
+            exposure: grade.tint * post.exposure.exp2(),
             bloom_strength: glow.strength,
-            curve: settings.tone_curve as u32,
+            black: grade.shadows,
+            curve: post.tone_curve as u32,
+            white: grade.highlights,
+            added_contrast: grade.contrast - 1.0,
+            added_saturation: grade.saturation - 1.0,
+            vignette: grade.vignette,
+            grain: grade.grain,
+            grain_seed: (input.time * GRAIN_RATE) as u32,
         };
         graph
             .raster("tone map")

@@ -1,5 +1,6 @@
 //! A clear sky, shaped by eye rather than by scattering.
 
+use super::smoothstep;
 use glam::{Vec3, vec3};
 
 const DAY_ZENITH: Vec3 = vec3(0.15, 0.30, 0.58);
@@ -33,9 +34,4 @@ pub(super) fn radiance(toward: Vec3, sun: Vec3) -> Vec3 {
 
 fn air_color(sun: Vec3) -> Vec3 {
     (-OPTICAL_DEPTH / (sun.y.max(0.0) + 0.06)).exp()
-}
-
-fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
-    let t = ((value - from) / (to - from)).clamp(0.0, 1.0);
-    t * t * (3.0 - 2.0 * t)
 }

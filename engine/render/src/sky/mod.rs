@@ -2,6 +2,7 @@
 
 mod cube;
 mod daylight;
+mod night;
 mod panorama;
 
 use crate::{COLOR_FORMAT, DEPTH_FORMAT, RenderError, RenderSettings, SkyKind};
@@ -12,7 +13,7 @@ use bunraku_shaders::render::{FULLSCREEN_VERT, SKY_FRAG};
 use glam::Vec3;
 use panorama::{Panorama, Sun};
 
-/// The daylight sky is filtered again once the sun has moved this far, in radians.
+/// A sky that follows the sun is filtered again once the sun has moved this far, in radians.
 const SUN_TOLERANCE: f32 = 0.01;
 /// The drawn disc's radiance for each unit of sunlight. The true figure would flood the bloom.
 const DISC_BRIGHTNESS: f32 = 20.0;
@@ -33,6 +34,7 @@ pub(crate) struct Daylight {
 enum Source {
     Uniform(Vec3),
     Daylight { sun: Vec3 },
+    Night { moon: Vec3, horizon: Vec3 },
     File { path: String, rotation: f32, takes_sun: bool },
 }
 
@@ -51,7 +53,7 @@ pub(crate) struct Sky {
 
 /// Fills what no mesh covers.
 pub(crate) struct Background<'a> {
-    /// Absent for a uniform sky, which the clear draws.
+    /// Absent for a uniform sky, which the clear draws, and for one that a module draws.
     pipeline: Option<&'a RasterPipeline>,
     color: Vec3,
     disc_brightness: f32,
@@ -92,18 +94,19 @@ impl Sky {
         Ok(Daylight {
             sun_direction: sun.direction,
             sun_color: sun.irradiance,
-            harmonics: filtered.harmonics.map(|band| band * intensity),
+            harmonics: filtered.harmonics.map(|band| band * (intensity * settings.sky.ambient)),
             last_mip: filtered.map.desc().mip_count() - 1,
             map_scale: intensity,
         })
     }
 
-    pub(crate) fn background(&self, daylight: &Daylight) -> Background<'_> {
-        let has_disc =
-            matches!(self.filtered, Some(Filtered { source: Source::Daylight { .. }, .. }));
+    pub(crate) fn background(&self, daylight: &Daylight, is_drawn: bool) -> Background<'_> {
+        let source = self.filtered.as_ref().map(|it| &it.source);
+        let has_disc = matches!(source, Some(Source::Daylight { .. } | Source::Night { .. }));
+        let mean = self.filtered.as_ref().map_or(Vec3::ZERO, |it| it.harmonics[0]);
         Background {
-            pipeline: (daylight.last_mip > 0).then_some(&self.pipeline),
-            color: daylight.harmonics[0],
+            pipeline: (is_drawn && daylight.last_mip > 0).then_some(&self.pipeline),
+            color: mean * daylight.map_scale,
             disc_brightness: if has_disc { DISC_BRIGHTNESS } else { 0.0 },
         }
     }
@@ -134,6 +137,7 @@ impl Source {
             },
             SkyKind::Daylight => Self::Daylight { sun: settings.sun.direction() },
             SkyKind::Uniform => Self::Uniform(sky.color),
+            SkyKind::Night => Self::Night { moon: settings.sun.direction(), horizon: sky.color },
         }
     }
 
@@ -141,6 +145,9 @@ impl Source {
         match (self, Self::of(settings)) {
             (Self::Daylight { sun }, Self::Daylight { sun: now }) => {
                 sun.distance(now) < SUN_TOLERANCE
+            }
+            (Self::Night { moon, horizon }, Self::Night { moon: now, horizon: color }) => {
+                moon.distance(now) < SUN_TOLERANCE && *horizon == color
             }
             (_, now) => *self == now,
         }
@@ -163,6 +170,9 @@ impl Filtered {
             Source::Daylight { sun } => {
                 (Panorama::from_fn(256, |toward| daylight::radiance(toward, *sun)), false)
             }
+            Source::Night { moon, horizon } => {
+                (Panorama::from_fn(256, |toward| night::radiance(toward, *moon, *horizon)), false)
+            }
             Source::File { path, rotation, takes_sun } => {
                 (Panorama::from_image(&HdrImage::load(path)?, *rotation), *takes_sun)
             }
@@ -176,4 +186,9 @@ impl Filtered {
             sun,
         })
     }
+}
+
+fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
+    let t = ((value - from) / (to - from)).clamp(0.0, 1.0);
+    t * t * (3.0 - 2.0 * t)
 }
