@@ -3,7 +3,9 @@
 #![doc = include_str!("../../../docs/sprites.md")]
 #![forbid(unsafe_code)]
 
+pub mod builtin;
 mod draw;
+mod import;
 mod play;
 mod set;
 
@@ -14,6 +16,7 @@ mod shaders {
     include!(concat!(env!("OUT_DIR"), "/shaders.rs"));
 }
 
+pub use import::Aseprite;
 pub use play::{Condition, Flight, Held, Leap, Sprite, SpritePlace, sprite_at};
 pub use set::{
     Directions, Frame, Piece, Playback, Point, Sequence, SpriteSet, SpriteSetBuilder, Step, Tile,
