@@ -4,6 +4,7 @@ use bunraku::anim::{Influences, Skeleton, SkeletonBuilder, SkinningMethod, Trans
 use bunraku::assets::{AssetError, Material, Mesh, MeshData, Model, ModelBuilder};
 use bunraku::math::{Affine3A, Vec3};
 
+use crate::bake::Motion;
 use crate::geometry::{Geometry, geometry};
 use crate::motion;
 use crate::props::Prop;
@@ -30,23 +31,41 @@ pub fn model() -> Result<Model, AssetError> {
 /// # Errors
 /// Only if the engine's own checks refuse the generated data.
 pub fn model_with(props: &[Prop]) -> Result<Model, AssetError> {
-    let skeleton = skeleton();
-    let clips: Vec<_> = motion::all().map(|motion| motion.bake(&skeleton)).collect();
-    let mut builder = ModelBuilder::new(NAME, skeleton);
-    let first_slot = builder.skin(&inverse_binds());
-    let mesh = builder.mesh(mesh()?);
-    let material = builder.material(Material::colored(Vec3::ONE).with_roughness(0.68));
-    builder.skinned_part(NAME, Joint::Root.index(), first_slot, mesh, material);
-    for prop in Prop::ALL.iter().filter(|prop| props.contains(prop)) {
-        let (joint, place) = prop.socket().place();
-        let (mesh, material) = (builder.mesh(prop.mesh(place)?), builder.material(prop.material()));
-        builder.rigid_part(prop.name(), joint.index(), mesh, material);
+    Assembly::new(NAME, skinned(geometry())?, motion::all()).finish(props)
+}
+
+/// A body with its clips, to which more parts may be added.
+pub(crate) struct Assembly {
+    pub(crate) builder: ModelBuilder,
+    /// Of the skin, in which a joint's index is its slot.
+    pub(crate) first_slot: usize,
+}
+
+impl Assembly {
+    pub(crate) fn new(name: &str, body: Mesh, motions: impl Iterator<Item = Motion>) -> Self {
+        let skeleton = skeleton();
+        let mut builder = ModelBuilder::new(name, skeleton.clone());
+        let first_slot = builder.skin(&inverse_binds());
+        let mesh = builder.mesh(body);
+        let material = builder.material(Material::colored(Vec3::ONE).with_roughness(0.68));
+        builder.skinned_part(NAME, Joint::Root.index(), first_slot, mesh, material);
+        builder.skinning_method(SkinningMethod::DualQuaternion);
+        for motion in motions {
+            builder.clip(motion.bake(&skeleton));
+        }
+        Self { builder, first_slot }
     }
-    builder.skinning_method(SkinningMethod::DualQuaternion);
-    for clip in clips {
-        builder.clip(clip);
+
+    pub(crate) fn finish(self, props: &[Prop]) -> Result<Model, AssetError> {
+        let mut builder = self.builder;
+        for prop in Prop::ALL.iter().filter(|prop| props.contains(prop)) {
+            let (joint, place) = prop.socket().place();
+            let mesh = builder.mesh(prop.mesh(place)?);
+            let material = builder.material(prop.material());
+            builder.rigid_part(prop.name(), joint.index(), mesh, material);
+        }
+        builder.build()
     }
-    builder.build()
 }
 
 /// The figure's skeleton with no mesh, and loops to retarget: `idle`, `walk`, `run`, `crouch_idle`,
@@ -81,8 +100,7 @@ fn inverse_binds() -> Vec<(usize, Affine3A)> {
     Joint::all().into_iter().map(slot).collect()
 }
 
-fn mesh() -> Result<Mesh, AssetError> {
-    let Geometry { mesh, colors } = geometry();
+pub(crate) fn skinned(Geometry { mesh, colors }: Geometry) -> Result<Mesh, AssetError> {
     let field = WeightField::new();
     let mut influences = Influences::new();
     for &base in &mesh.bases {

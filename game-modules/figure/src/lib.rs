@@ -24,7 +24,8 @@
 //! | `weights` | Skin weights for any point of the bind pose. |
 //! | `sheet` | Reads the timed keys in `sheets/`, from which all clips but the first three are made. |
 //! | `motion` | Each clip as a function from phase to a pose, whose limbs are solved by IK. |
-//! | `props` | Weapons and a helmet, turned from the rings of `tube`. |
+//! | `props` | Weapons and a helmet, turned from the rings of `tube` or the grids of `patch`. |
+//! | `samurai` | Armour of laced plates, and a graph of the clips that go with it. |
 //! | `likeness` | Other people: one plain surface, dressed anew and reshaped. |
 //! | `mount` | A winged horse, made with the same tools. |
 
@@ -39,9 +40,11 @@ mod likeness;
 mod motion;
 mod mount;
 mod outfit;
+mod patch;
 mod props;
 mod rig;
 mod rotation;
+mod samurai;
 mod sculpt;
 mod sheet;
 mod surface;
@@ -51,7 +54,8 @@ mod weights;
 pub use assemble::{model, model_with, postures};
 pub use likeness::{Bottom, Eyewear, FaceWeight, Haircut, Headwear, Likeness, Top};
 pub use mount::{MOUNT_RUN_SPEED, MOUNT_WALK_SPEED, mount};
-pub use props::{Prop, Socket};
+pub use props::{KATANA_BLADE, Prop, Socket};
+pub use samurai::{SAMURAI_RUN_SPEED, samurai, samurai_graph, samurai_with};
 
 /// The speed along +Z, in metres per second, at which the planted feet of `walk` stand still.
 pub const WALK_SPEED: f32 = 1.35;

@@ -1,6 +1,6 @@
 //! The built-in figure's clips side by side, one group at a time.
 
-use crate::figure::turn;
+use crate::figure::{ARMOURY, turn};
 use crate::stage::{Backdrop, spawn_camera};
 use bunraku::prelude::*;
 use bunraku_figure::Prop::{self, Bow, Crossbow, Helmet, Shield, Spear, Sword};
@@ -144,10 +144,10 @@ fn place(index: usize, count: usize, columns: usize, spacing: Vec2) -> Transform
 }
 
 fn spawn_performers(game: &mut Context, routines: &[Routine]) -> Result<()> {
-    let figure = Arc::new(bunraku_figure::model_with(Prop::ALL)?);
+    let figure = Arc::new(bunraku_figure::model_with(ARMOURY)?);
     for (index, &(clips, props)) in routines.iter().enumerate() {
         let mut body = ModelInstance::new(Arc::clone(&figure));
-        for prop in Prop::ALL {
+        for prop in ARMOURY {
             body.set_visible(prop.name(), props.contains(prop))?;
         }
         game.world.spawn((

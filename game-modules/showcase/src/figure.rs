@@ -2,8 +2,12 @@
 
 use crate::stage::{Backdrop, spawn_camera};
 use bunraku::prelude::*;
-use bunraku_figure::{RUN_SPEED, WALK_SPEED};
+use bunraku_figure::{Prop, RUN_SPEED, WALK_SPEED};
 use std::sync::Arc;
+
+/// All that the figure's own clips carry.
+pub(crate) const ARMOURY: &[Prop] =
+    &[Prop::Sword, Prop::Shield, Prop::Spear, Prop::Bow, Prop::Crossbow, Prop::Helmet];
 
 /// The share of the physical lean into a curve that looks right on a body that does not bend.
 const LEAN_SHARE: f32 = 0.3;

@@ -23,6 +23,11 @@ pub(crate) fn plain_clay() -> Clay {
     with(leg::bare_leg(), head::bald_head())
 }
 
+/// The same with no topknot, to go under a helmet.
+pub(crate) fn helmeted_clay() -> Clay {
+    with(leg::leg(), head::bald_head())
+}
+
 fn with(leg: Clay, head: Clay) -> Clay {
     let body = Clay::new(Shape::Group(torso::torso()))
         .with(0.03, Shape::placed(Joint::Thigh(Left).bind(), leg))

@@ -37,6 +37,10 @@ pub(crate) fn postures() -> impl Iterator<Item = Motion> {
     [idle::idle(), walk::walk(), run::run()].into_iter().chain(keyed)
 }
 
+pub(crate) fn samurai() -> impl Iterator<Item = Motion> {
+    sheet::read(&[include_str!("../../sheets/samurai.toml")]).into_iter().map(keyed::motion)
+}
+
 impl Motion {
     /// A loop: phases 0 and 1 give the same pose.
     fn cycle(

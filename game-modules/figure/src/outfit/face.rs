@@ -11,7 +11,7 @@ const HAIR: Finish = Finish::new(0x2a2122, 0.0035);
 const HAIR_LOCK: Finish = Finish::new(0x312627, 0.006);
 const HAIR_TIE: Finish = Finish::new(0xcf3f27, 0.005);
 pub(crate) const INK: Finish = Finish::new(0x231d1f, 0.0);
-pub(super) const IRIS: Finish = Finish::new(0x35231c, 0.0);
+pub(crate) const IRIS: Finish = Finish::new(0x35231c, 0.0);
 const EYE_WHITE: Finish = Finish::new(0xe4dad0, 0.0);
 const MOUTH: Finish = Finish::new(0x7d4538, 0.0);
 

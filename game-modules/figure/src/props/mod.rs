@@ -1,5 +1,6 @@
 //! Things for the figure to hold and wear.
 
+mod katana;
 mod shapes;
 
 use bunraku::anim::Transform;
@@ -7,8 +8,11 @@ use bunraku::assets::{AssetError, Material, Mesh, MeshData, Model};
 use bunraku::math::{Vec3, vec3};
 
 use crate::assemble::transform;
+use crate::patch;
 use crate::rig::{Frame, GRIP, GRIP_SLANT, Joint, Side};
-use crate::rotation::pitch;
+use crate::rotation::{euler, pitch};
+
+pub use katana::KATANA_BLADE;
 
 /// A place on the figure for a prop.
 ///
@@ -23,6 +27,8 @@ pub enum Socket {
     LeftHand,
     /// The middle of the skull, with the figure's own axes.
     Head,
+    /// The left hip, where +Y points back along a scabbard and +Z is up.
+    Waist,
 }
 
 impl Socket {
@@ -32,6 +38,7 @@ impl Socket {
             Self::RightHand => "hand.r",
             Self::LeftHand => "hand.l",
             Self::Head => "head",
+            Self::Waist => "hips",
         }
     }
 
@@ -46,6 +53,10 @@ impl Socket {
             Self::RightHand => (Joint::Hand(Side::Right), Side::Right.frame(grip)),
             Self::LeftHand => (Joint::Hand(Side::Left), grip),
             Self::Head => (Joint::Head, Frame::at(vec3(0.0, 0.08, 0.003))),
+            Self::Waist => {
+                let back = euler(vec3(-106.0, -13.0, 0.0));
+                (Joint::Hips, Frame::at(vec3(0.15, 0.105, 0.24)).turned(back))
+            }
         }
     }
 }
@@ -66,12 +77,28 @@ pub enum Prop {
     Crossbow,
     /// A brimmed helmet with a plume.
     Helmet,
+    /// A curved sword with its edge toward +Z, whose grip has room for a second hand. Its steel is
+    /// within [`KATANA_BLADE`].
+    Katana,
+    /// The katana's scabbard. A katana on the same socket is sheathed.
+    Scabbard,
+    /// A foot soldier's lacquered, conical hat.
+    WarHat,
 }
 
 impl Prop {
     /// Every prop.
-    pub const ALL: &[Self] =
-        &[Self::Sword, Self::Shield, Self::Spear, Self::Bow, Self::Crossbow, Self::Helmet];
+    pub const ALL: &[Self] = &[
+        Self::Sword,
+        Self::Shield,
+        Self::Spear,
+        Self::Bow,
+        Self::Crossbow,
+        Self::Helmet,
+        Self::Katana,
+        Self::Scabbard,
+        Self::WarHat,
+    ];
 
     /// The name of its model, and of its part in [`model_with`](crate::model_with).
     pub fn name(self) -> &'static str {
@@ -82,15 +109,19 @@ impl Prop {
             Self::Bow => "bow",
             Self::Crossbow => "crossbow",
             Self::Helmet => "helmet",
+            Self::Katana => "katana",
+            Self::Scabbard => "scabbard",
+            Self::WarHat => "war_hat",
         }
     }
 
     /// Where the figure's clips expect it.
     pub fn socket(self) -> Socket {
         match self {
-            Self::Sword | Self::Spear | Self::Crossbow => Socket::RightHand,
+            Self::Sword | Self::Spear | Self::Crossbow | Self::Katana => Socket::RightHand,
             Self::Shield | Self::Bow => Socket::LeftHand,
-            Self::Helmet => Socket::Head,
+            Self::Helmet | Self::WarHat => Socket::Head,
+            Self::Scabbard => Socket::Waist,
         }
     }
 
@@ -111,17 +142,26 @@ impl Prop {
             Self::Bow => shapes::bow(&mut mesh),
             Self::Crossbow => shapes::crossbow(&mut mesh),
             Self::Helmet => shapes::helmet(&mut mesh),
+            Self::Katana => katana::katana(&mut mesh),
+            Self::Scabbard => katana::scabbard(&mut mesh),
+            Self::WarHat => shapes::war_hat(&mut mesh),
         }
-        mesh.positions.iter_mut().for_each(|point| *point = place.moved(*point).origin);
-        mesh.normals.iter_mut().for_each(|normal| *normal = place.rotation * *normal);
-        mesh.build()
+        placed(mesh, place)
     }
 
     pub(crate) fn material(self) -> Material {
         let (metallic, roughness) = match self {
             Self::Sword | Self::Helmet => (0.6, 0.42),
             Self::Shield | Self::Spear | Self::Bow | Self::Crossbow => (0.0, 0.55),
+            Self::Katana | Self::Scabbard | Self::WarHat => return patch::material(),
         };
         Material::colored(Vec3::ONE).with_metallic(metallic).with_roughness(roughness)
     }
+}
+
+/// Builds a mesh that was modelled in the frame `place`.
+pub(crate) fn placed(mut mesh: MeshData, place: Frame) -> Result<Mesh, AssetError> {
+    mesh.positions.iter_mut().for_each(|point| *point = place.moved(*point).origin);
+    mesh.normals.iter_mut().for_each(|normal| *normal = place.rotation * *normal);
+    mesh.build()
 }

@@ -3,6 +3,7 @@
 use bunraku::assets::MeshData;
 use bunraku::math::{Vec3, vec3};
 
+use crate::patch::{Paint, add_turned};
 use crate::rig::Frame;
 use crate::rotation::{pitch, roll};
 use crate::tube::{add_tube, bent, turned};
@@ -142,4 +143,18 @@ pub(super) fn helmet(mesh: &mut MeshData) {
         ([0.0, 0.06, -0.24], [0.0, 0.0], VERMILION),
     ];
     add_tube(mesh, 6, &bent(&plume));
+}
+
+pub(super) fn war_hat(mesh: &mut MeshData) {
+    let profile = [
+        (0.05, 0.08, Paint::BLACK),
+        (-0.004, 0.25, Paint::GOLD),
+        (0.004, 0.25, Paint::BLACK),
+        (0.04, 0.17, Paint::CRIMSON),
+        (0.054, 0.142, Paint::BLACK),
+        (0.125, 0.022, Paint::GOLD),
+        (0.145, 0.0, Paint::GOLD),
+    ];
+    let profile = profile.map(|(y, radius, paint)| ([y, radius, radius], paint));
+    add_turned(mesh, Frame::at(Vec3::Y * 0.005).turned(pitch(4.0)), 20, &profile);
 }

@@ -7,7 +7,7 @@ use bunraku::anim::humanoid::Bone;
 use bunraku::anim::ragdoll::RagdollRig;
 use bunraku::prelude::*;
 use bunraku_characters::{Character, Controller, FootIk, JointKey, LookAt, Target};
-use bunraku_figure::{Prop, SWIM_DEPTH};
+use bunraku_figure::SWIM_DEPTH;
 use std::sync::Arc;
 
 pub(super) struct Cast {
@@ -22,7 +22,7 @@ pub(super) struct Ragdolls(pub Arc<RagdollRig>);
 
 impl Cast {
     pub(super) fn new() -> Result<Self> {
-        let model = Arc::new(bunraku_figure::model_with(Prop::ALL)?);
+        let model = Arc::new(bunraku_figure::model_with(crate::figure::ARMOURY)?);
         Ok(Self {
             repertoire: Repertoire::probe(model.skeleton(), model.clips())?,
             foot_ik: FootIk::new(&model)?,

@@ -39,7 +39,7 @@ impl Order {
             Self::Jump => part::<Controller>(world, entity)?.jump(),
             Self::Hold(held) => {
                 let body = part::<ModelInstance>(world, entity)?;
-                for prop in Prop::ALL {
+                for prop in crate::figure::ARMOURY {
                     body.set_visible(prop.name(), held.contains(prop))?;
                 }
             }
