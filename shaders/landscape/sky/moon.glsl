@@ -1,0 +1,4 @@
+#include "clouds.glsl"
+
+// In the moon's radii.
+const float HALO_RADIUS = 4.0;
