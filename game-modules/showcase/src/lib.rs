@@ -8,6 +8,7 @@ mod clips;
 mod courtyard;
 mod effects;
 mod figure;
+mod landscape;
 mod person;
 mod skinning;
 mod stage;
@@ -27,6 +28,7 @@ pub fn scenes() -> Vec<Scene> {
         clips::scene(),
         courtyard::scene(),
         effects::scene(),
+        landscape::scene(),
         person::scene(),
         skinning::scene(),
     ]
