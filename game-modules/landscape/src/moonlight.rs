@@ -15,7 +15,7 @@ pub(crate) fn apply(settings: &mut Settings) {
 
     let sky = settings.get_mut::<SkySettings>();
     (sky.kind, sky.color) = (SkyKind::Night, vec3(0.045, 0.072, 0.12));
-    (sky.ambient, sky.haze_distance) = (4.0, 900.0);
+    (sky.ambient, sky.haze_distance) = (4.0, 1200.0);
 
     let shadows = settings.get_mut::<ShadowSettings>();
     (shadows.cascades, shadows.far) = (2, 45.0);

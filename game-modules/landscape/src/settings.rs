@@ -6,11 +6,12 @@ use bunraku::{math::vec3, prelude::*};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Quality {
-    /// Coarse rings and mist, few leaves, and matte shading under the sun and four point lights.
+    /// Coarse rings and mist, few leaves, and ground that the sun and four point lights light at
+    /// its vertices.
     Low,
-    /// Finer, and shaded as [`Self::Low`] is.
+    /// Finer, and under all of the engine's lights.
     Medium,
-    /// The finest, with the engine's full shading, and hills that cast shadows.
+    /// The finest, with hills that cast shadows.
     High,
     /// Low on a software driver, and otherwise high.
     Auto,
@@ -100,7 +101,7 @@ impl Default for NightSettings {
             moon_size: 0.075,
             moon_brightness: 2.2,
             moon_phase: 0.1,
-            clouds: 0.42,
+            clouds: 0.52,
         }
     }
 }
@@ -212,13 +213,13 @@ impl LeafSettings {
 impl Default for LeafSettings {
     fn default() -> Self {
         Self {
-            litter: 20.0,
+            litter: 28.0,
             drift: 350,
-            size: 0.11,
+            size: 0.125,
             color: vec3(0.62, 0.1, 0.04),
             grass: 40.0,
             grass_height: 0.6,
-            grass_color: vec3(0.42, 0.42, 0.3),
+            grass_color: vec3(0.3, 0.33, 0.22),
         }
     }
 }

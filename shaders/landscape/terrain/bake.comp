@@ -34,7 +34,7 @@ layout(push_constant) uniform Constants {
     float unit;
 };
 
-const float PLAINS = 0.35;
+const float PLAINS = 0.45;
 const float CREST_ROUNDING = 0.002;
 
 // A byte holds a gradient.

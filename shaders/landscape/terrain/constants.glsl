@@ -11,4 +11,6 @@ layout(push_constant) uniform Constants {
     uint view;
     float mip_bias;
     float moss;
+    // At one metre, for a perspective camera.
+    float texels_per_pixel;
 };

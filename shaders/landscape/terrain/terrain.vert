@@ -1,35 +1,16 @@
 #version 460
-#include <bunraku/sky.glsl>
-#include "block.glsl"
-#define VARYING out
-#include "varyings.glsl"
+#include "cover.glsl"
 
-// In blocks from the camera: past the farthest edge of a ring's hole, and within its nearest rim.
-const vec2 BLEND = vec2(3.5, 5.0);
-const vec3 MOSS = vec3(0.46, 0.74, 0.44);
-const vec3 ROCK = vec3(0.72, 0.80, 0.98);
-
-// Slope and tone turn into the next ring's toward the rim, so shading never jumps as a ring moves.
-vec3 blended(vec3 own, ivec2 texel, vec3 position) {
-    float blocks = max(abs(position.x), abs(position.z)) / (float(ring.z * block_cells) * unit);
-    float share = ring.w + 1 < ring_count ? smoothstep(BLEND.x, BLEND.y, blocks) : 0.0;
-    vec2 uv = (vec2(texels.zw) + 0.5 * vec2(texel) + 0.5) / vec2(textureSize(rings, 0).xy);
-    return mix(own, textureLod(rings, vec3(uv, float(ring.w + 1)), 0.0).yzw, share);
-}
+layout(location = 0) out vec4 position_slope_x;
+layout(location = 1) out vec4 tint_slope_z;
+layout(location = 2) out vec4 haze;
+layout(location = 3) out vec3 sky_light;
 
 void main() {
-    ivec2 texel = vertex_texel();
-    vec4 ground = texelFetch(rings, ivec3(texel, ring.w), 0);
-    vec3 position = vertex_position(texel, ground.x);
-    gl_Position = project(0, position);
-
-    ground.yzw = blended(ground.yzw, texel, position);
-    vec3 cover = mix(vec3(1.0 - 0.25 * ground.w), MOSS, moss * smoothstep(-0.1, 0.45, ground.w));
-    position_slope_x = vec4(position, ground.y);
-    tint_slope_z = vec4(tint * mix(cover, ROCK, smoothstep(0.45, 0.8, length(ground.yz))), ground.z);
-    sky_light = sky_diffuse(normal_of_slope(ground.yz));
-
-    float thickness = length(position) * frame.haze_density, clarity = exp(-thickness * thickness);
-    vec3 behind = textureLod(sky_map, -direction_to_camera(position + 1e-6), 0.0).rgb * frame.sky_intensity;
-    haze = vec4(behind * (1.0 - clarity), clarity);
+    Cover cover = vertex_cover();
+    gl_Position = project(0, cover.position);
+    position_slope_x = vec4(cover.position, cover.slope.x);
+    tint_slope_z = vec4(cover.tint, cover.slope.y);
+    haze = haze_at(cover.position);
+    sky_light = sky_diffuse(normal_of_slope(cover.slope));
 }

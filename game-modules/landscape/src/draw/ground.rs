@@ -1,7 +1,7 @@
 //! Draws the blocks of the rings, as instances of one grid.
 
 use super::{
-    both_shadings, in_scene, once,
+    in_scene, once,
     rings::{MAX_BLOCK_CELLS, Rings},
     upload_image, upload_words,
     view::{View, wrapped},
@@ -49,6 +49,7 @@ struct Constants {
     view: u32,
     mip_bias: f32,
     moss: f32,
+    texels_per_pixel: f32,
 }
 
 impl Constants {
@@ -67,6 +68,8 @@ impl Constants {
             view: 0,
             mip_bias: if view.is_software { SOFTWARE_MIP_BIAS } else { 0.0 },
             moss: settings.moss,
+            texels_per_pixel: 2.0 * view.camera.projection.half_height_at(1.0)
+                / (view.height * tile_size),
         }
     }
 }
@@ -98,7 +101,8 @@ impl Blocks {
 }
 
 pub(super) struct GroundPasses {
-    color: [RasterPipeline; 2],
+    full: RasterPipeline,
+    matte: RasterPipeline,
     shadow: RasterPipeline,
     indices: Option<gpu::Buffer>,
     maps: Option<(Arc<Maps>, [gpu::Image; 2])>,
@@ -112,14 +116,20 @@ impl GroundPasses {
             let desc = desc.cull(vk::CullModeFlags::BACK);
             desc.instance_stream(size_of::<Block>() as u32, &[(0, format, 0), (1, format, 16)])
         };
-        let color = in_scene(shaders::TERRAIN_VERT, shaders::TERRAIN_FRAG, Blend::Replace, true);
+        let color = |vertex, fragment| {
+            device.raster_pipeline(
+                "terrain",
+                &of_blocks(in_scene(vertex, fragment, Blend::Replace, true)),
+            )
+        };
         let shadow = of_blocks(RasterDesc::new(shaders::TERRAIN_SHADOW_VERT))
             // The slopes that face away from the light cast the same shadows, and none on the rest.
             .cull(vk::CullModeFlags::FRONT)
             .depth(SHADOW_FORMAT, vk::CompareOp::GREATER_OR_EQUAL, true)
             .depth_clamp();
         Ok(Self {
-            color: both_shadings(device, "terrain", &of_blocks(color))?,
+            full: color(shaders::TERRAIN_VERT, shaders::TERRAIN_FRAG)?,
+            matte: color(shaders::MATTE_VERT, shaders::MATTE_FRAG)?,
             shadow: device.raster_pipeline("terrain shadows", &shadow)?,
             indices: None,
             maps: None,
@@ -135,14 +145,22 @@ impl GroundPasses {
         rings: &Rings,
         lamps: Buffer,
     ) -> Result<()> {
-        let blocks = self.gather(graph, view, rings, |center, half| view.may_see(center, half))?;
-        let [colors, bumps] = self.maps(graph, view.land.maps(view.game))?;
+        let mut blocks =
+            self.gather(graph, view, rings, |center, half| view.may_see(center, half))?;
+        let maps = view.land.maps(view.game);
+        let [colors, bumps] = self.maps(graph, Arc::clone(&maps))?;
         let anisotropy = view.game.settings.get::<MeshSettings>().anisotropy;
         let sampler =
             SamplerDesc::LINEAR_REPEAT.anisotropy(if view.is_software { 1 } else { anisotropy });
         let pass = graph.raster("terrain").color(&mut targets.color).depth(&mut targets.depth);
-        let pass = pass.sample("color_map", colors, sampler).sample("bump_map", bumps, sampler);
-        blocks.draw(pass.offer("Lamps", lamps), &self.color[view.shading()], 0);
+        let pass = pass.sample("bump_map", bumps, sampler);
+        if view.is_fully_lit() {
+            blocks.draw(pass.sample("color_map", colors, sampler), &self.full, 0);
+        } else {
+            blocks.constants.tint *= maps.mean_color;
+            blocks.constants.texels_per_pixel *= maps.size[0] as f32;
+            blocks.draw(pass.read("Lamps", lamps), &self.matte, 0);
+        }
         Ok(())
     }
 
@@ -153,7 +171,7 @@ impl GroundPasses {
         view: &View<'_>,
         rings: &Rings,
     ) -> Result<()> {
-        if !view.detail.is_full || targets.cascades.is_empty() {
+        if !view.detail.casts_shadows || targets.cascades.is_empty() {
             return Ok(());
         }
         let reach = CASTER_REACH * view.game.settings.get::<ShadowSettings>().far;

@@ -1,8 +1,8 @@
-//! Fallen leaves, grass and leaves in the wind, in one draw. The shader places each by a hash of its
-//! tile, so nothing is stored.
+//! Fallen leaves, grass and leaves in the wind, in one dispatch and one draw. The shader places
+//! each by a hash of its tile, so nothing is kept from frame to frame.
 
 use super::{
-    both_shadings, in_scene, once,
+    in_scene, once,
     rings::Rings,
     upload_words,
     view::{View, wrapped},
@@ -10,37 +10,41 @@ use super::{
 use crate::{LandscapeSettings, LeafSettings, settings::within, shaders};
 use bunraku::{
     Random,
-    gpu::{self, Blend, Device, RasterPipeline, vk},
+    gpu::{self, Blend, ComputePipeline, Device, RasterPipeline, vk},
     graph::{Buffer, FrameGraph},
-    math::{DVec2, DVec3},
+    math::{DVec2, DVec3, vec3},
     prelude::*,
     render::FrameTargets,
 };
 use bytemuck::{Pod, Zeroable};
 
-/// These are as in `leaves.vert`.
-const TILE: f64 = 4.0;
+/// These are as in `grow.comp`.
+const TILE: f64 = 2.0;
 const DRIFT_SPAN: f64 = 24.0;
 const LITTER: u32 = 0;
 const GRASS: u32 = 1;
 const DRIFT: u32 = 2;
-/// Leaves in an instance. A software driver is slow to start each.
-const BATCH_LEAVES: u32 = 32;
+const BATCH_LEAVES: u32 = 8;
+const GROUP_BATCHES: usize = 8;
+/// Past this many, the farthest tiles stay bare.
+const MAX_LEAVES: u32 = 1 << 16;
+const VERTEX_BYTES: u32 = 16;
 const LEAF_INDICES: [u32; 12] = [0, 1, 2, 1, 3, 2, 2, 3, 4, 3, 5, 4];
 
-/// The inputs of `leaves.vert`.
+/// `Batch` of `grow.comp`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct Batch {
+    mapping: Vec4,
     corner: Vec2,
-    mapping: [f32; 4],
     total: f32,
-    first: f32,
+    first: u32,
     seed: u32,
     family: u32,
+    padding: Vec2,
 }
 
-/// `Constants` of `leaves.vert`.
+/// `Constants` of `grow.comp`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct Constants {
@@ -56,19 +60,24 @@ struct Constants {
 }
 
 pub(super) struct LeafPass {
-    pipelines: [RasterPipeline; 2],
+    /// With the lamps, and with all of the engine's lights.
+    grow: [ComputePipeline; 2],
+    draw: RasterPipeline,
     indices: Option<gpu::Buffer>,
     batches: Vec<Batch>,
 }
 
 impl LeafPass {
     pub(super) fn new(device: &Device) -> Result<Self> {
-        let (floats, words) = (vk::Format::R32G32B32A32_SFLOAT, vk::Format::R32G32_UINT);
-        let inputs = [(0, floats, 0), (1, floats, 16), (2, words, 32)];
-        let desc = in_scene(shaders::LEAVES_VERT, shaders::LEAVES_FRAG, Blend::Replace, true)
-            .instance_stream(size_of::<Batch>() as u32, &inputs);
-        let pipelines = both_shadings(device, "leaves", &desc)?;
-        Ok(Self { pipelines, indices: None, batches: Vec::new() })
+        let inputs = [(0, vk::Format::R32G32B32_SFLOAT, 0), (1, vk::Format::R32_UINT, 12)];
+        let desc = in_scene(shaders::LEAVES_VERT, shaders::LEAVES_FRAG, Blend::Replace, true);
+        let grow = |is_full| device.compute_pipeline(shaders::GROW_COMP, &[is_full]);
+        Ok(Self {
+            grow: [grow(0)?, grow(1)?],
+            draw: device.raster_pipeline("leaves", &desc.vertex_stream(VERTEX_BYTES, &inputs))?,
+            indices: None,
+            batches: Vec::new(),
+        })
     }
 
     pub(super) fn draw(
@@ -82,7 +91,7 @@ impl LeafPass {
         self.gather(view, rings);
         let indices = once(&mut self.indices, || {
             let of_leaf = |leaf: u32| LEAF_INDICES.map(|index| 6 * leaf + index);
-            upload_words(graph, "leaves", &(0..BATCH_LEAVES).flat_map(of_leaf).collect::<Vec<_>>())
+            upload_words(graph, "leaves", &(0..MAX_LEAVES).flat_map(of_leaf).collect::<Vec<_>>())
         })?;
         if self.batches.is_empty() {
             return Ok(());
@@ -98,19 +107,27 @@ impl LeafPass {
             camera_place: wrapped(view.place(), DRIFT_SPAN),
             wind: view.game.settings.get::<LandscapeSettings>().wind(),
             reach: view.detail.leaf_reach,
-            pixel_size: 2.0 * (half_height(1.0) - half_height(0.0))
-                / targets.depth.size()[1] as f32,
+            pixel_size: 2.0 * (half_height(1.0) - half_height(0.0)) / view.height,
         };
         let (rings, indices) = (rings.import(graph), graph.import_buffer("leaves", indices));
+        let count = BATCH_LEAVES * (self.batches.len() * LEAF_INDICES.len()) as u32;
+        self.batches.resize(self.batches.len().next_multiple_of(GROUP_BATCHES), Batch::zeroed());
         let batches = graph.upload("leaf batches", &self.batches);
+        let mut vertices = graph.buffer("leaf vertices", (6 * VERTEX_BYTES * MAX_LEAVES).into());
+        graph
+            .compute("grow leaves", &self.grow[usize::from(view.is_fully_lit())])
+            .read("rings", rings)
+            .read("batches", batches)
+            .offer("Lamps", lamps)
+            .write("vertices", &mut vertices)
+            .constants(constants)
+            .dispatch([(self.batches.len() / GROUP_BATCHES) as u32, 1, 1]);
         let pass = graph.raster("leaves").color(&mut targets.color).depth(&mut targets.depth);
-        let pass = pass.read("rings", rings).offer("Lamps", lamps).constants(constants);
-        pass.indices(indices).vertices(batches).commands(|commands| {
-            commands.pipeline(&self.pipelines[view.shading()]);
+        pass.indices(indices).vertices(vertices).commands(|commands| {
+            commands.pipeline(&self.draw);
             commands.index_buffer(indices);
-            commands.vertex_buffer(0, batches, 0);
-            let count = BATCH_LEAVES * LEAF_INDICES.len() as u32;
-            commands.draw_indexed(0..count, 0, 0..self.batches.len() as u32);
+            commands.vertex_buffer(0, vertices, 0);
+            commands.draw_indexed(0..count, 0, 0..1);
         });
         Ok(())
     }
@@ -118,8 +135,8 @@ impl LeafPass {
     fn gather(&mut self, view: &View<'_>, rings: &Rings) {
         let leaves = view.game.settings.get::<LeafSettings>();
         self.batches.clear();
-        let total = leaves.drift.min(LeafSettings::MAX_DRIFT) as f32;
-        let mapping = rings.floor_mapping(view.place()).into();
+        let total = leaves.drift.min(LeafSettings::MAX_DRIFT) as f32 * view.detail.share;
+        let mapping = rings.floor_mapping(view.place());
         self.add(Batch { mapping, total, family: DRIFT, ..Batch::zeroed() }, 1.0);
 
         let tiles = (f64::from(view.detail.leaf_reach[1]) / TILE).ceil() as i32;
@@ -129,6 +146,12 @@ impl LeafPass {
                 self.add_tile(view, rings, tile, leaves);
             }
         }
+        let room = (MAX_LEAVES / BATCH_LEAVES) as usize;
+        if self.batches.len() > room {
+            let distance = |batch: &Batch| (batch.corner + TILE as f32 / 2.0).length_squared();
+            self.batches.sort_unstable_by(|a, b| distance(a).total_cmp(&distance(b)));
+            self.batches.truncate(room);
+        }
     }
 
     fn add_tile(&mut self, view: &View<'_>, rings: &Rings, tile: DVec2, leaves: &LeafSettings) {
@@ -137,10 +160,11 @@ impl LeafPass {
         if kept_share(gap, view.detail.leaf_reach) == 0.0 {
             return;
         }
-        let height = view.land.relief.height(middle);
-        let center = view.relative(DVec3::new(middle.x, height.into(), middle.y));
-        // Wide enough for grass that leans out of it, and as tall as a slope of 45 degrees.
-        let bounds = Vec3::new(half, 1.5 * half, half) + 1.5 * leaves.grass_height;
+        let ground = view.land.relief.at(middle);
+        let center = view.relative(DVec3::new(middle.x, ground.x.into(), middle.y));
+        // With room for bumps, and for grass that leans out of it.
+        let rise = half * (0.25 + ground.y.abs() + ground.z.abs());
+        let bounds = Vec3::new(half, rise, half) + vec3(1.0, 1.4, 1.0) * leaves.grass_height;
         let Some(mapping) =
             rings.mapping(tile * TILE, TILE).filter(|_| view.may_see(center, bounds))
         else {
@@ -152,11 +176,11 @@ impl LeafPass {
         for (family, density) in [(LITTER, leaves.litter), (GRASS, leaves.grass)] {
             let batch = Batch {
                 corner: (tile * TILE - view.place()).as_vec2(),
-                mapping: mapping.into(),
+                mapping,
                 total: within(density, 0.0, LeafSettings::MAX_DENSITY) * (TILE * TILE) as f32,
-                first: 0.0,
                 seed: seeds.bits() as u32,
                 family,
+                ..Batch::zeroed()
             };
             self.add(batch, kept_share(gap, view.detail.leaf_reach));
         }
@@ -165,11 +189,11 @@ impl LeafPass {
     /// Adds enough batches for the first `share` of the leaves.
     fn add(&mut self, batch: Batch, share: f32) {
         let firsts = (0..(batch.total * share).ceil() as u32).step_by(BATCH_LEAVES as usize);
-        self.batches.extend(firsts.map(|first| Batch { first: first as f32, ..batch }));
+        self.batches.extend(firsts.map(|first| Batch { first, ..batch }));
     }
 }
 
-/// The share of leaves that show at a distance, as in `presence` of `leaves.vert`.
+/// The share of leaves that show at a distance, as in `presence` of `grow.comp`.
 fn kept_share(distance: f32, [full, reach]: [f32; 2]) -> f32 {
     (full / distance).powi(2).min(1.0) * within(3.0 - 3.0 * distance / reach, 0.0, 1.0)
 }

@@ -15,7 +15,7 @@ use crate::{
 };
 use bunraku::{
     Shader,
-    gpu::{self, Blend, Device, ImageDesc, RasterDesc, RasterPipeline, vk},
+    gpu::{self, Blend, ImageDesc, RasterDesc, vk},
     graph::FrameGraph,
     prelude::*,
     render::{COLOR_FORMAT, DEPTH_FORMAT, FrameTargets, RenderFeature, RenderPoint, RenderSetup},
@@ -91,12 +91,6 @@ impl RenderFeature for LandscapePasses {
 fn in_scene(vertex: Shader, fragment: Shader, blend: Blend, writes_depth: bool) -> RasterDesc {
     let desc = RasterDesc::new(vertex).fragment(fragment).color(COLOR_FORMAT, blend);
     desc.depth(DEPTH_FORMAT, vk::CompareOp::GREATER_OR_EQUAL, writes_depth)
-}
-
-/// With simple shading, and with the engine's own.
-fn both_shadings(device: &Device, name: &str, desc: &RasterDesc) -> Result<[RasterPipeline; 2]> {
-    let build = |is_full| device.raster_pipeline(name, &desc.clone().specialization(&[is_full]));
-    Ok([build(0)?, build(1)?])
 }
 
 fn once<T>(slot: &mut Option<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {

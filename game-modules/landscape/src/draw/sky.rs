@@ -82,7 +82,7 @@ impl SkyPass {
             star_brightness: night.star_brightness,
             moon_light: vec3(0.8 * aside, -0.6 * aside, ahead),
         };
-        let stars = night.stars.min(NightSettings::MAX_STARS) as f32 * view.detail.star_share;
+        let stars = night.stars.min(NightSettings::MAX_STARS) as f32 * view.detail.share;
         let draws =
             [(&self.backdrop, BACKDROP_VERTICES), (&self.stars, 3 * stars as u32), (&self.moon, 6)];
         let noise = graph.import_image("landscape noise", noise);

@@ -13,39 +13,44 @@ use bunraku::{
 pub(super) struct Detail {
     /// Along a side of one of a ring's blocks. It is even.
     pub(super) block_cells: i32,
-    /// The engine's own shading, and terrain that casts shadows.
-    pub(super) is_full: bool,
+    /// Whether the ground is lit for each vertex, by the sun and the lamps alone.
+    is_matte: bool,
+    pub(super) casts_shadows: bool,
     /// The mist is marched for one in this many pixels each way.
     pub(super) mist_shrink: u32,
     pub(super) mist_steps: u32,
     /// The metres within which no leaf is left out, and beyond which all are.
     pub(super) leaf_reach: [f32; 2],
-    pub(super) star_share: f32,
+    /// Of the stars and the drifting leaves.
+    pub(super) share: f32,
 }
 
 const LOW: Detail = Detail {
     block_cells: 4,
-    is_full: false,
+    is_matte: true,
+    casts_shadows: false,
     mist_shrink: 6,
     mist_steps: 4,
-    leaf_reach: [3.5, 16.0],
-    star_share: 0.3,
+    leaf_reach: [3.5, 13.0],
+    share: 0.3,
 };
 const MEDIUM: Detail = Detail {
     block_cells: 6,
-    is_full: false,
+    is_matte: false,
+    casts_shadows: false,
     mist_shrink: 4,
     mist_steps: 6,
     leaf_reach: [6.0, 24.0],
-    star_share: 0.6,
+    share: 0.6,
 };
 const HIGH: Detail = Detail {
     block_cells: 8,
-    is_full: true,
+    is_matte: false,
+    casts_shadows: true,
     mist_shrink: 3,
     mist_steps: 10,
     leaf_reach: [10.0, 36.0],
-    star_share: 1.0,
+    share: 1.0,
 };
 
 pub(super) struct View<'a> {
@@ -54,6 +59,8 @@ pub(super) struct View<'a> {
     pub(super) camera: Viewpoint,
     pub(super) detail: Detail,
     pub(super) is_software: bool,
+    /// The picture's height in pixels.
+    pub(super) height: f32,
     /// The picture's sides and the camera's own plane, facing inward.
     planes: [Vec4; 5],
 }
@@ -76,14 +83,14 @@ impl<'a> View<'a> {
         let clip_from_world = camera.clip_from_world(width as f32 / height as f32);
         let [x, y, _, w] = [0, 1, 2, 3].map(|row| clip_from_world.row(row));
         let planes = [w + x, w - x, w + y, w - y, camera.forward().extend(0.0)];
-        Self { game, land, camera, detail, is_software, planes }
+        Self { game, land, camera, detail, is_software, height: height as f32, planes }
     }
 
-    /// The index of a pipeline from `both_shadings`. Only the engine's own knows spot lights.
-    pub(super) fn shading(&self) -> usize {
+    /// Matte shading knows no spot lights, so one of those brings the full shading back.
+    pub(super) fn is_fully_lit(&self) -> bool {
         let has_spots =
             || self.game.world.query::<&SpotLight>().iter().any(|it| it.intensity > 0.0);
-        usize::from(self.detail.is_full || has_spots())
+        !self.detail.is_matte || has_spots()
     }
 
     /// The camera's X and Z.

@@ -1,6 +1,6 @@
 //! A tiling patch of ground that is painted in heights and colours.
 
-use super::{Maps, byte, color_texel};
+use super::{Maps, byte};
 use bunraku::math::{IVec2, Vec2, Vec3, ivec2};
 
 pub(super) const SIDE: usize = 512;
@@ -44,7 +44,7 @@ impl Canvas {
     }
 
     pub(super) fn into_maps(self) -> Maps {
-        let (colors, bumps) = (self.0.iter().zip(0..))
+        let texels: Vec<_> = (self.0.iter().zip(0..))
             .map(|(texel, number)| {
                 let place = ivec2(number % SIDE as i32, number / SIDE as i32);
                 let at = |x, y| self.0[index(place + ivec2(x, y))].height;
@@ -52,11 +52,11 @@ impl Canvas {
                 let normal = normal.normalize() * 0.5 + 0.5;
                 let around = (at(-4, -3) + at(3, -4) + at(4, 3) + at(-3, 4)) / 4.0;
                 let open = (1.0 + 0.3 * (texel.height - around)).clamp(0.35, 1.0);
-                let color = color_texel(texel.color * (0.5 + 0.5 * open), texel.roughness);
-                (color, [byte(normal.x), byte(normal.z), byte(open), 0])
+                let color = texel.color * (0.5 + 0.5 * open);
+                (color, texel.roughness, [normal.x, normal.z, open].map(byte))
             })
-            .unzip();
-        Maps { size: [SIDE as u32; 2], colors, bumps }
+            .collect();
+        Maps::new([SIDE as u32; 2], &texels)
     }
 }
 

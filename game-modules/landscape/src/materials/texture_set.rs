@@ -1,6 +1,6 @@
 //! Maps from a folder of images, which are told apart by their names.
 
-use super::{Maps, color_texel};
+use super::Maps;
 use bunraku::{assets::Image, prelude::*};
 use std::{
     path::{Path, PathBuf},
@@ -101,10 +101,9 @@ fn load(folder: &Path) -> Result<Maps> {
         // Down the image is +Z.
         let z = if is_flipped { y } else { u8::MAX - y };
         let roughness = f32::from(read(&roughness, [230; 3])[0]) / 255.0;
-        (color_texel(paint, roughness), [x, z, read(&occlusion, [255; 3])[0], 0])
+        (paint, roughness, [x, z, read(&occlusion, [255; 3])[0]])
     });
-    let (colors, bumps) = texels.unzip();
-    Ok(Maps { size, colors, bumps })
+    Ok(Maps::new(size, &texels.collect::<Vec<_>>()))
 }
 
 /// Those of `folder`, or of the one folder in it where an archive was unpacked into that.

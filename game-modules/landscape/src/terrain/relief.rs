@@ -23,14 +23,14 @@ const CREST_WAVES: Range<usize> = 1..4;
 const FIRST_HILL_WAVE: usize = 6;
 const MAX_WAVES: usize = FIRST_HILL_WAVE + MAX_OCTAVES as usize;
 /// In wavelengths of the hills, and with their weights.
-const RANGE_WIDTH: f32 = 15.0;
+const RANGE_WIDTH: f32 = 10.0;
 const CRESTS: [(f32, f32); 3] = [(7.0, 0.42), (3.3, 0.17), (1.5, 0.06)];
 /// In metres, and with their weights.
 const TONES: [(f32, f32); 2] = [(19.0, 0.55), (3.7, 0.45)];
 /// Not quite 2, so that the octaves' cells never line up.
 const LACUNARITY: f32 = 2.03;
 /// Where the ranges' noise is below minus this, there are none.
-const PLAINS: f32 = 0.35;
+const PLAINS: f32 = 0.45;
 const CREST_ROUNDING: f32 = 0.002;
 
 /// One octave: how the table lies on the world. As `Wave` of `bake.comp`.
@@ -109,7 +109,8 @@ impl Relief {
         hills + range.weight * (change(range).min(1.5) + 2.0 * sum(&self.waves[CREST_WAVES]))
     }
 
-    fn at(&self, place: DVec2) -> Vec3 {
+    /// The height and its slopes.
+    pub(crate) fn at(&self, place: DVec2) -> Vec3 {
         if self.shape.amplitude == 0.0 {
             return Vec3::ZERO;
         }

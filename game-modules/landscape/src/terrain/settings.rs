@@ -58,7 +58,7 @@ impl Default for TerrainSettings {
             gain: 0.42,
             ridge: 0.0,
             mountains: 40.0,
-            seed: 0,
+            seed: 42,
             spacing: 0.5,
             distance: 2000.0,
             material: GroundMaterial::Soil,

@@ -10,7 +10,7 @@ use std::sync::Arc;
 const GATE: Vec3 = vec3(3.4, 0.0, -17.0);
 /// From the gate's middle to each post.
 const GATE_REACH: f32 = 1.9;
-const LANTERNS: [Vec3; 3] = [vec3(-2.3, 0.0, -2.2), vec3(6.3, 0.0, -13.5), vec3(-0.4, 0.0, -14.5)];
+const LANTERNS: [Vec3; 3] = [vec3(-2.3, 0.0, -2.2), vec3(6.3, 0.0, -13.5), vec3(-3.2, 0.0, -19.0)];
 /// Each one's place, turn and size.
 const MAPLES: [(Vec3, f32, f32); 3] = [
     (vec3(-6.6, 0.0, -6.0), 0.3, 1.05),

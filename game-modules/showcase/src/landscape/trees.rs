@@ -6,7 +6,7 @@ use std::f32::consts::TAU;
 const BARK: Vec3 = vec3(0.09, 0.07, 0.06);
 const LEAVES: [Vec3; 2] = [vec3(0.55, 0.05, 0.025), vec3(0.75, 0.2, 0.04)];
 const FORKS: u32 = 4;
-const LEAVES_ON_A_TWIG: u32 = 44;
+const LEAVES_ON_A_TWIG: u32 = 56;
 
 /// Adds a closed shape with flat sides through `rings`, each a middle and a radius. They all lie
 /// square to the line from the first to the last.
@@ -77,8 +77,8 @@ impl Maple {
 
     fn leaf(&mut self, twig: Vec3) {
         let at = twig + self.scatter().clamp_length_max(1.0) * vec3(0.8, 0.28, 0.8);
-        let along = self.scatter().normalize_or(Vec3::X) * 0.17;
-        let across = along.cross(self.scatter()).normalize_or(Vec3::Z) * 0.1;
+        let along = self.scatter().normalize_or(Vec3::X) * 0.14;
+        let across = along.cross(self.scatter()).normalize_or(Vec3::Z) * 0.075;
         let color = LEAVES[0].lerp(LEAVES[1], self.random.between(0.0..1.0));
         // Both sides are lit alike, as if the light came through.
         let normal = (self.scatter() + Vec3::Y * 0.5).normalize_or(Vec3::Y);
