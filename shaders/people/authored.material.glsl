@@ -13,12 +13,16 @@
 
 Slopes slopes;
 
+bool is_hair(uint finish) {
+    return ALPHA_MASK || (ALPHA_BLEND && (finish == HAIR || finish == LOCK));
+}
+
 void change_surface(inout Surface surface, Fragment fragment) {
     slopes = slopes_at(fragment);
     uint finish = uint(second_uv.x);
     surface.roughness = fract(second_uv.x);
-    if (ALPHA_MASK) {
-        hair_surface(surface, fragment, slopes);
+    if (is_hair(finish)) {
+        hair_surface(surface, fragment, slopes, finish);
     } else if (ALPHA_BLEND) {
         if (finish == BROW) surface.alpha = brow_coverage(surface.alpha / SHEER, fragment, slopes);
         if (finish == LASH) surface.alpha = lash_coverage(surface.alpha / SHEER, fragment, slopes);
@@ -34,7 +38,7 @@ void change_surface(inout Surface surface, Fragment fragment) {
 
 void change_color(inout vec3 color, Surface surface, Fragment fragment) {
     uint finish = uint(second_uv.x);
-    if (ALPHA_MASK) {
+    if (is_hair(finish)) {
         color += sheen(surface, fragment, slopes);
     } else if (ALPHA_BLEND) {
         // Glass reflects as much however little it hides.

@@ -1,7 +1,7 @@
 // What a fragment of an authored body is made of, and the noise that varies it.
 
 // As `Finish` in paint.rs. The second U holds the finish, plus the roughness as its fraction.
-const uint SKIN = 0, KNIT = 1, SWIM = 2, WOVEN = 3, EYE = 4, SMOOTH = 5, HAIR = 6, BROW = 7, LASH = 8, LENS = 9;
+const uint SKIN = 0, KNIT = 1, SWIM = 2, WOVEN = 3, EYE = 4, SMOOTH = 5, HAIR = 6, BROW = 7, LASH = 8, LENS = 9, LOCK = 10;
 
 float hash(vec3 cell) {
     uvec3 bits = uvec3(ivec3(cell)) * uvec3(1597334673u, 3812015801u, 2798796415u);

@@ -1,19 +1,40 @@
 // Hair, brows and lashes. Strands run along V.
 
-// Undoes the mean of the picture of strands.
-const float STRANDS_GAIN = 2.0;
-// As in features.rs.
-const float SHEER = 0.4;
+// As in paint.rs and hair.rs.
+const float SHEER = 0.4, FULL = 1.3;
+// A lock's width, in the shell's units of U.
+const float LOCK_WIDTH = 0.2;
 
-void hair_surface(inout Surface surface, Fragment fragment, Slopes slopes) {
+// Bundles, thin bundles and single strands, each from -1 to 1, and how far each shows.
+vec3 strands_at(vec2 uv, float footprint, out vec3 shown) {
+    const vec3 ACROSS = vec3(17.0, 53.0, 150.0), ALONG = vec3(0.7, 1.1, 1.7);
+    vec3 strands;
+    for (int size = 0; size < 3; size++) {
+        shown[size] = resolved(ACROSS[size], footprint);
+        strands[size] = shown[size] > 0.0 ? noise(vec3(uv * vec2(ACROSS[size], ALONG[size]), size)) : 0.0;
+    }
+    return strands * shown;
+}
+
+void hair_surface(inout Surface surface, Fragment fragment, Slopes slopes, uint finish) {
     // Both sides of a card are lit as the head of hair is.
     surface.normal *= gl_FrontFacing ? 1.0 : -1.0;
     surface.geometric_normal = surface.normal;
-    // The picture's strands blur together from afar. Bundles of them still show.
-    float bundles = noise(vec3(fragment.uv * vec2(45.0, 1.2), 0.5)) * resolved(45.0, length(transpose(slopes.uv)[0]));
-    surface.base_color = min(surface.base_color * STRANDS_GAIN * (1.0 + 0.3 * bundles), 1.0);
+    float width = finish == LOCK ? LOCK_WIDTH : 1.0;
+    vec3 shown, strands = strands_at(fragment.uv * vec2(width, 1.0), width * length(transpose(slopes.uv)[0]), shown);
+    surface.base_color = min(surface.base_color * max(1.0 + dot(strands, vec3(0.26, 0.46, 0.55)), 0.3), 1.0);
     // The white gloss of a plain surface would grey it. `sheen` takes its place.
     surface.metallic = 0.55;
+    surface.roughness = 0.9;
+    if (!ALPHA_BLEND) return;
+
+    // As hair thins out, its dark strands end first. Those too fine to see become a haze.
+    const vec3 SHARES = vec3(0.18, 0.36, 0.36);
+    float density = surface.alpha * FULL / SHEER;
+    if (finish == LOCK) density *= sqrt(max(sin(PI * fract(fragment.uv.x)), 0.0));
+    float blur = 0.45 - 0.35 * dot(shown, SHARES);
+    float edge = density + dot(strands, SHARES) * min(4.0 * density * max(1.05 - density, 0.0), 1.0);
+    surface.alpha = smoothstep(0.5 - blur, 0.5 + blur, edge);
 }
 
 // A cylinder's two highlights: a white one off its surface, and a coloured one from inside it.
@@ -28,7 +49,7 @@ vec3 sheen(Surface surface, Fragment fragment, Slopes slopes) {
     float lit = sun_at(fragment.position + normal * 0.012);
     vec3 lights[2] = {frame.sun_color / PI * lit * smoothstep(-0.25, 0.4, dot(normal, sun)), 0.5 * sky_diffuse(normal)};
     vec3 halfways[2] = {normalize(sun + view), normalize(vec3(0.0, 0.8, 0.0) + view)};
-    vec3 color = 0.1 * surface.base_color * (lights[0] + lights[1]);
+    vec3 color = surface.base_color * (0.1 * lights[0] + 0.9 * lights[1]);
     for (int light = 0; light < 2; light++) {
         vec2 tilts = dot(along, halfways[light]) + (shift + vec2(0.06, -0.14)) * dot(normal, halfways[light]);
         vec2 lobes = exp(-tilts * tilts * vec2(110.0, 24.0));

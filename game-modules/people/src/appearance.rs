@@ -145,7 +145,7 @@ impl Default for Appearance {
 
 impl Appearance {
     /// A slim [`build`](Self::build).
-    pub const SLIM: f32 = 0.2;
+    pub const SLIM: f32 = 0.1;
     /// The average [`build`](Self::build).
     pub const REGULAR: f32 = 0.5;
     /// A bigger [`build`](Self::build).

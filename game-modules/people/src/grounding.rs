@@ -41,14 +41,16 @@ pub(crate) fn under(ground: &dyn Ground, point: Vec3) -> Option<Surface> {
 #[derive(Clone)]
 pub(crate) struct Grounder {
     placer: FootPlacer,
-    skinner: Skinner,
+    soles: Skinner,
+    outline: Skinner,
 }
 
 impl Grounder {
     pub(crate) fn new(fitted: &Fitted) -> Self {
         Self {
-            placer: FootPlacer::new(Arc::clone(&fitted.legs)),
-            skinner: Skinner::new(&fitted.model),
+            placer: FootPlacer::new(Arc::clone(&fitted.feet)),
+            soles: Skinner::new(&fitted.soles),
+            outline: Skinner::new(&fitted.outline),
         }
     }
 
@@ -75,11 +77,13 @@ impl Grounder {
         self.placer.settings.weight = 1.0 - footing.resting;
         self.placer.apply(pose, place.as_daffine3(), ground, 0.0);
 
-        let probe = if footing.is_whole { &fitted.outline } else { &fitted.soles };
-        self.skinner.skin(&fitted.model, pose, probe);
-        let gaps = probe
-            .regions(&self.skinner.points)
-            .filter_map(|(_, points)| gap(points, place, ground));
+        let (probe, skinner) = match footing.is_whole {
+            true => (&fitted.outline, &mut self.outline),
+            false => (&fitted.soles, &mut self.soles),
+        };
+        skinner.skin(pose, probe);
+        let gaps =
+            probe.regions(&skinner.points).filter_map(|(_, points)| gap(points, place, ground));
         let lift = gaps.reduce(f32::min).map_or(0.0, |gap| footing.gap * scale - gap);
         let lift = lift.max(lift * footing.resting);
         move_whole(pose, Quat::IDENTITY, to_model.transform_vector3(Vec3::Y * (drop + lift)));

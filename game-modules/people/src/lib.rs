@@ -7,6 +7,7 @@ mod appearance;
 mod authored;
 mod body;
 mod expression;
+mod footholds;
 mod grounding;
 mod person;
 mod posing;

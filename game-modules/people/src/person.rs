@@ -131,6 +131,17 @@ impl Person {
         self.steer(finite(point).map(Course::RunTo));
     }
 
+    /// As [`Self::walk_to`] the last of some points, by way of the others, with no halt and with
+    /// rounded corners. The points of a navigation mesh's path lead around obstacles.
+    pub fn walk_along(&mut self, points: impl IntoIterator<Item = Vec3>) {
+        self.follow(points, Course::WalkTo);
+    }
+
+    /// As [`Self::walk_along`], at a run.
+    pub fn run_along(&mut self, points: impl IntoIterator<Item = Vec3>) {
+        self.follow(points, Course::RunTo);
+    }
+
     /// Travels until further notice, in metres a second, up to 20. The gait follows the speed.
     pub fn move_at(&mut self, velocity: Vec3) {
         let velocity = finite(velocity).map(|it| it.with_y(0.0).clamp_length_max(MAX_SPEED));
@@ -164,6 +175,12 @@ impl Person {
     /// quarter of a second to get there, and then follows a moving point with no lag.
     pub fn reach(&mut self, side: Side, point: impl Into<Option<Vec3>>) {
         self.state.hands[side as usize].target = point.into().and_then(finite);
+        self.take_order();
+    }
+
+    /// Turns a palm toward a point, as far as the forearm and the wrist allow, or lets it go.
+    pub fn face_palm(&mut self, side: Side, point: impl Into<Option<Vec3>>) {
+        self.state.palms[side as usize].target = point.into().and_then(finite);
         self.take_order();
     }
 
@@ -204,9 +221,16 @@ impl Person {
         Some(Aabb::from_points(vertices.map(|vertex| place.transform_point3(vertex))))
     }
 
+    fn follow(&mut self, points: impl IntoIterator<Item = Vec3>, course: fn(Vec3) -> Course) {
+        let mut route: Vec<_> = points.into_iter().filter_map(finite).collect();
+        self.steer(route.pop().map(course));
+        self.state.route = route;
+    }
+
     fn steer(&mut self, course: Option<Course>) {
         let was_travelling = self.is_travelling();
         self.state.course = course.unwrap_or(Course::Stay);
+        self.state.route.clear();
         self.is_prepared &= self.is_travelling() == was_travelling;
         self.take_order();
     }
@@ -220,7 +244,7 @@ impl Person {
     /// Has the next frame pose it, though it may seem to be at rest.
     pub(crate) fn repose(&mut self) {
         if let Some((_, poser)) = &mut self.fitted {
-            poser.resting_in = None;
+            (poser.resting_in, poser.made_in) = (None, None);
         }
     }
 }

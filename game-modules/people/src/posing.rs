@@ -1,16 +1,16 @@
 //! Each frame's pose: the layers, then the ground, the head, the face and the arms.
 //!
 //! It follows from the state, the place and the ground alone, so that neither the frame rate nor
-//! a save can change it.
+//! a save can change it. Only those who are far away may be left as they were.
 
-use crate::body::{Fitted, Motion};
+use crate::body::{Fitted, Leg, Motion, frame_of};
+use crate::footholds::Foothold;
 use crate::grounding::{self, Footing, Grounder};
 use crate::person::EYE_LIMITS;
 use crate::state::{Layer, State};
-use crate::{Person, Posture};
+use crate::{PeopleSettings, Person, Posture};
 use bunraku::anim::{Pose, ground::Ground, ground::Surface};
-use bunraku::{Random, math::Affine3A, prelude::*};
-use std::iter::successors;
+use bunraku::{math::Affine3A, prelude::*};
 
 /// One person's buffers, and what is kept of the last frame.
 #[derive(Clone)]
@@ -23,6 +23,8 @@ pub(crate) struct Poser {
     pub shown_on: Option<Entity>,
     /// While the state is at rest: the place, the ground and the lids that the pose is for.
     pub resting_in: Option<(Affine3A, Option<Surface>, f32)>,
+    /// For one who is far away, the span of steps in which the pose was last made.
+    pub made_in: Option<u64>,
 }
 
 #[derive(Clone, Copy)]
@@ -34,10 +36,18 @@ pub(crate) struct Shown {
 pub(crate) fn system() -> System {
     let pose_all = |game: &Context| {
         let (fraction, ground) = (game.clocks.step_fraction(), &*game.ground);
+        let limit = game.settings.get::<PeopleSettings>().full_rate_distance;
+        let camera = game.viewpoint().filter(|_| limit > 0.0).map(|it| it.position);
         type Posed<'a> =
             (&'a mut Person, &'a mut ModelInstance, &'a GlobalTransform, Option<&'a Parent>);
         game.for_each_in_parallel::<Posed<'_>>(|(person, instance, place, parent)| {
             let Some((fitted, poser)) = &mut person.fitted else { return };
+            let distance = camera.map_or(0.0, |it| it.distance(place.position()) as f32 / limit);
+            let steps = game.clocks.steps() + u64::from(person.state.seed);
+            let span = (distance > 1.0).then(|| steps / if distance > 2.0 { 3 } else { 2 });
+            if std::mem::replace(&mut poser.made_in, span) == span && span.is_some() {
+                return;
+            }
             let (state, place) = (&person.state, place.affine().as_affine3a());
             let is_grounded = state.is_grounded && parent.is_none();
             let under =
@@ -52,6 +62,7 @@ pub(crate) fn system() -> System {
     };
     System::new("pose people", pose_all)
         .reads::<GlobalTransform>()
+        .reads::<Camera>()
         .reads::<Parent>()
         .writes::<Person>()
         .writes::<ModelInstance>()
@@ -76,6 +87,7 @@ impl Poser {
             shown: None,
             shown_on: None,
             resting_in: None,
+            made_in: None,
         }
     }
 
@@ -88,29 +100,30 @@ impl Poser {
             footing = footing.blended(other, weight);
             pose.blend(&self.layer, weight);
         }
+        let (skeleton, holds) = (fitted.model.skeleton(), state.feet.map(|it| it.at(fraction)));
+        if holds.iter().any(|hold| hold.length() > 1e-4) {
+            Leg::hold(&fitted.legs, holds.map(Foothold), skeleton, pose);
+        }
         if let Some((ground, surface)) = ground {
             self.grounder.apply(fitted, pose, footing, place, (ground, surface));
         }
         let eyes = frame.turn_head(pose);
         fitted.face.pose(state, fraction, eyes, pose);
-        let to_model = place.inverse();
-        for (arm, aim) in fitted.arms.iter().zip(&state.hands) {
-            let weight = smooth(aim.weight.at(fraction));
-            if weight > 0.0 {
-                arm.solve(pose, to_model.transform_point3(aim.point.at(fraction)), None, weight);
-            }
-        }
+        frame.move_arms(pose);
         fitted.twists.iter().for_each(|twist| twist.spread(pose));
-        let wrist = |joint| Vec3::from((place * frame.in_model(pose, joint)).translation);
+        if let Some(body) = fitted.face.authored_body() {
+            body.pose_armpits(pose);
+        }
+        let wrist = |joint| Vec3::from((place * frame_of(skeleton, pose, joint)).translation);
         self.shown =
-            Some(Shown { place, hands: fitted.arms.each_ref().map(|it| wrist(it.joints()[2])) });
+            Some(Shown { place, hands: fitted.arms.each_ref().map(|it| wrist(it.wrist())) });
     }
 }
 
 impl Frame<'_> {
     fn sample(&self, layer: &Layer, pose: &mut Pose, scratch: &mut Pose) -> Footing {
         let time = layer.time.at(self.fraction);
-        let head_start = Random::new(self.state.seed.into()).between(0.0..1.0);
+        let head_start = self.state.head_start();
         let by_seed = |motion: &Motion| head_start * motion.seconds;
         if let Some(posture) = &layer.posture {
             let motion = self.fitted.motion(posture);
@@ -145,7 +158,8 @@ impl Frame<'_> {
         let target = self.place.inverse().transform_point3(state.look.point.at(fraction));
         fitted.look.solve(pose, target, weight * HEAD_SHARE);
         let (head, to_eyes) = fitted.eyes;
-        let line = (to_eyes * self.in_model(pose, head).inverse()).transform_point3(target);
+        let line = (to_eyes * frame_of(fitted.model.skeleton(), pose, head).inverse())
+            .transform_point3(target);
         let angles = Vec2::new(
             libm::atan2f(line.x, line.z),
             libm::atan2f(line.y, line.with_y(0.0).length()),
@@ -153,12 +167,25 @@ impl Frame<'_> {
         gaze.lerp(angles.clamp(-EYE_LIMITS, EYE_LIMITS), weight)
     }
 
-    fn in_model(&self, pose: &Pose, joint: usize) -> Affine3A {
-        let lineage = successors(Some(joint), |joint| self.fitted.model.skeleton().parent(*joint));
-        lineage.fold(Affine3A::IDENTITY, |below, joint| pose.joint(joint).to_affine() * below)
+    fn move_arms(&self, pose: &mut Pose) {
+        let Self { state, fitted, fraction, place } = *self;
+        let (skeleton, to_model) = (fitted.model.skeleton(), place.inverse());
+        for (side, arm) in fitted.arms.iter().enumerate() {
+            let [(hand, reaching), (palm, facing)] = [&state.hands, &state.palms].map(|aims| {
+                let point = to_model.transform_point3(aims[side].point.at(fraction));
+                (point, smooth(aims[side].weight.at(fraction)))
+            });
+            arm.relax(skeleton, pose, 1.0 - reaching);
+            if reaching > 0.0 {
+                arm.reach(skeleton, pose, hand, reaching);
+            }
+            if facing > 0.0 {
+                arm.face_palm(skeleton, pose, palm, facing);
+            }
+        }
     }
 }
 
-fn smooth(share: f32) -> f32 {
+pub(crate) fn smooth(share: f32) -> f32 {
     share * share * (3.0 - 2.0 * share)
 }

@@ -15,6 +15,9 @@ pub struct PeopleSettings {
     /// The folder of the pack `makehuman`, for bodies built from now on. If it is empty, the
     /// installed pack is used.
     pub pack: String,
+    /// Beyond this many metres from the camera, a pose is made for every second step only, and
+    /// beyond twice as many for every third. Places are still smooth. 0, the default, is no limit.
+    pub full_rate_distance: f32,
 }
 
 impl Section for PeopleSettings {
@@ -24,6 +27,9 @@ impl Section for PeopleSettings {
         vec![
             Field::text("pack", &mut self.pack)
                 .about("The folder of MakeHuman's data, if it is not the installed one"),
+            Field::number("full_rate_distance", &mut self.full_rate_distance, 0.0..=1000.0)
+                .unit("metres")
+                .about("Those farther away are posed less often, unless it is 0"),
         ]
     }
 }
@@ -85,7 +91,7 @@ fn load_pack(settings: &PeopleSettings) -> Result<Option<Arc<AuthoredBodies>>> {
     let given = (!settings.pack.is_empty()).then(|| PathBuf::from(&settings.pack));
     let Some(folder) = given.or_else(AuthoredBodies::installed) else {
         WARNING.call_once(|| {
-            log::warn!("people have the procedural body, as the pack of the authored one is missing; set BUNRAKU_ASSETS to a folder that holds `makehuman`");
+            log::warn!("people have the procedural body, as the pack of the authored one is missing; get it with `bunraku assets fetch makehuman`");
         });
         return Ok(None);
     };
@@ -100,7 +106,7 @@ fn show_bodies(game: &mut Context) {
         if let Some((body, poser)) = &mut person.fitted {
             let is_same = instance.is_some_and(|it| Arc::ptr_eq(it.model(), &body.model));
             if !is_same || poser.shown_on != Some(entity) {
-                (poser.shown_on, poser.resting_in) = (Some(entity), None);
+                (poser.shown_on, poser.resting_in, poser.made_in) = (Some(entity), None, None);
                 changes.push((entity, Arc::clone(body), is_same));
             }
         }

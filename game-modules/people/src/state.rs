@@ -2,7 +2,7 @@
 
 use crate::expression::{BLINK_SECONDS, closure, since_seeded_blink};
 use crate::{Appearance, Body, Expression, Posture};
-use bunraku::{StateHasher, prelude::*};
+use bunraku::{Random, StateHasher, prelude::*};
 use serde::{Deserialize, Serialize};
 use std::ops::{Add, Mul, Sub};
 
@@ -54,7 +54,7 @@ pub(crate) struct Layer {
     pub fade: Swept<f32>,
 }
 
-/// A point that draws the head or a hand.
+/// A point that draws the head, a hand or a palm.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Aim {
@@ -84,7 +84,11 @@ pub(crate) struct State {
     pub posture: Posture,
     pub expression: Expression,
     pub course: Course,
+    /// The points to pass on the way to the course's goal.
+    pub route: Vec<Vec3>,
     pub speed: Swept<f32>,
+    /// Each is a [`Foothold`](crate::footholds::Foothold).
+    pub feet: [Swept<Vec3>; 2],
     /// Seconds at the tempo, which time blinks and speech.
     pub clock: Swept<f32>,
     /// Seconds into a blink that was asked for.
@@ -96,6 +100,7 @@ pub(crate) struct State {
     pub appearance: Appearance,
     pub look: Aim,
     pub hands: [Aim; 2],
+    pub palms: [Aim; 2],
     /// Never empty. The first is at full weight.
     pub layers: Vec<Layer>,
 }
@@ -111,7 +116,9 @@ impl State {
             posture: Posture::default(),
             expression: Expression::default(),
             course: Course::Stay,
+            route: Vec::new(),
             speed: Swept::default(),
+            feet: Default::default(),
             clock: Swept::default(),
             blink: Swept::still(BLINK_SECONDS),
             gaze: Vec2::ZERO,
@@ -120,6 +127,7 @@ impl State {
             appearance,
             look: Aim::default(),
             hands: [Aim::default(); 2],
+            palms: [Aim::default(); 2],
             layers: Vec::new(),
         };
         state.skip_transitions();
@@ -137,8 +145,8 @@ impl State {
         let time = same.map(|layer| layer.time).unwrap_or_default();
         self.layers = vec![Layer { posture, time, fade: Swept::still(1.0) }];
         self.faces = vec![(self.expression.clone(), Swept::still(1.0))];
-        self.eyes = Swept::still(self.gaze);
-        for aim in self.hands.iter_mut().chain([&mut self.look]) {
+        (self.eyes, self.feet) = (Swept::still(self.gaze), Default::default());
+        for aim in self.hands.iter_mut().chain(&mut self.palms).chain([&mut self.look]) {
             aim.point = Swept::still(aim.target.unwrap_or_default());
             aim.weight = Swept::still(aim.target.is_some().into());
         }
@@ -157,6 +165,11 @@ impl State {
             .chain(GAIT.iter().filter(move |_| travels))
     }
 
+    /// The share of each loop by which it is ahead, so that people are out of step.
+    pub(crate) fn head_start(&self) -> f32 {
+        Random::new(self.seed.into()).between(0.0..1.0)
+    }
+
     /// How far the eyes are shut.
     pub(crate) fn lids(&self, fraction: f32) -> f32 {
         let seeded = since_seeded_blink(self.seed, self.clock.at(fraction));
@@ -173,6 +186,7 @@ impl State {
             .all(|it| it.posture.is_some() && it.time.is_still() && it.fade.is_still())
             && self.faces.iter().all(is_quiet)
             && self.eyes.is_still()
+            && self.feet.iter().all(|foot| foot.is_still())
             && self.aims().all(|aim| aim.point.is_still() && aim.weight.is_still())
     }
 
@@ -190,7 +204,9 @@ impl State {
         let aims =
             self.aims().flat_map(|it| [it.target.unwrap_or_default(), it.point.0, it.point.1]);
         let flat = [self.gaze, self.eyes.0, self.eyes.1].map(|it| it.extend(0.0));
-        let points = aims.chain(flat).chain([course]).flat_map(|point| point.to_array());
+        let feet = self.feet.iter().flat_map(|it| [it.0, it.1]);
+        let way = self.route.iter().copied().chain([course]);
+        let points = aims.chain(flat).chain(feet).chain(way).flat_map(|point| point.to_array());
         let timers =
             self.layers.iter().map(|it| it.time).chain([self.speed, self.clock, self.blink]);
         let pairs = timers.chain(self.weights()).flat_map(|Swept(before, now)| [before, now]);
@@ -204,6 +220,6 @@ impl State {
     }
 
     fn aims(&self) -> impl Iterator<Item = &Aim> {
-        self.hands.iter().chain([&self.look])
+        self.hands.iter().chain(&self.palms).chain([&self.look])
     }
 }

@@ -2,6 +2,8 @@
 
 use crate::body::Fitted;
 use crate::expression::BLINK_SECONDS;
+use crate::footholds::{self, Progress, Stride};
+use crate::posing::smooth;
 use crate::state::{Aim, Course, Layer, State, Swept};
 use crate::{Person, Posture, grounding};
 use bunraku::{STEP, prelude::*};
@@ -19,12 +21,14 @@ const FACE_FADE: f32 = 0.2;
 const LOOK_EASE: f32 = 0.15;
 /// In radians a second.
 const EYE_SPEED: f32 = 6.0;
-const TURN_SPEED: f32 = 5.0;
+const TURN_SPEED: f32 = 3.6;
 /// In metres a second squared: the most, and what an arrival is planned with.
 const ACCELERATION: f32 = 5.0;
 const BRAKING: f32 = 2.5;
 /// This many metres from its goal, a person steps straight to it whichever way they face.
 const LAST_STEP: f32 = 0.4;
+/// A point on the way is passed from this many metres, plus those of this many seconds.
+const CORNER: [f32; 2] = [0.3, 0.12];
 /// The clock starts again before it loses precision.
 const CLOCK_PERIOD: f32 = 1024.0;
 
@@ -35,7 +39,7 @@ pub(crate) fn system() -> System {
             let Some((fitted, poser)) = &mut person.fitted else { continue };
             let state = &mut person.state;
             state.is_new = false;
-            travel(state, fitted, place);
+            let progress = travel(state, fitted, place);
             if state.is_grounded
                 && parent.is_none()
                 && let Some(surface) = grounding::under(&*game.ground, place.translation)
@@ -43,9 +47,12 @@ pub(crate) fn system() -> System {
                 place.translation.y = surface.height;
             }
             advance_layers(state, fitted, place.scale.z.abs());
+            advance_feet(state, fitted, place.scale.z.abs(), progress);
             advance_face(state);
             advance_aim(&mut state.look, LOOK_FADE, LOOK_EASE);
-            state.hands.iter_mut().for_each(|hand| advance_aim(hand, REACH_FADE, 1.0));
+            for aim in state.hands.iter_mut().chain(&mut state.palms) {
+                advance_aim(aim, REACH_FADE, 1.0);
+            }
             if !state.is_at_rest() {
                 poser.resting_in = None;
             }
@@ -54,38 +61,61 @@ pub(crate) fn system() -> System {
     System::new("step people", step_all).reads::<Parent>().writes::<Person>().writes::<Transform>()
 }
 
-fn travel(state: &mut State, fitted: &Fitted, place: &mut Transform) {
+fn travel(state: &mut State, fitted: &Fitted, place: &mut Transform) -> Progress {
     if state.wanted().is_some() {
-        return state.speed.step_to(0.0);
+        state.speed.step_to(0.0);
+        return Progress::default();
     }
     let forward = place.rotation * Vec3::Z;
-    let heading = libm::atan2f(forward.x, forward.z);
-    let pace = fitted.pace() * place.scale.z.abs();
-    let toward = |goal: Vec3| (goal - place.translation).with_y(0.0);
-    let (way, top_speed, goal) = match state.course {
-        Course::Stay => (forward, 0.0, None),
-        Course::WalkTo(goal) => (toward(goal), WALK_SPEED * pace, Some(goal)),
-        Course::RunTo(goal) => (toward(goal), RUN_SPEED * pace, Some(goal)),
-        Course::Along(velocity) => (velocity, velocity.length(), None),
+    let (pace, start) = (fitted.pace() * place.scale.z.abs(), place.translation);
+    let (top_speed, goal) = match state.course {
+        Course::Stay => (0.0, None),
+        Course::WalkTo(goal) => (WALK_SPEED * pace, Some(goal)),
+        Course::RunTo(goal) => (RUN_SPEED * pace, Some(goal)),
+        Course::Along(velocity) => (velocity.length(), None),
     };
-    let left = goal.map_or(f32::INFINITY, |_| way.length());
+    let (way, left) = match (goal, state.course) {
+        (Some(goal), _) => next_leg(state, start, goal),
+        (None, Course::Along(velocity)) => (velocity, f32::INFINITY),
+        (None, _) => (forward, f32::INFINITY),
+    };
     if let Some(goal) = goal.filter(|_| left <= state.speed.1 * STEP + 1e-3) {
-        place.translation = goal.with_y(place.translation.y);
+        place.translation = goal.with_y(start.y);
         state.course = Course::Stay;
-        return state.speed.step_to(0.0);
+        state.speed.step_to(0.0);
+        return Progress::default();
     }
     let is_upright = |layer: &Layer| !layer.posture.as_ref().is_some_and(Posture::is_resting);
     if !state.layers.iter().all(is_upright) {
-        return state.speed.approach(0.0, ACCELERATION * STEP);
+        state.speed.approach(0.0, ACCELERATION * STEP);
+        return Progress::default();
     }
 
+    let heading = libm::atan2f(forward.x, forward.z);
     let error = (libm::atan2f(way.x, way.z) - heading + PI).rem_euclid(TAU) - PI;
-    let heading = heading + error.clamp(-TURN_SPEED * STEP, TURN_SPEED * STEP);
-    let speed = top_speed.min((2.0 * BRAKING * left).sqrt()) * libm::cosf(error).max(0.2);
-    state.speed.approach(speed, ACCELERATION * STEP);
-    place.rotation = turn(Vec3::Y, heading);
+    let most = TURN_SPEED * STEP * footholds::freedom(&state.feet, error);
+    let turned = error.clamp(-most, most);
+    // Slow enough in a bend that it is tighter than the circle around the next point.
+    let bend = goal.map_or(f32::INFINITY, |_| 1.2 * way.length() / error.abs().clamp(0.01, 1.0));
+    let speed = top_speed.min((2.0 * BRAKING * left).sqrt()) * libm::cosf(error).max(0.3);
+    state.speed.approach(speed.min(bend), ACCELERATION * STEP);
+    place.rotation = turn(Vec3::Y, heading + turned);
     let direction = if left < LAST_STEP { way / left } else { place.rotation * Vec3::Z };
-    place.translation += direction * (state.speed.1 * STEP).min(left);
+    let moved = direction * (state.speed.1 * STEP).min(left);
+    place.translation += moved;
+    Progress { moved: place.rotation.conjugate() * moved, turned, turn_left: error - turned }
+}
+
+/// Drops the points that are passed. Returns the level way to the next, and the metres to the goal.
+fn next_leg(state: &mut State, start: Vec3, goal: Vec3) -> (Vec3, f32) {
+    let level = |from: Vec3, to: &Vec3| (*to - from).with_y(0.0);
+    let corner = CORNER[0] + CORNER[1] * state.speed.1;
+    let passed = state.route.iter().take_while(|it| level(start, it).length() < corner).count();
+    state.route.drain(..passed);
+    let points = state.route.iter().chain([&goal]);
+    let (_, left) =
+        points.fold((start, 0.0), |(from, sum), to| (*to, sum + level(from, to).length()));
+    (level(start, state.route.first().unwrap_or(&goal)), left)
 }
 
 /// A rotation that is the same on every machine, which the system's sine would not be.
@@ -126,6 +156,23 @@ fn next_layer(state: &State) -> Option<Layer> {
     let next = way_up.or(way_down.filter(|way| Some(*way) != now)).or(wanted);
     let layer = || Layer { posture: next.cloned(), time: Swept::default(), fade: Swept::default() };
     (now != wanted && !is_passing).then(layer)
+}
+
+fn advance_feet(state: &mut State, fitted: &Fitted, scale: f32, mut progress: Progress) {
+    let scale = scale.max(1e-3);
+    let stride = state.layers.last().filter(|layer| layer.posture.is_none()).map(|layer| {
+        [0.0, 1.0].map(|instant| {
+            let speed = state.speed.at(instant) / scale;
+            let gait = fitted.gait(speed);
+            Stride {
+                phase: layer.time.at(instant) + state.head_start(),
+                running: gait.running,
+                length: speed / gait.cadence * smooth(layer.fade.at(instant)),
+            }
+        })
+    });
+    progress.moved /= scale;
+    footholds::advance(&mut state.feet, stride, progress);
 }
 
 fn advance_face(state: &mut State) {

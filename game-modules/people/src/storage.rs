@@ -54,6 +54,8 @@ fn check(state: &State) -> Result<()> {
             format!("has a tempo outside 0 to {MAX_TEMPO}")
         } else if !state.weights().all(is_share) {
             "has a weight or a fade outside 0 to 1".to_owned()
+        } else if state.feet.iter().any(|it| it.0.abs().max(it.1.abs()).max_element() > 1.0) {
+            "has a number outside -1 to 1 in `feet`".to_owned()
         } else if state.layers.is_empty() {
             "has no layers".to_owned()
         } else {

@@ -2,44 +2,77 @@
 
 use super::{
     Detail,
-    geometry::ramp,
+    armpits::Armpits,
+    geometry::Shaped,
     pack::{self, Pack},
-    pieces::{Layer, Piece, TOLERANCES},
+    pieces::{Finish, Layer, Piece, TOLERANCES},
     wardrobe::Wardrobe,
 };
 use crate::Appearance;
 use bunraku::{
     Result,
-    anim::{Influences, SkinningMethod},
+    anim::{Influences, MorphDelta, MorphTarget, SkinningMethod},
     assets::{MeshData, Model, ModelBuilder},
     math::{Vec2, Vec3},
 };
+use std::sync::Arc;
 
 /// The simplifier's estimate of an error times this allows for its peaks and for poses.
 const ERROR_MARGIN: f32 = 3.0;
+/// Armpits are drawn in less from the front and the back, where muscles frame them.
+const ARMPIT_PULL: Vec3 = Vec3::new(1.0, 1.0, 0.6);
+/// From the head's joint to the middle of the skull, on the base mesh.
+const SKULL: Vec3 = Vec3::new(0.0, 0.045, 0.035);
+
+/// The body that pieces are put on.
+struct Form<'a> {
+    shape: &'a [Vec3],
+    /// Its height over the base mesh's.
+    scale: f32,
+    shoulders: [Vec3; 2],
+    /// The middle of the skull.
+    skull: Vec3,
+    look: &'a Appearance,
+}
+
+impl Form<'_> {
+    /// Rounds off a normal of hair, so that a head of it shines as one and not card by card.
+    fn combed(&self, position: Vec3, normal: Vec3) -> Vec3 {
+        let offset = position - self.skull;
+        let outward = offset.with_y(offset.y.max(0.0)).normalize_or(normal);
+        (outward + 0.5 * normal * normal.dot(outward)).normalize()
+    }
+}
 
 /// One mesh, as it grows.
 #[derive(Default)]
 struct Joined {
     data: MeshData,
     influences: Influences,
+    armpits: [Vec<MorphDelta>; 2],
     levels: [Vec<u32>; TOLERANCES.len()],
 }
 
 impl Joined {
-    fn add(&mut self, piece: &Piece, shape: &[Vec3], scale: f32, look: &Appearance) {
+    fn add(&mut self, piece: &Piece, shaped: &Shaped, form: &Form<'_>) {
         let first = self.data.positions.len() as u32;
-        let shaped = piece.surface.shaped(shape);
-        for (vertex, weights) in piece.vertices.iter().zip(piece.weights.rows()) {
-            let (position, normal) = vertex.placed(&shaped, shape, scale);
+        for vertex in &piece.vertices {
+            let (position, normal) = vertex.placed(shaped, form.shape, form.scale);
             let paint = &vertex.paint;
             self.data.positions.push(position);
-            self.data.normals.push(normal);
+            let is_hair = matches!(paint.finish, Finish::Hair | Finish::Lock);
+            self.data.normals.push(if is_hair { form.combed(position, normal) } else { normal });
             self.data.uvs.push(vertex.uv);
-            self.data.colors.push(paint.color(look));
+            self.data.colors.push(paint.color(form.look));
             let finish = f32::from(paint.finish as u8) + paint.roughness.clamp(0.05, 0.95);
             self.data.second_uvs.push(Vec2::new(finish, paint.occlusion));
-            self.influences.push_vertex(weights.iter().map(|&(joint, it)| (joint as u16, it)));
+        }
+        self.influences.append(&piece.influences);
+        for &(own, side, pull) in &piece.armpits {
+            let (vertex, normal, tangent) = (first + own, Vec3::ZERO, Vec3::ZERO);
+            let way = form.shoulders[side] - self.data.positions[vertex as usize];
+            let position = way * pull * ARMPIT_PULL;
+            self.armpits[side].push(MorphDelta { vertex, position, normal, tangent });
         }
         for (indices, own) in self.levels.iter_mut().zip(&piece.levels) {
             indices.extend(own.iter().map(|index| first + index));
@@ -53,29 +86,34 @@ pub(super) fn model(
     look: &Appearance,
     detail: Detail,
 ) -> Result<Model> {
-    let scale = look.height / pack::height(&wardrobe.pack.base);
+    let Pack { base, rig, armpits, slots, .. } = &wardrobe.pack;
+    let scale = look.height / pack::height(base);
+    let skull = rig.bones[wardrobe.pack.head as usize].frame(shape).1 + SKULL * scale;
+    let form = Form { shape, scale, skull, shoulders: armpits.shoulders(rig, shape), look };
     let mut meshes = Layer::ALL.map(|_| Joined::default());
-    for piece in wardrobe.pieces(look, detail) {
-        meshes[piece.layer as usize].add(&piece, shape, scale, look);
+    let pieces = wardrobe.pieces(look, detail);
+    for neighbours in pieces.chunk_by(|a, b| Arc::ptr_eq(&a.surface, &b.surface)) {
+        let shaped = neighbours[0].surface.shaped(shape);
+        neighbours.iter().for_each(|it| meshes[it.layer as usize].add(it, &shaped, &form));
     }
     let solid = &meshes[Layer::Solid as usize].data.positions;
     let shift = Vec3::NEG_Y * solid.iter().map(|point| point.y).fold(f32::MAX, f32::min);
 
-    // Where a raised arm drags the ribs round the shoulder, dual quaternions bulge.
-    let Pack { rig, upper_arm, .. } = &wardrobe.pack;
-    let armpit = rig.bones[*upper_arm].frame(shape).1 - Vec3::Y * 0.05 * scale;
-    let share =
-        |it: &Vec3| 0.2 + 0.8 * ramp(0.12, 0.22, it.with_x(it.x.abs()).distance(armpit) / scale);
-
-    let (skeleton, joints) = rig.skeleton(shape, shift)?;
-    let mut model = ModelBuilder::new("person", skeleton);
+    let (mut skeleton, mut joints) = rig.skeleton(shape, shift);
+    joints.sort_by_key(|(joint, _)| slots[*joint]);
+    skeleton.morph_weights(&[0.0; Armpits::NAMES.len()]);
+    let mut model = ModelBuilder::new("person", skeleton.build()?);
     let skin = model.skin(&joints);
     model.skinning_method(SkinningMethod::DualQuaternion);
-    for (layer, Joined { mut data, influences, levels }) in Layer::ALL.into_iter().zip(meshes) {
+    for (layer, mesh) in Layer::ALL.into_iter().zip(meshes) {
+        let Joined { mut data, influences, armpits, levels } = mesh;
         let errors = TOLERANCES.map(|tolerance| tolerance * ERROR_MARGIN * scale);
         let mut levels = levels.into_iter().zip(errors).take_while(|level| !level.0.is_empty());
         let Some((finest, _)) = levels.next() else { continue };
-        data.dual_quaternion_share = data.positions.iter().map(share).collect();
+        if layer == Layer::Solid {
+            let target = |(name, deltas)| MorphTarget { name: String::from(name), deltas };
+            data.morph_targets = Armpits::NAMES.into_iter().zip(armpits).map(target).collect();
+        }
         data.positions.iter_mut().for_each(|position| *position += shift);
         (data.indices, data.influences) = (finest, Some(influences));
         let mesh = model.mesh(data.build_with_levels(levels.collect())?);

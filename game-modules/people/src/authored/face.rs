@@ -8,7 +8,7 @@ use bunraku::{
     math::{Quat, Vec3},
 };
 use serde::Deserialize;
-use std::{collections::BTreeMap, path::Path};
+use std::{collections::BTreeMap, path::Path, sync::Arc};
 
 /// The pose units, in the order of [`Face`]'s weights.
 const UNITS: &str = "LeftUpperLidClosed RightUpperLidClosed LeftUpperLidOpen RightUpperLidOpen \
@@ -39,13 +39,12 @@ const BUILT_IN: [(&str, &[(&str, f32)]); 4] = [
     (
         "happy",
         &[
-            ("Mouth*PullUp", 0.8),
-            ("*CheekUp", 0.55),
-            ("*LowerLidUp", 0.2),
-            ("NasolabialDeepener", 0.35),
-            ("UpperLipStretched", 0.25),
-            ("lowerLipBackward", 0.1),
-            ("JawDropStretched", 0.05),
+            ("Mouth*PullUp", 0.66),
+            ("Mouth*PullSide", 0.38),
+            ("*CheekUp", 0.6),
+            ("*LowerLidUp", 0.25),
+            ("*OuterBrowUp", 0.15),
+            ("lowerLipUp", 0.1),
         ],
     ),
     (
@@ -122,7 +121,6 @@ struct ExpressionFile {
 }
 
 /// One joint below the head.
-#[derive(Clone)]
 struct FaceJoint {
     joint: usize,
     is_eye: bool,
@@ -132,7 +130,7 @@ struct FaceJoint {
 
 /// The pose units and the named expressions. Turns are about the model's axes.
 pub(crate) struct FaceLibrary {
-    joints: Vec<FaceJoint>,
+    joints: Arc<[FaceJoint]>,
     pub(crate) expressions: BTreeMap<String, Face>,
 }
 
@@ -171,13 +169,13 @@ impl FaceLibrary {
                 joint.turns.extend((turn.length() > 1e-3).then_some((unit, turn)));
             }
         }
-        Ok(Self { joints, expressions: expressions(&folder.join("expressions"))? })
+        Ok(Self { joints: joints.into(), expressions: expressions(&folder.join("expressions"))? })
     }
 
     /// Brings the turns into the joints' own axes, which differ from shape to shape.
     pub(crate) fn bind(&self, rig: &Rig, shape: &[Vec3]) -> FaceRig {
-        let frame = |it: &FaceJoint| (it.clone(), rig.bones[it.joint].frame(shape).0);
-        FaceRig(self.joints.iter().map(frame).collect())
+        let into = |it: &FaceJoint| rig.bones[it.joint].frame(shape).0.inverse();
+        FaceRig { joints: Arc::clone(&self.joints), into: self.joints.iter().map(into).collect() }
     }
 }
 
@@ -199,8 +197,12 @@ fn expressions(folder: &Path) -> Result<BTreeMap<String, Face>> {
     Ok(expressions)
 }
 
-/// The joints of one body's face, each with its rest rotation in the model.
-pub(crate) struct FaceRig(Vec<(FaceJoint, Quat)>);
+/// The joints of one body's face.
+pub(crate) struct FaceRig {
+    joints: Arc<[FaceJoint]>,
+    /// For each, from the model's axes to its own.
+    into: Vec<Quat>,
+}
 
 impl FaceRig {
     pub(crate) fn pose(&self, face: &Face, skeleton: &Skeleton, pose: &mut Pose) {
@@ -211,12 +213,12 @@ impl FaceRig {
             weights[LIDS_CLOSED[side]] -= 0.8 * open * pitch.min(0.0);
             weights[LIDS_OPEN[side]] += 1.5 * open * pitch.max(0.0);
         }
-        for (FaceJoint { joint, is_eye, turns }, frame) in &self.0 {
+        for (FaceJoint { joint, is_eye, turns }, into) in self.joints.iter().zip(&self.into) {
             let mut turn = if *is_eye { Vec3::new(-pitch, yaw, 0.0) } else { Vec3::ZERO };
             turns.iter().for_each(|&(unit, full)| turn += full * weights[unit]);
             let mut local = skeleton.rest(*joint);
             if turn.is_finite() && turn != Vec3::ZERO {
-                local.rotation *= Quat::from_scaled_axis(frame.inverse() * turn);
+                local.rotation *= Quat::from_scaled_axis(*into * turn);
             }
             pose.set_joint(*joint, local);
         }

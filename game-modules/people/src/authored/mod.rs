@@ -4,6 +4,7 @@
 #[doc = include_str!("../../../../docs/authored-bodies.md")]
 struct Manual;
 
+mod armpits;
 mod assembly;
 mod face;
 mod geometry;
@@ -17,6 +18,7 @@ mod wardrobe;
 pub use face::Face;
 
 use crate::Appearance;
+use armpits::Armpits;
 use bunraku::{
     Error, Result,
     anim::Pose,
@@ -98,6 +100,7 @@ impl AuthoredBodies {
             model: Arc::new(assembly::model(&self.wardrobe, &shape, appearance, detail)?),
             hooks: materials::hooks(appearance),
             face: Arc::new(pack.faces.bind(&pack.rig, &shape)),
+            armpits: pack.armpits,
         })
     }
 
@@ -128,11 +131,12 @@ pub struct AuthoredBody {
     model: Arc<Model>,
     hooks: MaterialHooks,
     face: Arc<FaceRig>,
+    armpits: Armpits,
 }
 
 impl AuthoredBody {
     /// It stands on y = 0 with its arms out, and has no clips. Its first part is all that is solid:
-    /// skin, clothes, eyes and hat. The others are hair, and brows, lashes and lenses.
+    /// skin, clothes, eyes and hat. The others are hair, and all that is sheer.
     pub fn model(&self) -> &Arc<Model> {
         &self.model
     }
@@ -148,6 +152,15 @@ impl AuthoredBody {
     /// If the pose is not of this model's skeleton.
     pub fn pose_face(&self, face: &Face, pose: &mut Pose) {
         self.face.pose(face, self.model.skeleton(), pose);
+    }
+
+    /// Sets the two morph weights that keep armpits hollow under raised arms. Call it once the arms
+    /// are posed.
+    ///
+    /// # Panics
+    /// If the pose is not of this model's skeleton.
+    pub fn pose_armpits(&self, pose: &mut Pose) {
+        self.armpits.pose(self.model.skeleton(), pose);
     }
 }
 

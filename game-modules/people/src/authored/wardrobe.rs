@@ -5,7 +5,8 @@ use super::{
     geometry::Surface,
     materials::materials,
     pack::{ItemName, Pack},
-    pieces::{Complexion, Piece, cloth, features, fitted, hair, headwear, skin},
+    pieces::hair::{self, Cut, Tier},
+    pieces::{Complexion, Piece, cloth, features, fitted, headwear, skin},
 };
 use crate::{Appearance, Glasses, Hair, Hat, Outfit};
 use bunraku::{Result, assets::Material};
@@ -23,6 +24,11 @@ impl<K: Eq + Hash, V> Memo<K, V> {
     fn get(&self, key: K, make: impl FnOnce() -> V) -> Arc<V> {
         let cell = Arc::clone(self.0.lock().entry(key).or_default());
         Arc::clone(cell.get_or_init(|| Arc::new(make())))
+    }
+
+    /// Whether any thread has begun on it.
+    fn is_begun(&self, key: &K) -> bool {
+        self.0.lock().contains_key(key)
     }
 }
 
@@ -44,7 +50,7 @@ enum PieceName {
     Tongue,
     Brows,
     Lashes,
-    Hair { item: ItemName, under_hat: bool },
+    Hair(Cut, Tier),
     Hat(Hat),
     Frame(Glasses),
     Lenses(Glasses),
@@ -77,17 +83,19 @@ impl Wardrobe {
         let under_trousers = matches!(outfit, Outfit::Casual | Outfit::Jeans | Outfit::Sport);
         names.extend(shoes.then_some(PieceName::Shoes { under_trousers }));
         names.extend(under_hat.then_some(PieceName::Hat(look.hat)));
-        names.extend(match look.hair {
-            Hair::Bald | Hair::Cropped => None,
-            Hair::Short => Some(PieceName::Hair { item: ItemName::ShortHair, under_hat }),
-            Hair::Long => Some(PieceName::Hair { item: ItemName::LongHair, under_hat }),
-        });
         names.extend([Brows, Lashes]);
+        if matches!(look.hair, Hair::Short | Hair::Long) {
+            let cut = Cut { is_long: look.hair == Hair::Long, under_hat };
+            names.extend(Tier::ALL.map(|tier| PieceName::Hair(cut, tier)));
+        }
         if look.glasses != Glasses::None {
             names.extend([Frame(look.glasses), Lenses(look.glasses)]);
         }
         let levels = detail as u32;
         let piece = |name| self.pieces.get((name, levels), || self.make(name, levels));
+        // Before it waits for another thread, it makes what none has begun.
+        let open = names.iter().filter(|name| !self.pieces.is_begun(&(**name, levels)));
+        open.for_each(|name| drop(piece(*name)));
         names.into_iter().map(piece).collect()
     }
 
@@ -107,7 +115,7 @@ impl Wardrobe {
             PieceName::Tongue => features::tongue(self, once),
             PieceName::Brows => features::brows(self),
             PieceName::Lashes => features::lashes(self),
-            PieceName::Hair { item, under_hat } => hair::hair(self, item, under_hat, once),
+            PieceName::Hair(cut, tier) => hair::hair(self, cut, tier, once),
             PieceName::Hat(hat) => headwear::hat(&self.pack, hat),
             PieceName::Frame(glasses) => headwear::frame(&self.pack, glasses),
             PieceName::Lenses(glasses) => headwear::lenses(&self.pack, glasses),

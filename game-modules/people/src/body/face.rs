@@ -15,6 +15,13 @@ pub(crate) enum Face {
 }
 
 impl Face {
+    pub(crate) fn authored_body(&self) -> Option<&AuthoredBody> {
+        match self {
+            Self::Drawn => None,
+            Self::Authored(_, body) => Some(body),
+        }
+    }
+
     /// Refuses a name that the pack lacks.
     pub(crate) fn check(&self, expression: &Expression) -> Result<()> {
         if let (Self::Authored(pack, _), Expression::Named(name)) = (self, expression) {

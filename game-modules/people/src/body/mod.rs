@@ -1,21 +1,27 @@
 //! Either body behind one face: its model, its solvers and its clips.
 
+mod arm;
 mod face;
+mod joints;
+mod leg;
 mod motion;
 mod probe;
 mod procedural;
 mod settle;
 mod twist;
 
+pub(crate) use joints::frame_of;
+pub(crate) use leg::Leg;
 pub(crate) use motion::Motion;
 pub(crate) use probe::{Probe, Skinner};
 pub(crate) use settle::move_whole;
 
 use crate::authored::{AuthoredBodies, Detail};
 use crate::{Appearance, Posture, Side};
+use arm::Arm;
 use bunraku::anim::ModelPose;
 use bunraku::anim::humanoid::{Bone, Humanoid};
-use bunraku::anim::ik::{Legs, Look, TwoBone};
+use bunraku::anim::ik::{Legs, Look};
 use bunraku::{math::Affine3A, prelude::*};
 use face::Face;
 use parking_lot::Mutex;
@@ -40,6 +46,9 @@ pub enum Body {
     AuthoredFinest,
 }
 
+/// The radians by which arms hang farther out for each unit of build over the average.
+const SPREAD: f32 = 0.25;
+
 pub(crate) type Design = (Appearance, Body);
 
 /// A built body, which all who look alike share.
@@ -49,8 +58,9 @@ pub(crate) struct Fitted {
     pub model: Arc<Model>,
     pub hooks: Option<MaterialHooks>,
     pub face: Face,
-    pub legs: Arc<Legs>,
-    pub arms: [TwoBone; 2],
+    pub feet: Arc<Legs>,
+    pub legs: [Leg; 2],
+    pub arms: [Arm; 2],
     pub look: Look,
     /// The head, and the map from its space to one that faces +Z from between the eyes.
     pub eyes: (usize, Affine3A),
@@ -88,25 +98,26 @@ impl Fitted {
         let skeleton = model.skeleton();
         let (humanoid, rest) = (Humanoid::detect(skeleton), ModelPose::rest(skeleton));
         let joint = |bone| joint_of(&humanoid, bone);
-        let arm = |side| {
-            let joints = [Bone::UpperArm(side), Bone::LowerArm(side), Bone::Hand(side)].map(joint);
-            TwoBone::new(skeleton, joints).map(|arm| arm.bending(skeleton, Vec3::NEG_Z))
-        };
+        let spread = SPREAD * (appearance.build - Appearance::REGULAR).max(0.0);
+        let arm = |side| Arm::new(skeleton, &humanoid, side, spread);
+        let leg = |side| Leg::new(skeleton, &humanoid, side);
         let head = rest.joint(joint(Bone::Head));
         let between_eyes = Vec3::from(head.translation) + Vec3::new(0.0, 0.045, 0.08);
         let skin = Skin::of(&model, &humanoid);
+        let soles = skin.soles()?;
         Ok(Self {
             design,
             drawn,
             hooks,
             face,
-            legs: Arc::new(model.measure_soles(Legs::of_humanoid(skeleton, &humanoid)?)),
+            feet: Arc::new(skin.measure(Legs::of_humanoid(skeleton, &humanoid)?, &soles)),
+            legs: [leg(Side::Left)?, leg(Side::Right)?],
             arms: [arm(Side::Left)?, arm(Side::Right)?],
             look: Look::of_humanoid(skeleton, &humanoid)?,
             eyes: (joint(Bone::Head), Affine3A::from_translation(-between_eyes) * head),
             twists: Twist::all(skeleton, &humanoid),
-            soles: skin.soles(),
-            outline: skin.outline(),
+            soles,
+            outline: skin.outline()?,
             scale: motion::leg_scale(skeleton)?,
             humanoid,
             motions: Mutex::default(),

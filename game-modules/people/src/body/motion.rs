@@ -88,7 +88,7 @@ impl Fitted {
             let mut given = Pose::rest(self.model.skeleton());
             motion.sample(0.0, &mut given);
             let mut settled = given.clone();
-            let gap = settle::settle(self, posture, &mut settled);
+            let gap = settle::settle(self, posture, &mut settled)?;
             settled.subtract(&given);
             motion.correction = Some((settled, JointMask::all(self.model.skeleton())));
             motion.footing = Footing { resting: 1.0, is_whole: true, gap };

@@ -1,11 +1,13 @@
 //! Samples of a body's vertices, few enough to skin on the CPU, by the bone that carries them.
 
-use super::joint_of;
+use super::{joint_of, joints::lineage};
 use crate::stepping::turn;
 use bunraku::anim::humanoid::{Bone, Humanoid};
-use bunraku::anim::{BindMesh, Binding, Influences, ModelPose, Palette, Pose, deform};
-use bunraku::{math::IVec3, prelude::*};
-use std::{collections::BTreeSet, iter::successors, ops::Range};
+use bunraku::anim::ik::Legs;
+use bunraku::anim::{self, BindMesh, Binding, Influences, ModelPose, Palette, Pose, deform};
+use bunraku::anim::{Skeleton, SkeletonBuilder, SkinSlot, SkinningMethod};
+use bunraku::{math::Affine3A, math::IVec3, prelude::*};
+use std::{collections::BTreeSet, collections::HashSet, ops::Range};
 
 /// The degrees by which a foot may be pitched and banked. A flat one is measured most closely.
 const PITCHES: [f32; 16] = [
@@ -19,10 +21,20 @@ const SPACING: f32 = 0.015;
 /// All the vertices of a body's first part, by region.
 pub(super) struct Skin<'a> {
     model: &'a Model,
+    /// For each slot, the joint that moves it. Toes follow their foot, and the face its head.
+    carriers: Vec<usize>,
     regions: Vec<(Bone, Vec<u32>)>,
 }
 
+/// Its skeleton has only the joints that move its points.
 pub(crate) struct Probe {
+    skeleton: Skeleton,
+    /// The body's joint for each of its own.
+    sources: Vec<usize>,
+    skin: anim::Skin,
+    method: SkinningMethod,
+    /// Their numbers in the mesh.
+    vertices: Vec<u32>,
     positions: Vec<Vec3>,
     influences: Influences,
     regions: Vec<(Bone, Range<usize>)>,
@@ -31,7 +43,8 @@ pub(crate) struct Probe {
 /// The buffers that a probe is skinned in.
 #[derive(Clone)]
 pub(crate) struct Skinner {
-    pub joints: ModelPose,
+    pose: Pose,
+    joints: ModelPose,
     palette: Palette,
     pub points: Vec<Vec3>,
 }
@@ -45,9 +58,13 @@ impl<'a> Skin<'a> {
             unreachable!("a body is skinned")
         };
         let slots = model.skin().slots()[first_slot..].iter();
-        let lineage = |joint| successors(Some(joint), |joint| skeleton.parent(*joint));
-        let bones: Vec<_> =
-            slots.map(|it| lineage(it.joint).find_map(|it| humanoid.bone(it))).collect();
+        let bone_of = |joint| lineage(skeleton, joint).find_map(|it| humanoid.bone(it));
+        let bones: Vec<_> = slots.clone().map(|it| bone_of(it.joint)).collect();
+        let carrier = |(slot, bone): (&SkinSlot, &Option<Bone>)| match *bone {
+            Some(bone @ (Bone::Foot(_) | Bone::Toes(_) | Bone::Head)) => joint_of(humanoid, bone),
+            _ => slot.joint,
+        };
+        let carriers = slots.zip(&bones).map(carrier).collect();
         let size = mesh.bounds().size().y;
         let mut regions: Vec<(Bone, Vec<u32>)> = Vec::new();
         for (vertex, position) in mesh.positions().iter().enumerate() {
@@ -70,29 +87,39 @@ impl<'a> Skin<'a> {
                 None => regions.push((bone, vec![vertex as u32])),
             }
         }
-        Self { model, regions }
+        Self { model, carriers, regions }
     }
 
-    pub(super) fn soles(&self) -> Probe {
+    pub(super) fn soles(&self) -> Result<Probe> {
         self.outermost(&[])
     }
 
+    /// Measures the feet on the points of [`Self::soles`] alone, which is ten times as quick.
+    pub(super) fn measure(&self, legs: Legs, soles: &Probe) -> Legs {
+        let part = &self.model.parts()[0];
+        let all = self.model.meshes()[part.mesh].influences();
+        let influences = all.map(|all| all.remapped(&soles.vertices));
+        let (positions, influences) = (&soles.positions[..], influences.as_ref());
+        let mesh = BindMesh { positions, influences, ..BindMesh::default() };
+        legs.with_skin(self.model.skeleton(), self.model.skin(), [(mesh, part.binding)])
+    }
+
     /// The soles, and each region's farthest point toward each face, edge and corner of a cube.
-    pub(super) fn outline(&self) -> Probe {
+    pub(super) fn outline(&self) -> Result<Probe> {
         let cell = |it: i32| (IVec3::new(it % 3, it / 3 % 3, it / 9) - 1).as_vec3();
         self.outermost(&Vec::from_iter((0..27).filter(|it| *it != 13).map(cell)))
     }
 
-    pub(super) fn dense(&self) -> Probe {
+    pub(super) fn dense(&self) -> Result<Probe> {
         self.probe(|_, vertices, positions| {
-            let mut cells = BTreeSet::new();
+            let mut cells = HashSet::with_capacity(vertices.len());
             let cell =
                 |vertex: u32| (positions[vertex as usize] / SPACING).floor().as_ivec3().to_array();
             vertices.iter().copied().filter(|vertex| cells.insert(cell(*vertex))).collect()
         })
     }
 
-    fn outermost(&self, ways: &[Vec3]) -> Probe {
+    fn outermost(&self, ways: &[Vec3]) -> Result<Probe> {
         let down = |pitch: f32, bank: f32| {
             turn(Vec3::X, -pitch.to_radians()) * turn(Vec3::Z, bank.to_radians()) * Vec3::NEG_Y
         };
@@ -100,15 +127,21 @@ impl<'a> Skin<'a> {
         self.probe(|bone, vertices, positions| {
             let is_foot = matches!(bone, Bone::Foot(_) | Bone::Toes(_));
             let ways = ways.iter().chain(downs.as_flattened().iter().filter(|_| is_foot));
+            let points: Vec<_> = vertices.iter().map(|it| positions[*it as usize]).collect();
             let farthest = |way: &Vec3| {
-                let reaches = vertices.iter().map(|it| (positions[*it as usize].dot(*way), *it));
-                reaches.reduce(|a, b| if b.0 > a.0 { b } else { a }).map(|(_, vertex)| vertex)
+                let mut best = (f32::MIN, 0);
+                for (point, vertex) in points.iter().zip(vertices) {
+                    if point.dot(*way) > best.0 {
+                        best = (point.dot(*way), *vertex);
+                    }
+                }
+                best.1
             };
-            ways.filter_map(farthest).collect::<BTreeSet<_>>().into_iter().collect()
+            ways.map(farthest).collect::<BTreeSet<_>>().into_iter().collect()
         })
     }
 
-    fn probe(&self, choose: impl Fn(Bone, &[u32], &[Vec3]) -> Vec<u32>) -> Probe {
+    fn probe(&self, choose: impl Fn(Bone, &[u32], &[Vec3]) -> Vec<u32>) -> Result<Probe> {
         let mesh = &self.model.meshes()[self.model.parts()[0].mesh];
         let (mut chosen, mut regions) = (Vec::new(), Vec::new());
         for (bone, vertices) in &self.regions {
@@ -117,11 +150,41 @@ impl<'a> Skin<'a> {
             regions.push((*bone, start..chosen.len()));
         }
         regions.retain(|(_, range)| !range.is_empty());
-        Probe {
-            positions: chosen.iter().map(|vertex| mesh.positions()[*vertex as usize]).collect(),
-            influences: mesh.influences().map(|all| all.remapped(&chosen)).unwrap_or_default(),
-            regions,
+
+        let (whole, all) = (self.model.skeleton(), mesh.influences().expect("a body is skinned"));
+        let weights = |vertex: &u32| {
+            let own = all.vertex(*vertex as usize).iter();
+            own.map(|it| (self.carriers[usize::from(it.slot)], it.fraction()))
+        };
+        let carriers: BTreeSet<_> = chosen.iter().flat_map(weights).map(|it| it.0).collect();
+        let sources: BTreeSet<_> = carriers.into_iter().flat_map(|it| lineage(whole, it)).collect();
+        let sources = Vec::from_iter(sources);
+        let own = |joint| sources.partition_point(|it| *it < joint);
+        let (mut skeleton, mut influences) = (SkeletonBuilder::new(), Influences::new());
+        for &joint in &sources {
+            skeleton.joint("", whole.parent(joint).map(own), whole.rest(joint));
         }
+        for vertex in &chosen {
+            influences.push_vertex(weights(vertex).map(|(joint, it)| (own(joint) as u16, it)));
+        }
+        // Both bodies are bound in their rest pose.
+        let skeleton = skeleton.build()?;
+        let slot = |(joint, rest): (usize, &Affine3A)| SkinSlot {
+            joint,
+            inverse_bind: rest.inverse(),
+            rigid: false,
+        };
+        let slots = ModelPose::rest(&skeleton).joints().iter().enumerate().map(slot).collect();
+        Ok(Probe {
+            skeleton,
+            sources,
+            skin: anim::Skin::new(slots),
+            method: self.model.skinning_method(),
+            positions: chosen.iter().map(|vertex| mesh.positions()[*vertex as usize]).collect(),
+            vertices: chosen,
+            influences,
+            regions,
+        })
     }
 }
 
@@ -136,17 +199,31 @@ impl Probe {
 }
 
 impl Skinner {
-    pub(crate) fn new(model: &Model) -> Self {
-        let (joints, palette) = (ModelPose::rest(model.skeleton()), Palette::new(model.skin()));
-        Self { joints, palette, points: Vec::new() }
+    pub(crate) fn new(probe: &Probe) -> Self {
+        Self {
+            pose: Pose::rest(&probe.skeleton),
+            joints: ModelPose::rest(&probe.skeleton),
+            palette: Palette::new(&probe.skin),
+            points: Vec::new(),
+        }
     }
 
-    /// Fills the joints and the points, in model space.
-    pub(crate) fn skin(&mut self, model: &Model, pose: &Pose, probe: &Probe) {
-        model.skeleton().to_model(pose, &mut self.joints);
-        self.palette.update(model.skin(), &self.joints, model.skinning_method());
+    /// Fills the points, in model space, for a pose of the whole body.
+    pub(crate) fn skin(&mut self, pose: &Pose, probe: &Probe) {
+        for (joint, source) in probe.sources.iter().enumerate() {
+            self.pose.set_joint(joint, pose.joint(*source));
+        }
+        probe.skeleton.to_model(&self.pose, &mut self.joints);
+        self.palette.update(&probe.skin, &self.joints, probe.method);
         let (positions, influences) = (&probe.positions[..], Some(&probe.influences));
         let mesh = BindMesh { positions, influences, ..BindMesh::default() };
-        deform(&mesh, model.parts()[0].binding, &self.palette, &[], &mut self.points, None);
+        deform(
+            &mesh,
+            Binding::Skinned { first_slot: 0 },
+            &self.palette,
+            &[],
+            &mut self.points,
+            None,
+        );
     }
 }

@@ -4,7 +4,7 @@
 //! air, and one low hand would hold up all the rest.
 
 use super::probe::{Probe, Skin, Skinner};
-use super::{Fitted, joint_of};
+use super::{Fitted, frame_of, joint_of};
 use crate::stepping::turn;
 use crate::{Posture, Side};
 use bunraku::anim::{Pose, humanoid::Bone};
@@ -22,19 +22,19 @@ struct Settling<'a> {
 }
 
 /// Returns the height of the lowest point of the body's outline.
-pub(super) fn settle(body: &Fitted, posture: &Posture, pose: &mut Pose) -> f32 {
+pub(super) fn settle(body: &Fitted, posture: &Posture, pose: &mut Pose) -> Result<f32> {
     use Bone::{
         Chest, Foot, Hand, Head, Hips, LowerArm, LowerLeg, Neck, Spine, Toes, UpperArm, UpperLeg,
     };
-    let probe = Skin::of(&body.model, &body.humanoid).dense();
-    let mut it = Settling { body, pose, probe, skinner: Skinner::new(&body.model) };
+    let probe = Skin::of(&body.model, &body.humanoid).dense()?;
+    let mut it = Settling { body, pose, skinner: Skinner::new(&probe), probe };
     let feet = Side::BOTH.map(|side| [Foot(side), Toes(side)]).concat();
     let knees = Side::BOTH.map(|side| [UpperLeg(side), LowerLeg(side)]).concat();
     for _ in 0..ROUNDS {
         match posture {
-            Posture::Kneel => it.rest_on(&knees, &feet, &[]),
-            Posture::Sit => it.rest_on(&[Hips], &feet, &[]),
-            _ => it.rest_on(&[Hips], &[Chest], &[Spine]),
+            Posture::Kneel => it.rest_on(&knees, &feet),
+            Posture::Sit => it.rest_on(&[Hips], &feet),
+            _ => it.rest_on(&[Hips, Spine], &[Chest]),
         }
     }
     for _ in (0..ROUNDS).filter(|_| posture.threshold().is_some()) {
@@ -50,8 +50,9 @@ pub(super) fn settle(body: &Fitted, posture: &Posture, pose: &mut Pose) -> f32 {
             it.lower(LowerLeg(side), None, &[Foot(side), Toes(side)]);
         }
     }
-    it.skinner.skin(&body.model, it.pose, &body.outline);
-    it.skinner.points.iter().fold(f32::MAX, |least, point| least.min(point.y))
+    let mut outline = Skinner::new(&body.outline);
+    outline.skin(it.pose, &body.outline);
+    Ok(lowest(outline.points.into_iter()).y)
 }
 
 /// Turns a body about the model's origin, and then moves it. Joint 0 carries all the others.
@@ -63,7 +64,7 @@ pub(crate) fn move_whole(pose: &mut Pose, rotation: Quat, shift: Vec3) {
 
 impl Settling<'_> {
     fn skin(&mut self) {
-        self.skinner.skin(&self.body.model, self.pose, &self.probe);
+        self.skinner.skin(self.pose, &self.probe);
     }
 
     fn points(&self, bones: &[Bone]) -> Vec<Vec3> {
@@ -71,24 +72,24 @@ impl Settling<'_> {
         regions.filter(|(bone, _)| bones.contains(bone)).flat_map(|it| it.1).copied().collect()
     }
 
-    /// Pitches the body until two regions are equally low, and sets it down on them or on `others`.
-    fn rest_on(&mut self, first: &[Bone], second: &[Bone], others: &[Bone]) {
+    /// Pitches the body until two regions are equally low, and sets it down on them.
+    fn rest_on(&mut self, first: &[Bone], second: &[Bone]) {
         self.skin();
         let ends = [self.points(first), self.points(second)];
         let [a, b] = ends.each_ref().map(|points| lowest(points.iter().copied()));
         let between = middle(&ends[1]).z - middle(&ends[0]).z;
         let lever = between.abs().max((b.z - a.z).abs()).copysign(between);
         let pitch = turn(Vec3::X, ((b.y - a.y) / lever).clamp(-MOST_TURN, MOST_TURN));
-        let bearing = ends.into_iter().flatten().chain(self.points(others));
+        let bearing = ends.into_iter().flatten();
         move_whole(self.pose, pitch, Vec3::NEG_Y * lowest(bearing.map(|point| pitch * point)).y);
     }
 
     /// Swings a bone down, or up, to where `regions` first touch the floor. Given the `next` bone,
     /// only what lies around that one's joint counts.
     fn lower(&mut self, bone: Bone, next: Option<Bone>, regions: &[Bone]) {
-        let place = |bone| {
-            Vec3::from(self.skinner.joints.joint(joint_of(&self.body.humanoid, bone)).translation)
-        };
+        let Fitted { model, humanoid, .. } = self.body;
+        let frame = |bone| frame_of(model.skeleton(), self.pose, joint_of(humanoid, bone));
+        let place = |bone| Vec3::from(frame(bone).translation);
         let (pivot, points) = (place(bone), self.points(regions));
         let span = (next.map_or(middle(&points), place) - pivot).with_y(0.0);
         let (way, length) = (span.normalize_or_zero(), span.length());
@@ -97,8 +98,8 @@ impl Settling<'_> {
         let slopes = slopes.filter(|(_, lever)| levers.contains(lever)).map(|(y, lever)| y / lever);
         let Some(angle) = slopes.reduce(f32::min) else { return };
 
-        let joint = joint_of(&self.body.humanoid, bone);
-        let axis = self.skinner.joints.joint(joint).inverse().transform_vector3(Vec3::Y.cross(way));
+        let joint = joint_of(humanoid, bone);
+        let axis = frame(bone).inverse().transform_vector3(Vec3::Y.cross(way));
         let local = self.pose.joint(joint);
         let swing = turn(axis.normalize(), angle.clamp(-MOST_TURN, MOST_TURN));
         self.pose.set_joint(joint, local.with_rotation(local.rotation * swing));

@@ -38,7 +38,7 @@ impl Twist {
         twists
     }
 
-    /// Moves half of the twist to the other joint.
+    /// Moves half of a wrist's twist to the other joint, and three quarters of a shoulder's.
     pub(crate) fn spread(&self, pose: &mut Pose) {
         let [upper, lower] = self.joints.map(|joint| pose.joint(joint));
         let moved = match self.is_from_above {
@@ -46,8 +46,11 @@ impl Twist {
             false => lower.rotation * self.rest.conjugate(),
         };
         let twist = moved.xyz().project_onto(lower.translation).extend(moved.w) * moved.w.signum();
-        let half = Quat::from_vec4((twist.normalize_or(Vec4::W) + Vec4::W).normalize());
-        pose.set_joint(self.joints[0], upper.with_rotation(upper.rotation * half));
-        pose.set_joint(self.joints[1], lower.with_rotation(half.conjugate() * lower.rotation));
+        let whole = twist.normalize_or(Vec4::W);
+        let half = (whole + Vec4::W).normalize();
+        let part =
+            Quat::from_vec4(if self.is_from_above { (half + whole).normalize() } else { half });
+        pose.set_joint(self.joints[0], upper.with_rotation(upper.rotation * part));
+        pose.set_joint(self.joints[1], lower.with_rotation(part.conjugate() * lower.rotation));
     }
 }

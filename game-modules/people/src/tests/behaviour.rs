@@ -2,7 +2,7 @@
 
 use super::{Game, cast, name, pack_folder};
 use crate::{Appearance, Body, ClipLibrary, Expression, Hair, Outfit, Person, Posture, Side};
-use bunraku::anim::{Aabb, humanoid::Bone};
+use bunraku::anim::{Aabb, humanoid::Bone, humanoid::Finger, humanoid::Segment};
 use bunraku::{Random, STEP, prelude::*};
 
 fn place_of(game: &Game, bone: Bone) -> Vec3 {
@@ -22,14 +22,36 @@ fn a_wrist_meets_a_point_in_reach_and_stops_short_of_a_far_one() {
             let arm = [Bone::UpperArm(side), Bone::LowerArm(side), Bone::Hand(side)];
             let [shoulder, elbow, wrist] = arm.map(|bone| place_of(game.after(0.0), bone));
             let length = shoulder.distance(elbow) + elbow.distance(wrist);
-            for share in [0.4, 0.7, 0.98, 1.5, 40.0] {
+            for share in [0.45, 0.7, 0.95, 1.5, 40.0] {
                 let way = Vec3::from([(); 3].map(|()| random.between(-1.0..1.0))).normalize();
-                game.person().reach(side, shoulder + way * length * share);
+                let target = shoulder + way * length * share;
+                game.person().reach(side, target);
                 let (drawn, who) = (place_of(game.after(0.0), Bone::Hand(side)), name(person));
-                let error = drawn.distance(shoulder + way * length * share.min(1.0));
+                // The shoulder follows the arm a little.
+                let root = place_of(&game, arm[0]);
+                assert!(root.distance(shoulder) < 0.2 * length);
+                let stretched = root + (target - root).normalize() * length;
+                let error = drawn.distance(if share < 1.0 { target } else { stretched });
                 assert!(error < if share < 1.0 { 1e-4 } else { 2e-3 }, "{who}, {share}: {error}");
                 assert!(game.person().hand_position(side).unwrap().distance(drawn) < 1e-5);
             }
+        }
+    }
+}
+
+#[test]
+fn a_palm_turns_to_a_point_and_the_wrist_stays() {
+    for person in cast() {
+        let mut game = Game::of(person);
+        let wrist = Vec3::new(0.15, 0.65, 0.22) * game.person().appearance().height;
+        game.person().reach(Side::Left, wrist);
+        // The thumb of a left hand that is held out is on its left when the palm is up.
+        for sign in [1.0, -1.0] {
+            game.person().face_palm(Side::Left, wrist + Vec3::Y * sign);
+            let thumb = Bone::Finger(Side::Left, Finger::Thumb, Segment::Second);
+            let way = (place_of(game.after(0.0), thumb) - wrist).normalize();
+            assert!(way.x * sign > 0.15, "{}, {sign}: {way}", name(&game.person()));
+            assert!(place_of(&game, Bone::Hand(Side::Left)).distance(wrist) < 1e-4);
         }
     }
 }
@@ -70,6 +92,21 @@ fn any_goal_is_reached_at_any_frame_rate_with_the_same_pose() {
             (game.app.state_hash(), game.instance().pose().clone())
         });
         assert!(a == b);
+    }
+}
+
+#[test]
+fn those_who_are_far_away_are_posed_less_often_if_that_is_asked_for() {
+    let person = cast().swap_remove(0).with_posture(Posture::Wave);
+    for (limit, distance, expected) in
+        [("0", 50.0, 12), ("10", 9.0, 12), ("10", 11.0, 6), ("10", 50.0, 4)]
+    {
+        let mut game = Game::of(person.clone());
+        game.app.context.settings.set("people.full_rate_distance", limit).unwrap();
+        game.app.context.world.spawn((Camera::default(), Transform::from_xyz(0.0, 0.0, distance)));
+        let poses: Vec<_> =
+            (0..13).map(|_| game.after(STEP.into()).instance().pose().clone()).collect();
+        assert_eq!(poses.windows(2).filter(|it| it[0] != it[1]).count(), expected);
     }
 }
 

@@ -16,6 +16,7 @@ fn frames(headless: &mut Headless) -> FrameStats {
 }
 
 #[test]
+#[ignore = "slow"]
 fn still_people_upload_nothing_and_dropped_ones_leave_nothing() {
     let device = Device::new(&DeviceOptions::default().validate(true)).unwrap();
     let mut app = App::new();

@@ -1,7 +1,7 @@
 //! Bodies on the ground, measured on every vertex.
 
-use super::{Game, RESTING, UPRIGHT, cast, name};
-use crate::{Person, Posture, Side};
+use super::{Game, RESTING, UPRIGHT, cast, name, pack_folder};
+use crate::{Appearance, Body, Person, Posture, Side};
 use bunraku::anim::humanoid::{Bone, Humanoid};
 use bunraku::{anim::ground::HeightField, prelude::*};
 use std::{iter::successors, sync::Arc};
@@ -17,8 +17,13 @@ fn on_slope(person: Person, slope: Vec2) -> Game {
     game
 }
 
+/// Of the skin and the clothes. It also checks that no vertex is outside the culling bounds.
 fn heights(game: &Game, slope: Vec2) -> Vec<f32> {
-    game.vertices().iter().map(|it| it.y - 0.4 - slope.dot(Vec2::new(it.x, it.z))).collect()
+    let instance = game.instance();
+    let (parts, bounds, place) = (instance.posed_vertices(), instance.bounds(), game.global());
+    assert!(parts.iter().flatten().all(|it| bounds.contains(*it)), "{}", name(&game.person()));
+    let body = parts[0].iter().map(|it| place.transform_point3(*it));
+    body.map(|it| it.y - 0.4 - slope.dot(Vec2::new(it.x, it.z))).collect()
 }
 
 fn least(heights: impl IntoIterator<Item = f32>) -> f32 {
@@ -45,10 +50,32 @@ fn no_sole_is_below_the_ground_and_one_is_on_it() {
 
 #[test]
 fn all_that_bears_a_resting_body_is_within_25_mm_of_the_ground() {
+    check_bearers(&cast(), &RESTING, &SLOPES);
+}
+
+#[test]
+#[ignore = "slow"]
+fn adults_of_each_build_lie_on_all_that_should_bear_them() {
+    let Some(_) = pack_folder() else { return };
+    let looks = [Appearance::SLIM, Appearance::REGULAR, Appearance::BIGGER].map(|build| {
+        [Appearance::woman(), Appearance::man()].map(|look| Appearance { build, ..look })
+    });
+    let person = |look: &Appearance| Person::new(*look).unwrap().with_body(Body::Authored);
+    check_bearers(
+        &Vec::from_iter(looks.as_flattened().iter().map(person)),
+        &RESTING[2..],
+        &SLOPES[1..],
+    );
+}
+
+fn check_bearers(people: &[Person], postures: &[Posture], slopes: &[Vec2]) {
+    let mut faults = Vec::new();
     let both = |bone: fn(Side) -> Bone| Side::BOTH.map(|side| vec![bone(side)]);
     let trunk = vec![Bone::Hips, Bone::Spine, Bone::Chest, Bone::UpperChest];
     let feet = Side::BOTH.map(|side| vec![Bone::Foot(side), Bone::Toes(side)]);
-    for (person, posture) in cast().iter().flat_map(|person| RESTING.map(|it| (person, it))) {
+    for (person, posture) in
+        people.iter().flat_map(|person| postures.iter().map(move |it| (person, it)))
+    {
         let mut bearers = feet.to_vec();
         match posture {
             Posture::Kneel => {
@@ -60,18 +87,21 @@ fn all_that_bears_a_resting_body_is_within_25_mm_of_the_ground() {
                     .extend([&both(Bone::Hand)[..], &[trunk.clone(), vec![Bone::Head]]].concat());
             }
         }
-        for slope in SLOPES {
+        for &slope in slopes {
             let mut game = on_slope(person.clone().with_posture(posture.clone()), slope);
             let heights = heights(game.after(0.1), slope);
             let (bones, who) = (heaviest_bones(game.instance().model()), name(&game.person()));
-            assert!(least(heights.iter().copied()) > -0.02, "{who}: {}", least(heights));
+            let deepest = least(heights.iter().copied());
+            faults.extend((deepest < -0.02).then(|| format!("{who} sinks by {deepest}")));
             for region in &bearers {
                 let own = heights.iter().zip(&bones).filter(|(_, bone)| region.contains(bone));
                 let lowest = least(own.map(|(height, _)| *height));
-                assert!(lowest < 0.025, "{who} on {slope}: {region:?} is {lowest} up");
+                faults
+                    .extend((lowest > 0.025).then(|| format!("{who}: {region:?} is {lowest} up")));
             }
         }
     }
+    assert!(faults.is_empty(), "{faults:#?}");
 }
 
 fn heaviest_bones(model: &Model) -> Vec<Bone> {
@@ -100,11 +130,6 @@ fn getting_up_and_lying_down_stay_on_the_ground_and_inside_the_bounds() {
             let lowest = least(heights.iter().copied());
             assert!((-0.025..0.03).contains(&lowest), "{who}: {lowest}");
             tallest = heights.into_iter().fold(tallest, f32::max);
-            let bounds = game.instance().bounds();
-            assert!(
-                game.instance().posed_vertices().concat().iter().all(|it| bounds.contains(*it)),
-                "{who}"
-            );
         }
         assert!(tallest > 0.9 * game.person().appearance().height);
         assert_eq!(game.place().translation.with_y(0.0), goal.with_y(0.0));

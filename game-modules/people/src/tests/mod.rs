@@ -4,6 +4,7 @@ mod behaviour;
 mod device;
 mod ground;
 mod storage;
+mod travel;
 
 use crate::{Appearance, Body, People, Person, Posture};
 use bunraku::{ecs::RefMut, prelude::*};
@@ -52,7 +53,8 @@ fn built(body: Body) -> Vec<Person> {
 
 /// Says who failed.
 fn name(person: &Person) -> String {
-    format!("{:?}, {} m, {:?}", person.state.body, person.appearance().height, person.posture())
+    let Appearance { height, build, .. } = person.appearance();
+    format!("{:?}, {height} m, build {build}, {:?}", person.state.body, person.posture())
 }
 
 /// One person in a world with no device.

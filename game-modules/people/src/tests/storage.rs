@@ -7,7 +7,8 @@ use bunraku::{prelude::*, saving::Saved};
 /// In the middle of every kind of blend.
 fn busy(person: Person) -> Game {
     let mut game = Game::of(person.with_seed(u32::MAX).with_posture(Posture::Wave));
-    game.after(0.4).person().walk_to(Vec3::new(2.0, 0.0, 1.0));
+    game.after(0.4).person().walk_along([Vec3::X, Vec3::new(2.0, 0.0, 1.0)]);
+    game.person().face_palm(Side::Left, Vec3::Y);
     game.person().set_expression(Expression::Named("smile02".to_owned()));
     game.person().look_at(Vec3::new(-1.0, 1.0, 2.0));
     game.person().reach(Side::Left, Vec3::new(0.3, 1.0, 0.4));
@@ -70,6 +71,7 @@ fn a_faulty_file_is_refused_with_its_name_and_the_fault() {
         (text.replace("sex = 0.0", "sex = 4.0"), "sex"),
         (text.replace("\"stand\"", "\"stnd\""), "stnd"),
         (text.replace("seed", "sead"), "sead"),
+        (text.replace("feet = [[[0.0", "feet = [[[7.0"), "feet"),
         (no_layers, "no layers"),
     ] {
         std::fs::write(&path, edited).unwrap();

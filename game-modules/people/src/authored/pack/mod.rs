@@ -3,6 +3,7 @@
 mod items;
 mod obj;
 mod rig;
+mod slots;
 mod targets;
 mod text;
 
@@ -12,6 +13,7 @@ pub(crate) use targets::height;
 pub(crate) use text::{Text, fault};
 
 use super::{
+    armpits::Armpits,
     face::FaceLibrary,
     geometry::{Blend, Cage, Fitting, Nearest, Rows},
 };
@@ -54,10 +56,12 @@ pub(crate) struct Pack {
     /// The helper that clothes are cut from.
     pub(crate) tights: Cage,
     pub(crate) rig: Rig,
+    /// For each joint, its place in the palette.
+    pub(crate) slots: Vec<u16>,
     pub(crate) landmarks: Landmarks,
-    /// Indices of bones.
+    /// The index of its bone.
     pub(crate) head: u32,
-    pub(crate) upper_arm: usize,
+    pub(crate) armpits: Armpits,
     pub(crate) faces: FaceLibrary,
     families: Vec<Family>,
     items: Vec<Item>,
@@ -85,18 +89,22 @@ impl Pack {
         let bones = Text::read(folder.join("rigs/default.mhskel"))?;
         let rig = Rig::read(&bones)?;
         let weights = Text::read(folder.join("rigs/default_weights.mhw"))?;
-        let weights = rig.weights(&weights, BASE_VERTICES)?;
-        let (base, skin) = group(&mesh, "body", &weights)?;
+        let mut weights = rig.weights(&weights, BASE_VERTICES)?;
+        let (base, mut skin) = group(&mesh, "body", &weights)?;
         let mut vertices = skin.fitting.anchors.iter().map(|(anchor, _)| anchor.points[0] as usize);
         if base.len() != BASE_VERTICES || !vertices.by_ref().eq(0..BODY_VERTICES) {
             return Err(mesh.fault("it is not the base mesh hm08"));
         }
         let bone = |name| rig.find(name).ok_or_else(|| bones.fault(format!("{name} is missing")));
         let joint = |name| bone(name).map(|index| rig.bones[index].frame(&base).1);
+        let armpits = Armpits::new(&rig).map_err(|it| bones.fault(format!("{it} is missing")))?;
+        weights = armpits.graded(&rig, &base, &weights);
+        skin.weights = skin.fitting.weights(&weights);
         let items = items::FILES.iter().take_while(|_| goes_on());
         let items =
             items.map(|(kind, it)| Item::read(&folder.join(kind).join(it), it, &rig, &weights));
-        let head = bone("head")?;
+        let (head, items) = (bone("head")?, items.collect::<Result<Vec<_>>>()?);
+        let worn = items.iter().map(|item| &item.cage.weights).chain([&weights]);
         Ok(Self {
             on_skin: Nearest::new(&base[..BODY_VERTICES], &skin.quads),
             tights: group(&mesh, "helper-tights", &weights)?.1,
@@ -113,10 +121,11 @@ impl Pack {
                 eye: joint("eye.L")?,
             },
             head: head as u32,
-            upper_arm: bone("upperarm01.L")?,
+            armpits,
             faces: FaceLibrary::read(folder, &rig, head)?,
             families: Vec::new(),
-            items: items.collect::<Result<_>>()?,
+            slots: slots::of_joints(rig.bones.len(), worn),
+            items,
             base,
             skin,
             rig,

@@ -4,7 +4,7 @@ use super::{BASE_VERTICES, text::Text};
 use crate::authored::geometry::Rows;
 use bunraku::{
     Result,
-    anim::{Skeleton, SkeletonBuilder, Transform},
+    anim::{SkeletonBuilder, Transform},
     math::{Affine3A, Mat3, Quat, Vec3},
 };
 use serde::Deserialize;
@@ -120,7 +120,7 @@ impl Rig {
         &self,
         shape: &[Vec3],
         shift: Vec3,
-    ) -> Result<(Skeleton, Vec<(usize, Affine3A)>)> {
+    ) -> (SkeletonBuilder, Vec<(usize, Affine3A)>) {
         let frames = self.bones.iter().map(|bone| bone.frame(shape));
         let frames: Vec<_> = frames.map(|(rotation, head)| (rotation, head + shift)).collect();
         let mut skeleton = SkeletonBuilder::new();
@@ -132,6 +132,6 @@ impl Rig {
         }
         let inverse =
             |(rotation, head)| Affine3A::from_rotation_translation(rotation, head).inverse();
-        Ok((skeleton.build()?, frames.into_iter().map(inverse).enumerate().collect()))
+        (skeleton, frames.into_iter().map(inverse).enumerate().collect())
     }
 }

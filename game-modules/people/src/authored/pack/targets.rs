@@ -9,6 +9,10 @@ const FEATURES: [&str; 3] = ["african", "asian", "caucasian"];
 const AMOUNTS: [&str; 3] = ["min", "average", "max"];
 /// How much of a height target is used at most. Scaling does the rest.
 const HEIGHT_SHARE: f32 = 0.6;
+/// The weight targets are mild, so an adult's go this much farther. Both a thin and a heavy adult
+/// also show this much less muscle.
+const BUILD_GAIN: f32 = 1.45;
+const SOFTENING: f32 = 0.4;
 
 struct Target(Vec<(u32, Vec3)>);
 
@@ -62,7 +66,12 @@ pub(crate) fn shape(base: &[Vec3], families: &[Family], look: &Appearance) -> Ve
     let first = if look.age == Age::Child { 2 } else { 0 };
     let sexes = [(&families[first], 1.0 - look.sex), (&families[first + 1], look.sex)];
     let features = Vec3::from(look.features) / look.features.iter().sum::<f32>();
-    let builds = amounts(look.muscle).map(|muscle| amounts(look.build).map(|it| it * muscle));
+    let [mut build, mut muscle] = [look.build, look.muscle].map(|it| 2.0 * it - 1.0);
+    if look.age == Age::Adult {
+        muscle -= SOFTENING * build.abs() * (1.0 + muscle);
+        build *= BUILD_GAIN;
+    }
+    let builds = amounts(muscle).map(|muscle| amounts(build).map(|it| it * muscle));
     let mut shape = base.to_vec();
     for (family, share) in sexes {
         let weights = features.to_array().into_iter().chain(builds.into_iter().flatten());
@@ -82,9 +91,8 @@ pub(crate) fn shape(base: &[Vec3], families: &[Family], look: &Appearance) -> Ve
     shape.into_iter().map(|point| point * scale).collect()
 }
 
-/// The shares of the least, the average and the most.
-fn amounts(control: f32) -> [f32; 3] {
-    let signed = 2.0 * control - 1.0;
+/// The shares of the least, the average and the most, which are at -1, 0 and 1.
+fn amounts(signed: f32) -> [f32; 3] {
     [(-signed).max(0.0), 1.0 - signed.abs(), signed.max(0.0)]
 }
 

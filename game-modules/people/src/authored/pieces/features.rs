@@ -1,6 +1,6 @@
 //! Eyes, teeth, tongue, brows and lashes.
 
-use super::{Draft, Finish, Layer, Paint, Piece, Tint, Vertex};
+use super::{Draft, Finish, Layer, Paint, Piece, Tint, Vertex, paint::SHEER};
 use crate::authored::{
     geometry::{Blend, Graph, border, islands, ramp},
     pack::ItemName,
@@ -10,8 +10,6 @@ use bunraku::math::{Vec2, Vec3};
 
 /// On the base mesh, in metres.
 const IRIS_RADIUS: f32 = 0.0059;
-/// Keeps what is sheer under the alpha from which it would cast a shadow. The shader undoes it.
-const SHEER: f32 = 0.4;
 
 fn at(point: usize) -> Blend {
     Blend::point(point as u32)
@@ -57,7 +55,7 @@ pub(crate) fn teeth(wardrobe: &Wardrobe) -> Piece {
         |face, point, _| {
             let is_gum = 4 * sizes[islands[face] as usize] > islands.len();
             let color =
-                if is_gum { Vec3::new(0.5, 0.14, 0.14) } else { Vec3::new(0.8, 0.74, 0.62) };
+                if is_gum { Vec3::new(0.5, 0.14, 0.14) } else { Vec3::new(0.86, 0.72, 0.52) };
             let occlusion = in_mouth(surface.neutral.positions[point]);
             Vertex::new(
                 at(point),

@@ -62,12 +62,14 @@ pub(super) fn depths(pack: &Pack, name: ItemName) -> Vec<f32> {
 }
 
 /// One vertex for each point, with the hems faced. `paint` is given a point. Below the hips, a
-/// skirt moves as the legs do, so that they stay inside it.
+/// skirt moves as the legs do, so that they stay inside it, and spans the gap between them.
 fn sewn(pack: &Pack, surface: &Surface, item: ItemName, paint: impl Fn(usize) -> Paint) -> Draft {
     let (places, normals) = (&surface.neutral.positions, &surface.neutral.normals);
     let vertex = |(point, depth): (usize, f32)| {
         let hip = pack.landmarks.hip.y;
-        let on_legs = f32::from(item == ItemName::Elegant) * ramp(hip, hip - 0.12, places[point].y);
+        let on_legs = f32::from(item == ItemName::Elegant)
+            * ramp(hip, hip - 0.12, places[point].y)
+            * ramp(-0.02, 0.09, places[point].x.abs());
         let hold = (depth < HELD || on_legs > 0.0).then(|| {
             let anchor = pack.on_skin.to(places[point], Vec3::ZERO);
             let gap = anchor.of(&pack.base) - places[point];
@@ -78,7 +80,9 @@ fn sewn(pack: &Pack, surface: &Surface, item: ItemName, paint: impl Fn(usize) ->
             (is_over_skin || depth == 0.0 || on_legs > 0.0).then_some(hold)
         });
         let vertex = Vertex::new(Blend::point(point as u32), Vec2::new(depth, 0.5), paint(point));
-        Vertex { hold: hold.flatten(), lift: 0.0035, ..vertex }
+        // A neck turns and swells inside its collar.
+        let collar = ramp(-0.07, -0.03, places[point].y - pack.landmarks.neck.y);
+        Vertex { hold: hold.flatten(), lift: 0.0035 * (1.0 + collar), ..vertex }
     };
     let mut draft = Draft {
         vertices: from_hems(&surface.quads, places).into_iter().enumerate().map(vertex).collect(),
@@ -109,14 +113,41 @@ fn island_tops(surface: &Surface, faces: &[[u32; 4]]) -> Vec<f32> {
 pub(crate) fn clothes(wardrobe: &Wardrobe, item: ItemName, levels: u32) -> Piece {
     let (pack, surface) = (&wardrobe.pack, wardrobe.item(item, levels));
     let tops = island_tops(&surface, &surface.quads.points);
-    let draft =
+    let mut draft =
         sewn(pack, &surface, item, |point| match (item, tops[point] > pack.landmarks.ribs.y) {
             (ItemName::Sport, true) => Paint::new(Finish::Swim, Tint::Top, 0.65),
             (ItemName::Sport, false) => Paint::new(Finish::Swim, Tint::Bottom, 0.65),
             (_, true) => Paint::new(Finish::Knit, Tint::Top, 0.85),
             (_, false) => Paint::new(Finish::Woven, Tint::Bottom, 0.85),
         });
+    tuck_in(&mut draft, pack, &surface, |point| tops[point] > pack.landmarks.ribs.y);
     Piece::new(pack, Layer::Solid, surface, draft)
+}
+
+/// Sinks what the top covers of the lower garment into the body, so that no shape brings it out.
+fn tuck_in(draft: &mut Draft, pack: &Pack, surface: &Surface, is_top: impl Fn(usize) -> bool) {
+    let (places, normals) = (&surface.neutral.positions, &surface.neutral.normals);
+    let faces = surface.quads.points.iter().filter(|face| is_top(face[0] as usize));
+    let quads = Quads { points: faces.copied().collect(), ..Quads::default() };
+    let (top, hems) = (Nearest::new(places, &quads), from_hems(&quads, places));
+    let corners = quads.points.as_flattened().iter();
+    let lowest = corners.map(|point| places[*point as usize].y).fold(f32::MAX, f32::min);
+    for vertex in &mut draft.vertices {
+        let point = vertex.on.points[0] as usize;
+        if is_top(point) || places[point].y < lowest {
+            continue;
+        }
+        let over = top.to(places[point], normals[point]);
+        let depth: f32 = over.scaled(1.0).map(|(it, share)| hems[it as usize] * share).sum();
+        let tuck = ramp(0.0, 0.02, depth);
+        if tuck > 0.0 && over.of(places).distance(places[point]) < WIDEST_GAP {
+            let anchor = pack.on_skin.to(places[point], normals[point]);
+            let Hold { hug, follow, .. } =
+                vertex.hold.unwrap_or(Hold { anchor, hug: 0.0, follow: 0.0 });
+            vertex.hold = Some(Hold { anchor, hug: hug.max(tuck), follow });
+            vertex.lift -= 0.01 * tuck;
+        }
+    }
 }
 
 /// Shoes with soles, and socks.

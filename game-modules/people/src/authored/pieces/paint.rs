@@ -6,6 +6,9 @@ use bunraku::math::{Vec3, Vec4};
 /// What a shaven beard does to the colour of the skin.
 const SHAVEN: Vec3 = Vec3::new(0.72, 0.8, 0.86);
 
+/// Keeps what is sheer under the alpha from which it would cast a shadow. The shader undoes it.
+pub(super) const SHEER: f32 = 0.4;
+
 /// Which of the three materials draws a piece.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Layer {
@@ -18,7 +21,7 @@ impl Layer {
     pub(crate) const ALL: [Self; 3] = [Self::Solid, Self::Hair, Self::Sheer];
 
     pub(crate) fn name(self) -> &'static str {
-        ["body", "hair", "brows"][self as usize]
+        ["body", "hair", "wisps"][self as usize]
     }
 }
 
@@ -36,6 +39,7 @@ pub(crate) enum Finish {
     Brow,
     Lash,
     Lens,
+    Lock,
 }
 
 /// Which of a person's colours a surface takes.

@@ -5,7 +5,10 @@ use crate::authored::{
     geometry::{Blend, Quads, Rows, Shaped, Surface},
     pack::Pack,
 };
-use bunraku::math::{Vec2, Vec3};
+use bunraku::{
+    anim::Influences,
+    math::{Vec2, Vec3},
+};
 use meshopt::{SimplifyOptions, VertexDataAdapter};
 use std::{collections::HashMap, sync::Arc};
 
@@ -92,29 +95,60 @@ pub(crate) struct Piece {
     pub(crate) layer: Layer,
     pub(crate) surface: Arc<Surface>,
     pub(crate) vertices: Vec<Vertex>,
-    pub(crate) weights: Rows,
+    pub(crate) influences: Influences,
+    /// The vertices that an armpit draws in, each with its side and its share.
+    pub(crate) armpits: Vec<(u32, usize, f32)>,
     /// The indices for each of the [`TOLERANCES`]. A small thing has none at the coarsest.
     pub(crate) levels: [Vec<u32>; TOLERANCES.len()],
 }
 
 impl Piece {
+    /// Its coarser levels are simplified from its triangles.
     pub(crate) fn new(pack: &Pack, layer: Layer, surface: Arc<Surface>, draft: Draft) -> Self {
-        let Draft { vertices, triangles } = draft;
-        let mut weights = Rows::default();
-        for Vertex { on, hold, .. } in &vertices {
-            let (anchor, follow) = hold.map_or((*on, 0.0), |it| (it.anchor, it.follow));
-            let own = surface.weights.mixed(on.scaled(1.0 - follow));
-            weights.push(own.chain(pack.skin.weights.mixed(anchor.scaled(follow))));
-        }
-        let mut piece = Self { layer, surface, vertices, weights, levels: Default::default() };
-        piece.simplify(pack, triangles.into_flattened());
+        let (mut piece, weights) = Self::bound(pack, layer, surface, draft.vertices);
+        piece.simplify(pack, &weights, draft.triangles.into_flattened());
         piece
     }
 
-    fn simplify(&mut self, pack: &Pack, mut indices: Vec<u32>) {
+    /// For what shows only from close by: the first `levels` have all its triangles, in their
+    /// order, and the others none.
+    pub(crate) fn fine(pack: &Pack, surface: Arc<Surface>, draft: Draft, levels: usize) -> Self {
+        let (mut piece, _) = Self::bound(pack, Layer::Sheer, surface, draft.vertices);
+        piece.levels[..levels].fill(draft.triangles.into_flattened());
+        piece
+    }
+
+    fn bound(
+        pack: &Pack,
+        layer: Layer,
+        surface: Arc<Surface>,
+        vertices: Vec<Vertex>,
+    ) -> (Self, Rows) {
+        let (mut weights, mut influences, mut armpits) =
+            (Rows::default(), Influences::new(), Vec::new());
+        for (index, Vertex { on, hold, .. }) in (0..).zip(&vertices) {
+            let mut place = on.of(&surface.neutral.positions);
+            let (anchor, follow) = hold.map_or((*on, 0.0), |it| (it.anchor, it.follow));
+            let own = surface.weights.mixed(on.scaled(1.0 - follow));
+            weights.push(own.chain(pack.skin.weights.mixed(anchor.scaled(follow))));
+            let row = weights.row(index);
+            influences.push_vertex(row.iter().map(|&(joint, it)| (pack.slots[joint as usize], it)));
+            if follow > 0.0 {
+                place = place.lerp(anchor.of(&pack.base), follow);
+            }
+            let pull = pack.armpits.pull(pack.landmarks.shoulder, place, row);
+            armpits.extend(pull.map(|(side, share)| (index, side, share)));
+        }
+        (
+            Self { layer, surface, vertices, influences, armpits, levels: Default::default() },
+            weights,
+        )
+    }
+
+    fn simplify(&mut self, pack: &Pack, weights: &Rows, mut indices: Vec<u32>) {
         let joints: Vec<Vec3> = pack.rig.bones.iter().map(|it| it.frame(&pack.base).1).collect();
         let (mut positions, mut traits) = (Vec::new(), Vec::new());
-        for (vertex, joint) in self.vertices.iter().zip(self.weights.apply(&joints)) {
+        for (vertex, joint) in self.vertices.iter().zip(weights.apply(&joints)) {
             let (position, normal) = vertex.placed(&self.surface.neutral, &pack.base, 1.0);
             let Paint { finish, shade, alpha, occlusion, .. } = vertex.paint;
             let hem = if finish == Finish::Swim { vertex.uv.x.min(0.02) } else { 0.0 };
@@ -129,10 +163,11 @@ impl Piece {
         let locks = vec![false; positions.len()];
         let mut options = SimplifyOptions::ErrorAbsolute | SimplifyOptions::Prune;
         // The head must meet the neck at every level, and skin must reach under its hems.
-        let is_skin = self.vertices.first().is_some_and(|it| it.paint.finish == Finish::Skin);
-        options.set(SimplifyOptions::LockBorder, is_skin);
+        let finish = self.vertices.first().map(|it| it.paint.finish);
+        options.set(SimplifyOptions::LockBorder, finish == Some(Finish::Skin));
         // Brows and lashes are all but flat, and would soon be simplified away.
-        let care = if self.layer == Layer::Sheer { 0.2 } else { 1.0 };
+        let is_flat = self.layer == Layer::Sheer && finish != Some(Finish::Hair);
+        let care = if is_flat { 0.2 } else { 1.0 };
         for (level, tolerance) in self.levels.iter_mut().zip(TOLERANCES.map(|it| it * care)) {
             if tolerance > 0.0 && !indices.is_empty() {
                 indices = meshopt::simplify_with_attributes_and_locks(

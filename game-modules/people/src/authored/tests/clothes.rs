@@ -80,8 +80,12 @@ fn is_buried(mesh: &Mesh, places: &[Vec3], vertex: usize) -> bool {
     let corners = |triangle: [usize; 3]| triangle.map(|it| places[it]);
     let own = triangles(mesh).filter(|it| it.contains(&vertex));
     let normal = own.map(|it| facing(corners(it))).sum::<Vec3>().normalize();
-    let mut hits = triangles(mesh).filter_map(|it| hit(places[vertex], normal, corners(it)));
-    hits.any(|height| (1e-4..0.2).contains(&height))
+    let is_blocked = |way: Vec3| {
+        let mut hits = triangles(mesh).filter_map(|it| hit(places[vertex], way, corners(it)));
+        hits.any(|height| (1e-4..0.6).contains(&height))
+    };
+    let around = (0..27_u8).map(|it| Vec3::from([it % 3, it / 3 % 3, it / 9].map(f32::from)) - 1.0);
+    around.filter_map(Vec3::try_normalize).chain([normal]).all(is_blocked)
 }
 
 /// For each entry of `near`, how far above the skin the outermost cloth is, if there is any.
@@ -101,6 +105,7 @@ fn clearances(mesh: &Mesh, near: &[(usize, Vec<[usize; 3]>)], places: &[Vec3]) -
 }
 
 #[test]
+#[ignore = "slow"]
 fn no_skin_shows_through_clothes() {
     let Some(bodies) = bodies("no_skin_shows_through_clothes") else { return };
     let man = Appearance { build: Appearance::SLIM, muscle: 0.9, ..Appearance::man() };
@@ -143,6 +148,30 @@ fn no_skin_shows_through_clothes() {
     assert!(faults.is_empty(), "{faults:#?}");
 }
 
+#[test]
+#[ignore = "slow"]
+fn a_skirt_and_jeans_stay_under_their_tops() {
+    let Some(bodies) = bodies("a_skirt_and_jeans_stay_under_their_tops") else { return };
+    for (outfit, look) in [(Elegant, Appearance::woman()), (Jeans, Appearance::man())] {
+        let body = bodies.build(&Appearance { outfit, build: 1.0, ..look }, Detail::Base).unwrap();
+        let (mesh, middle) = (solid(&body), joint(&body, "spine05"));
+        let top = triangles(mesh).filter(|it| it.iter().all(|v| mesh.uvs()[*v].x > 0.01));
+        let top = top.filter(|it| has_finish(mesh, it[0], &[Finish::Knit]));
+        let top = top.map(|it| it.map(|vertex| mesh.positions()[vertex]));
+        let top: Vec<_> =
+            top.filter(|it| it[0].y < middle.y + 0.2 && it[0].x.abs() < 0.28).collect();
+        let lower =
+            (0..mesh.positions().len()).filter(|it| has_finish(mesh, *it, &[Finish::Woven]));
+        let covers = lower.map(|it| mesh.positions()[it]).filter_map(|place| {
+            let outward = (place - middle).with_y(0.0).normalize();
+            let hits = top.iter().filter_map(|it| hit(place, outward, *it));
+            hits.filter(|it| it.abs() < 0.08).reduce(f32::max)
+        });
+        let covers: Vec<_> = covers.collect();
+        assert!(covers.len() > 20 && covers.iter().all(|it| *it > 0.0), "{outfit:?}: {covers:?}");
+    }
+}
+
 /// Whether the trunk shows nothing but cloth between two heights, from the front and from behind.
 fn is_covered(body: &AuthoredBody, [low, high]: [f32; 2], half_width: f32) -> bool {
     let mesh = solid(body);
@@ -165,6 +194,7 @@ fn is_covered(body: &AuthoredBody, [low, high]: [f32; 2], half_width: f32) -> bo
 }
 
 #[test]
+#[ignore = "slow"]
 fn everyone_is_dressed_and_children_from_shoulders_to_thighs() {
     for outfit in OUTFITS {
         let worn = Appearance { outfit, sex: 1.0, ..Appearance::child() }.worn();

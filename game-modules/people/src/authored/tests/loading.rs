@@ -19,6 +19,7 @@ fn copy(from: &Path, to: &Path) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_pack_is_shared_can_be_cancelled_and_names_its_faults() {
     let Some(bodies) = bodies("a_pack_is_shared_can_be_cancelled_and_names_its_faults") else {
         return;

@@ -65,6 +65,7 @@ fn posed(body: &AuthoredBody, turns: &[(&str, [f32; 3])]) -> ModelInstance {
             pose.set_joint(joint, local);
         }
     }
+    body.pose_armpits(&mut pose);
     let mut instance = ModelInstance::new(body.model().clone());
     *instance.pose_mut() = pose;
     instance.resolve();

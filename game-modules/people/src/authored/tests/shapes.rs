@@ -1,8 +1,8 @@
 use super::{bodies, folder, joint, solid};
 use crate::{Age, Appearance, Detail, Hair, authored::pack};
 use bunraku::{
-    Random,
-    anim::{ModelPose, SkinningMethod},
+    ModelInstance, Random,
+    anim::{Aabb, ModelPose, SkinningMethod},
     math::{DVec3, Vec3},
 };
 
@@ -66,6 +66,57 @@ fn any_shape_has_its_height_and_a_rig_of_its_own() {
         assert!(
             at_rest[0].iter().zip(solid(&body).positions()).all(|(a, b)| a.distance(*b) < 1e-4)
         );
+    }
+}
+
+#[test]
+fn each_build_has_a_clearly_deeper_waist_than_the_last() {
+    let Some(bodies) = bodies("each_build_has_a_clearly_deeper_waist_than_the_last") else {
+        return;
+    };
+    let pack = &bodies.wardrobe.pack;
+    let is_waist = |it: &Vec3| (it.y - pack.landmarks.waist.y).abs() < 0.02 && it.x.abs() < 0.25;
+    for look in [Appearance::woman(), Appearance::man()] {
+        let areas = [Appearance::SLIM, Appearance::REGULAR, Appearance::BIGGER].map(|build| {
+            let shape = pack.shape(&Appearance { build, ..look });
+            let waist = pack.on_skin.positions.iter().zip(shape).filter(|it| is_waist(it.0));
+            let size = Aabb::from_points(waist.map(|it| it.1)).size();
+            size.x * size.z
+        });
+        assert!(areas[1] > 1.1 * areas[0] && areas[2] > 1.3 * areas[1], "{areas:?}");
+    }
+}
+
+#[test]
+fn a_raised_arm_bulges_no_more_than_with_linear_skinning() {
+    let Some(bodies) = bodies("a_raised_arm_bulges_no_more_than_with_linear_skinning") else {
+        return;
+    };
+    let body = bodies.build(&Appearance::man(), Detail::Base).unwrap();
+    let shoulder = joint(&body, "upperarm01.L");
+    let width = |instance: &mut ModelInstance| {
+        instance.resolve();
+        let points = instance.posed_vertices().swap_remove(0).into_iter();
+        Aabb::from_points(points.filter(|it| (it.y - shoulder.y + 0.02).abs() < 0.02)).size().x
+    };
+    let mut raised = super::posed(&body, &[("upperarm01.", [0.0, 0.0, 120.0])]);
+    let mended = width(&mut raised);
+    raised.pose_mut().morph_weights_mut().fill(0.0);
+    let bulging = width(&mut raised);
+    let linear = width(&mut raised.with_skinning(SkinningMethod::Linear));
+    assert!(mended < linear + 0.02 && bulging > linear + 0.04, "{mended}, {bulging}, {linear}");
+}
+
+#[test]
+#[ignore = "slow"]
+fn each_detail_has_more_triangles_on_the_same_form() {
+    let Some(bodies) = bodies("each_detail_has_more_triangles_on_the_same_form") else { return };
+    let built = [Detail::Base, Detail::Fine, Detail::Finest];
+    let built = built.map(|detail| bodies.build(&Appearance::man(), detail).unwrap());
+    for pair in built.windows(2) {
+        let [coarse, fine] = [&pair[0], &pair[1]].map(solid);
+        assert!(fine.triangles().len() > 2 * coarse.triangles().len());
+        assert!(fine.bounds().size().abs_diff_eq(coarse.bounds().size(), 0.005));
     }
 }
 

@@ -1,0 +1,66 @@
+//! Routes, and feet in turns.
+
+use super::{Game, cast, name};
+use crate::Side;
+use bunraku::anim::humanoid::Bone;
+use bunraku::{Random, STEP, prelude::*};
+
+#[test]
+fn flat_feet_hardly_slide_or_spin_in_an_about_turn() {
+    let feet = |game: &Game| Side::BOTH.map(|side| game.joint(Bone::Foot(side)));
+    for (seed, person) in (0..).zip(cast()) {
+        let mut game = Game::of(person.with_seed(seed));
+        let flat = feet(game.after(0.0))[0].translation.y;
+        game.person().move_at(Vec3::Z * 1.1);
+        let mut before = feet(game.after(1.0));
+        game.person().move_at(Vec3::new(if seed % 2 == 0 { 0.4 } else { -0.4 }, 0.0, -1.0));
+        let (mut steps, mut slid, mut spun) = (0, 0.0, 0.0);
+        for _ in 0..120 {
+            let now = feet(game.after(STEP.into()));
+            let is_flat = |it: &bunraku::math::Affine3A| (it.translation.y - flat).abs() < 0.002;
+            for (from, to) in before.iter().zip(&now).filter(|it| is_flat(it.0) && is_flat(it.1)) {
+                steps += 1;
+                slid += from.translation.distance(to.translation);
+                spun += (*to * from.inverse()).transform_vector3(Vec3::Z).x.abs();
+            }
+            before = now;
+        }
+        assert!((game.place().rotation * Vec3::Z).z < -0.9);
+        // The body turns by 2.8 radians. A slow walk's wider stance still moves the feet a little.
+        assert!(
+            steps > 20 && slid < 0.15 && spun < 0.35,
+            "{}: {steps}, {slid} m, {spun}",
+            name(&game.person())
+        );
+    }
+}
+
+#[test]
+fn any_route_is_passed_point_by_point_with_no_halt() {
+    let (mut random, person) = (Random::new(11), cast().swap_remove(0));
+    for round in 0..8 {
+        let reach = [0.5, 3.0][round % 2];
+        let point =
+            |_| Vec3::new(random.between(-1.0..1.0), 0.0, random.between(-1.0..1.0)) * reach;
+        let route: Vec<_> = (0..4).map(point).collect();
+        let (mut game, given) =
+            (Game::of(person.clone()), route.iter().copied().chain([Vec3::NAN]));
+        match round < 4 {
+            true => game.person().walk_along(given),
+            false => game.person().run_along(given),
+        }
+        let mut track = vec![Vec3::ZERO];
+        while game.person().is_travelling() {
+            game.app.advance(STEP.into()).unwrap();
+            track.push(game.place().translation);
+            assert!(track.len() < 1800, "round {round} never ends");
+        }
+        assert!(track.windows(2).all(|pair| (1e-5..0.1).contains(&pair[0].distance(pair[1]))));
+        assert_eq!(track.last(), route.last());
+        let mut ahead = &track[..];
+        for point in &route {
+            let near = ahead.iter().position(|it| it.distance(*point) < 0.8);
+            ahead = &ahead[near.unwrap_or_else(|| panic!("round {round} misses {point}"))..];
+        }
+    }
+}
