@@ -63,7 +63,9 @@ struct PersonSettings {
     /// Each is off at 0,0,0.
     look_at: Vec3,
     hands: [Vec3; 2],
+    palms: [Vec3; 2],
     portrait: bool,
+    focus: Vec3,
 }
 
 impl Default for PersonSettings {
@@ -82,7 +84,9 @@ impl Default for PersonSettings {
             gaze: Vec2::ZERO,
             look_at: Vec3::ZERO,
             hands: [Vec3::ZERO; 2],
+            palms: [Vec3::ZERO; 2],
             portrait: false,
+            focus: Vec3::ZERO,
         }
     }
 }
@@ -92,6 +96,7 @@ impl Section for PersonSettings {
 
     fn fields(&mut self) -> Vec<Field<'_>> {
         let (look, [left_hand, right_hand]) = (&mut self.appearance, &mut self.hands);
+        let [left_palm, right_palm] = &mut self.palms;
         let point = |name, value| Field::vector(name, value, -100.0..=100.0).unit("metres");
         let color = |name, value| Field::vector(name, value, 0.0..=1.0).about("Linear");
         vec![
@@ -100,7 +105,7 @@ impl Section for PersonSettings {
             Field::choice("age", &mut look.age, AGES),
             Field::number("sex", &mut look.sex, 0.0..=1.0).about("From female to male"),
             Field::number("build", &mut look.build, 0.0..=1.0)
-                .about("Slim is 0.2, regular 0.5 and bigger 0.95"),
+                .about("Slim is 0.1, regular 0.5 and bigger 0.95"),
             Field::number("muscle", &mut look.muscle, 0.0..=1.0),
             Field::number("height", &mut look.height, 0.0..=2.1)
                 .unit("metres")
@@ -131,7 +136,10 @@ impl Section for PersonSettings {
             point("look_at", &mut self.look_at).about("Draws the head, unless it is 0,0,0"),
             point("left_hand", left_hand).about("Draws the wrist, unless it is 0,0,0"),
             point("right_hand", right_hand).about("Draws the wrist, unless it is 0,0,0"),
+            point("left_palm", left_palm).about("The palm faces it, unless it is 0,0,0"),
+            point("right_palm", right_palm).about("The palm faces it, unless it is 0,0,0"),
             Field::toggle("portrait", &mut self.portrait).about("Opens on the face"),
+            point("focus", &mut self.focus).about("The camera opens on it, unless it is 0,0,0"),
         ]
     }
 }
@@ -184,14 +192,18 @@ fn spawn(game: &mut Context) -> Result<()> {
         Posture::Kneel | Posture::Crouch => (Vec3::Y * 0.35, 1.6, 0.15),
         _ => (Vec3::Y * 0.53, 2.15, 0.08),
     };
-    let orbit = OrbitCamera::new(target * look.height, distance * look.height);
+    let target = given(settings.focus).unwrap_or(target * look.height);
+    let orbit = OrbitCamera::new(target, distance * look.height);
     spawn_camera(game, orbit.with_angles(0.0, pitch));
     follow_settings(game)
 }
 
+fn given(point: Vec3) -> Option<Vec3> {
+    (point != Vec3::ZERO).then_some(point)
+}
+
 fn follow_settings(game: &mut Context) -> Result<()> {
     let settings = game.settings.get::<PersonSettings>();
-    let given = |point: Vec3| (point != Vec3::ZERO).then_some(point);
     for (person, borrowed) in game.world.query_mut::<(&mut Person, Option<&Borrowed>)>() {
         person.set_body(settings.body);
         person.set_appearance(settings.appearance())?;
@@ -202,8 +214,9 @@ fn follow_settings(game: &mut Context) -> Result<()> {
         person.set_tempo(settings.tempo);
         person.set_gaze(settings.gaze.x, settings.gaze.y);
         person.look_at(given(settings.look_at));
-        for (side, point) in Side::BOTH.into_iter().zip(settings.hands) {
-            person.reach(side, given(point));
+        for side in Side::BOTH {
+            person.reach(side, given(settings.hands[side as usize]));
+            person.face_palm(side, given(settings.palms[side as usize]));
         }
     }
     Ok(())

@@ -9,14 +9,11 @@ use bunraku_people::{Expression, Person, Posture, Side};
 use std::f64::consts::TAU;
 
 pub(super) const CASTLE: Vec2 = Vec2::new(3.6, -3.2);
-/// For each walker: X at the start, X at the far end, and Z. The last is a child, who runs.
-const WALKS: [[f32; 3]; 5] = [
-    [-2.0, 11.0, -6.5],
-    [-2.2, 10.8, -5.8],
-    [8.0, -11.0, -7.3],
-    [-8.0, 9.0, -8.0],
-    [6.5, -6.0, -5.1],
-];
+/// The walkers' rounds lie one inside the other. For each: its point at the start, and its
+/// distance from the middle line. The first two walk side by side; the last is a child, who runs.
+const WALKS: [(usize, f32); 5] = [(7, 0.32), (7, 0.95), (21, 0.95), (28, 0.32), (12, 1.55)];
+/// Between halts.
+const LAPS: usize = 2;
 const WAVER: Vec2 = Vec2::new(6.0, -1.2);
 
 /// Pats the castle with each hand in turn.
@@ -26,31 +23,37 @@ struct Builder {
     phase: f32,
 }
 
-/// Goes to and fro.
+/// Goes round and round.
 struct Walker {
-    /// The first is the next goal.
-    ends: [Vec3; 2],
+    round: Vec<Vec2>,
     runs: bool,
 }
 
 pub(super) fn spawn(game: &mut Context, cast: &mut Cast, props: &mut Props) -> Result<()> {
     spawn_builders(game, cast, props)?;
     spawn_sunbathers(game, cast, props)?;
-    for (index, [start, end, z]) in WALKS.into_iter().enumerate() {
+    for (index, (start, lane)) in WALKS.into_iter().enumerate() {
         let runs = index + 1 == WALKS.len();
         let mut person = if runs { cast.child()? } else { cast.adult(false)? };
         person.set_expression(if index == 0 { Expression::Talking } else { Expression::Happy });
-        let ends = [end, -end].map(|x| on_sand(Vec2::new(x, z)));
-        game.world.spawn((
-            facing(Vec2::new(start, z), Vec2::new(end, z)),
-            person,
-            Walker { ends, runs },
-        ));
+        let mut round = round(lane);
+        round.rotate_left(start);
+        let (place, walker) = (facing(round[0], round[1]), Walker { round, runs });
+        game.world.spawn((place, person, walker));
     }
     let mut waver = cast.adult(false)?.with_posture(Posture::Wave);
     waver.set_expression(Expression::Happy);
     game.world.spawn((facing(WAVER, Vec2::new(3.0, 12.0)), waver));
     Ok(())
+}
+
+/// Along the shore in gentle bends, and back nearer to the sea.
+fn round(lane: f32) -> Vec<Vec2> {
+    let side = |sign: f32| {
+        let along = (-8..=8).map(move |point| sign * point as f32 * (10.5 + lane) / 8.0);
+        along.map(move |x| Vec2::new(x, sign * lane - 6.7 + 0.4 * libm::sinf(0.5 * x + 3.8)))
+    };
+    side(1.0).chain(side(-1.0)).collect()
 }
 
 fn spawn_builders(game: &mut Context, cast: &mut Cast, props: &mut Props) -> Result<()> {
@@ -99,17 +102,16 @@ pub(super) fn act(game: &mut Context) -> Result<()> {
             let (pat, roam) =
                 (libm::sinf(beat + builder.phase), libm::sinf(beat / 3.0 + builder.phase));
             let offset = Vec3::new(0.03 * roam, 0.035 * sign * pat, 0.03 * sign * roam);
-            person.reach(side, builder.wrists[side as usize] + offset);
+            let wrist = builder.wrists[side as usize] + offset;
+            person.reach(side, wrist);
+            person.face_palm(side, wrist.midpoint(on_sand(CASTLE)));
         }
     }
-    for (person, walker) in game.world.query_mut::<(&mut Person, &mut Walker)>() {
+    for (person, walker) in game.world.query_mut::<(&mut Person, &Walker)>() {
         if !person.is_travelling() {
-            if walker.runs {
-                person.run_to(walker.ends[0]);
-            } else {
-                person.walk_to(walker.ends[0]);
-            }
-            walker.ends.reverse();
+            let points = walker.round.iter().cycle().take(LAPS * walker.round.len() + 1);
+            let points = points.map(|point| Vec3::new(point.x, 0.0, point.y));
+            if walker.runs { person.run_along(points) } else { person.walk_along(points) }
         }
     }
     Ok(())

@@ -1,6 +1,7 @@
 //! Sand that slopes down into the sea, which lies toward -Z at height 0.
 
-use bunraku::{anim::ground::HeightField, prelude::*};
+use bunraku::anim::ground::{Ground, Surface};
+use bunraku::prelude::*;
 use std::sync::Arc;
 
 mod shaders {
@@ -16,20 +17,38 @@ const NEAR: f32 = 15.0;
 const GROWTH: f32 = 1.25;
 const HORIZON: f32 = 4000.0;
 
-/// So gentle that the mesh is within 2 mm of it where the people are.
-fn height(x: f32, z: f32) -> f32 {
-    let inland = z + 9.0 + 1.1 * libm::sinf(0.12 * x) / (1.0 + 1e-4 * x * x);
-    let slope = if inland > 0.0 {
-        0.7 * libm::tanhf(inland / 13.0)
-    } else {
-        6.0 * libm::tanhf(inland / 111.0)
-    };
-    let dunes = (inland - 22.0).max(0.0).powi(2);
-    slope + dunes / (dunes + 200.0) * (3.0 + libm::sinf(0.23 * x) * libm::sinf(0.17 * z))
+/// The sand's height and its gradient. It is so gentle that the mesh is within 2 mm of it where the
+/// people are.
+fn sand_at(Vec2 { x, y: z }: Vec2) -> (f32, Vec2) {
+    let ((sine, cosine), fade) = (libm::sincosf(0.12 * x), 1.0 / (1.0 + 1e-4 * x * x));
+    let inland = z + 9.0 + 1.1 * sine * fade;
+    let uphill = Vec2::new(1.1 * fade * (0.12 * cosine - 2e-4 * x * sine * fade), 1.0);
+    let (top, run) = if inland > 0.0 { (0.7, 13.0) } else { (6.0, 111.0) };
+    let share = libm::tanhf(inland / run);
+    let (height, gradient) = (top * share, uphill * top / run * (1.0 - share * share));
+    let beyond = inland - 22.0;
+    if beyond <= 0.0 {
+        return (height, gradient);
+    }
+    let ((across, by_x), (along, by_z)) = (libm::sincosf(0.23 * x), libm::sincosf(0.17 * z));
+    let (dunes, rest) = (3.0 + across * along, 200.0 / (beyond * beyond + 200.0));
+    let rolling = Vec2::new(0.23 * by_x * along, 0.17 * across * by_z);
+    let rising = uphill * beyond * rest * rest / 100.0;
+    (height + (1.0 - rest) * dunes, gradient + (1.0 - rest) * rolling + rising * dunes)
+}
+
+/// Feet ask for the ground often, and a `HeightField` would sample it five times for each answer.
+struct Sand;
+
+impl Ground for Sand {
+    fn below(&self, point: Vec3) -> Option<Surface> {
+        let (height, gradient) = sand_at(Vec2::new(point.x, point.z));
+        Some(Surface::new(height, Vec3::new(-gradient.x, 1.0, -gradient.y).normalize()))
+    }
 }
 
 pub(super) fn on_sand(place: Vec2) -> Vec3 {
-    Vec3::new(place.x, height(place.x, place.y), place.y)
+    Vec3::new(place.x, sand_at(place).0, place.y)
 }
 
 pub(super) fn spawn(game: &mut Context) -> Result<()> {
@@ -38,7 +57,7 @@ pub(super) fn spawn(game: &mut Context) -> Result<()> {
     game.world.spawn((Transform::IDENTITY, sand, MaterialHooks::new(shaders::SAND_MATERIAL)));
     let waves = MaterialHooks::new(shaders::SEA_MATERIAL).with_margin(0.1);
     game.world.spawn((Transform::IDENTITY, sea, waves));
-    game.ground = Arc::new(HeightField(height));
+    game.ground = Arc::new(Sand);
     Ok(())
 }
 

@@ -38,6 +38,8 @@ struct Touch {
     player: Entity,
     wrists: [Vec3; 2],
     ball: Vec3,
+    /// What the palms face.
+    palms: Vec3,
 }
 
 /// The ball's component.
@@ -60,7 +62,11 @@ pub(super) fn spawn(game: &mut Context, cast: &mut Cast, props: &mut Props) -> R
         let between = between * person.appearance().height;
         let at = |offset: Vec3| place.to_affine().transform_point3(between + offset);
         let (wrists, ball) = ([at(Vec3::X * apart), at(Vec3::NEG_X * apart)], at(to_ball));
-        touches.push(Touch { player: game.world.spawn((place, person)), wrists, ball });
+        let palms = match stroke {
+            Stroke::Bump => at(Vec3::Y * 0.04),
+            Stroke::Set => at(Vec3::new(0.0, 0.1, 0.12)),
+        };
+        touches.push(Touch { player: game.world.spawn((place, person)), wrists, ball, palms });
     }
     let outline = (0..=10).map(|ring| libm::sincosf(PI * ring as f32 / 10.0));
     let outline: Vec<_> =
@@ -89,7 +95,9 @@ pub(super) fn play(game: &mut Context) -> Result<()> {
             let mut person = game.world.get::<&mut Person>(touch.player).map_err(Error::other)?;
             person.look_at(ball.translation);
             for (side, wrist) in Side::BOTH.into_iter().zip(touch.wrists) {
-                person.reach(side, (since < FOLLOW_THROUGH).then_some(wrist + swing));
+                let is_playing = since < FOLLOW_THROUGH;
+                person.reach(side, is_playing.then_some(wrist + swing));
+                person.face_palm(side, is_playing.then_some(touch.palms + swing));
             }
         }
     }

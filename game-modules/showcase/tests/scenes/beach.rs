@@ -32,4 +32,14 @@ fn every_player_meets_the_ball_with_both_hands_and_it_clears_the_net() {
     players.dedup();
     assert_eq!(players.len(), 6, "{players:?}");
     assert!((2.8..6.0).contains(&lowest_over_net), "{lowest_over_net}");
+    check_that_the_sands_normal_agrees_with_its_heights(&app);
+}
+
+fn check_that_the_sands_normal_agrees_with_its_heights(app: &App) {
+    let sand = |point: Vec3| app.context.ground.below(point).unwrap();
+    for point in (0..60).map(|it| Vec3::new(7.3 * (it % 9) as f32 - 30.0, 9.0, it as f32 - 20.0)) {
+        let fall = |way: Vec3| sand(point - 0.05 * way).height - sand(point + 0.05 * way).height;
+        let normal = Vec3::new(fall(Vec3::X), 0.1, fall(Vec3::Z)).normalize();
+        assert!(sand(point).normal.abs_diff_eq(normal, 1e-3), "{point}");
+    }
 }
