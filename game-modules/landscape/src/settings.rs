@@ -97,11 +97,11 @@ impl Default for NightSettings {
     fn default() -> Self {
         Self {
             stars: 5000,
-            star_brightness: 1.0,
+            star_brightness: 1.4,
             moon_size: 0.075,
             moon_brightness: 2.2,
             moon_phase: 0.1,
-            clouds: 0.52,
+            clouds: 0.6,
         }
     }
 }
@@ -150,12 +150,12 @@ pub struct MistSettings {
 impl Default for MistSettings {
     fn default() -> Self {
         Self {
-            density: 0.04,
-            height: 0.55,
-            wisps: 0.9,
+            density: 0.05,
+            height: 0.48,
+            wisps: 1.0,
             color: vec3(0.9, 0.95, 1.0),
             glow: 2.5,
-            valleys: 0.1,
+            valleys: 0.07,
             valley_height: 14.0,
         }
     }

@@ -10,8 +10,8 @@ use bunraku::{
 };
 use std::ops::Range;
 
-const DAMP: Vec3 = vec3(0.13, 0.105, 0.08);
-const DRY: Vec3 = vec3(0.27, 0.22, 0.165);
+const DAMP: Vec3 = vec3(0.11, 0.095, 0.075);
+const DRY: Vec3 = vec3(0.23, 0.2, 0.155);
 const PEBBLE: Vec3 = vec3(0.3, 0.285, 0.26);
 const TWIG: Vec3 = vec3(0.3, 0.22, 0.13);
 

@@ -43,7 +43,9 @@ pub(super) fn build(game: &mut Context) -> Result<()> {
     };
 
     plant(&model("gate", gate(), &matte)?, Transform::from_translation(GATE), 0.0);
-    let (tree, lamp) = (model("maple", maple(4), &matte)?, model("lantern", lantern(), &matte)?);
+    // A little light of its own stands for the moon that shines through the leaves.
+    let foliage = matte.clone().with_double_sided(true).with_emissive(vec3(0.012, 0.001, 0.0));
+    let (tree, lamp) = (model("maple", maple(4), &foliage)?, model("lantern", lantern(), &matte)?);
     for (at, yaw, size) in MAPLES {
         let place = Transform::from_translation(at).with_rotation(turn(Vec3::Y, yaw));
         plant(&tree, place.with_scale(Vec3::splat(size)), 1.3);

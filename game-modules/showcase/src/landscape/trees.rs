@@ -39,6 +39,7 @@ fn triangle(mesh: &mut MeshData, corners: [Vec3; 3], normal: Vec3, color: Vec3) 
     mesh.indices.extend(first..first + 3);
 }
 
+/// Its leaves need a double-sided material.
 pub(super) fn maple(seed: u64) -> MeshData {
     let mut tree = Maple { mesh: MeshData::default(), random: Random::new(seed) };
     tree.bough(Vec3::NEG_Y * 0.4, vec3(0.25, 2.3, 0.0), 0.26, 0);
@@ -78,11 +79,10 @@ impl Maple {
     fn leaf(&mut self, twig: Vec3) {
         let at = twig + self.scatter().clamp_length_max(1.0) * vec3(0.8, 0.28, 0.8);
         let along = self.scatter().normalize_or(Vec3::X) * 0.14;
-        let across = along.cross(self.scatter()).normalize_or(Vec3::Z) * 0.075;
+        let across = along.cross(self.scatter()).normalize_or(Vec3::Z) * 0.068;
         let color = LEAVES[0].lerp(LEAVES[1], self.random.between(0.0..1.0));
-        // Both sides are lit alike, as if the light came through.
-        let normal = (self.scatter() + Vec3::Y * 0.5).normalize_or(Vec3::Y);
+        let normal = across.cross(along).normalize_or(Vec3::Y);
         triangle(&mut self.mesh, [at - across, at + across, at + along], normal, color);
-        triangle(&mut self.mesh, [at + across, at - across, at + along], normal, color);
+        triangle(&mut self.mesh, [at + across, at - across, at - 0.6 * along], normal, color);
     }
 }
