@@ -44,6 +44,11 @@ vec3 filtered(vec2 at, uint middle) {
     return sum.rgb / sum.a;
 }
 
+// Some devices cut a colour off to fit a half float, which would move it by a step of sRGB.
+vec3 nearest_half(vec3 color) {
+    return uintBitsToFloat((floatBitsToUint(color) + 0x1000) & ~0x1fffu);
+}
+
 void main() {
     vec2 at = mat2(texels_per_pixel.xy, texels_per_pixel.zw) * (gl_FragCoord.xy - origin);
     uint middle = texel_at(tile_look_tint.xy, ivec2(floor(at)));
@@ -58,6 +63,6 @@ void main() {
     color = mix(color, vec3(1.0), tint.a);
     if ((tile_look_tint.z & HAZY) != 0) color = add_haze(color, position);
     // It takes no decals.
-    target = vec4(color, 0.0);
+    target = vec4(nearest_half(color), 0.0);
     gl_FragDepth = depth;
 }

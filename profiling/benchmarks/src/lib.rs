@@ -14,6 +14,7 @@ pub mod people;
 pub mod pose;
 pub mod props;
 mod report;
+pub mod sprites;
 pub mod zone;
 
 pub use report::Report;

@@ -2,7 +2,8 @@
 
 use bunraku::{Error, Result};
 use bunraku_benchmarks::{
-    BenchError, Report, animator, characters, crowd, graph, particles, people, pose, props, zone,
+    BenchError, Report, animator, characters, crowd, graph, particles, people, pose, props,
+    sprites, zone,
 };
 use bunraku_commands::{DeviceArgs, Outcome, print};
 
@@ -35,6 +36,13 @@ enum Benchmark {
     Particles {
         #[command(flatten)]
         options: particles::Options,
+        #[command(flatten)]
+        device: DeviceArgs,
+    },
+    /// Draws a field of animated sprites, beside one of 10
+    Sprites {
+        #[command(flatten)]
+        options: sprites::Options,
         #[command(flatten)]
         device: DeviceArgs,
     },
@@ -73,6 +81,9 @@ impl Bench {
             }
             Benchmark::Particles { options, device } => {
                 return device.with_device(|device| self.show(particles::run(options, device)));
+            }
+            Benchmark::Sprites { options, device } => {
+                return device.with_device(|device| self.show(sprites::run(options, device)));
             }
             Benchmark::Props { options, device } => {
                 return device.with_device(|device| self.show(props::run(options, device)));

@@ -9,6 +9,7 @@ mod run;
 use crate::{Sprite, shaders};
 use atlas::AtlasBuffers;
 use bunraku::{
+    FrameStats,
     gpu::{Blend, RasterDesc, RasterPipeline, vk},
     graph::{Buffer, FrameGraph, RasterPass},
     prelude::*,
@@ -102,6 +103,10 @@ impl RenderFeature for SpritePasses {
             _ => {}
         }
         Ok(())
+    }
+
+    fn add_stats(&mut self, _: &FrameGraph, stats: &mut FrameStats) {
+        stats.counts.insert("sprite_runs", vec![self.lists.runs.len() as u64]);
     }
 }
 

@@ -5,12 +5,17 @@ use crate::{View, draw::lens::azimuth_of};
 use bunraku::{prelude::*, render::Projection};
 use std::cmp::Reverse;
 
-/// The nearest sprite with a texel at a point of the picture, such as `Input::cursor`, and the
-/// metres from the camera's plane to that texel. It passes through walls and held things.
+/// The nearest sprite that `counts` and has a texel at a point of the picture, such as
+/// `Input::cursor`, and the metres from the camera's plane to that texel. It passes through walls
+/// and held things.
 ///
 /// It takes the camera from its `Transform` and not from the last frame, so a pick replays the
 /// same at any frame rate.
-pub fn sprite_at(game: &Context, point: Vec2) -> Option<(Entity, f32)> {
+pub fn sprite_at(
+    game: &Context,
+    point: Vec2,
+    counts: impl Fn(Entity) -> bool,
+) -> Option<(Entity, f32)> {
     let mut cameras = game.world.query::<(Entity, &Camera, &Transform)>();
     let (_, camera, eye) =
         cameras.iter().max_by_key(|(entity, it, _)| (it.priority, Reverse(entity.id())))?;
@@ -29,15 +34,16 @@ pub fn sprite_at(game: &Context, point: Vec2) -> Option<(Entity, f32)> {
     let nearer_with_height = upright.z / upright.y.abs().max(0.5);
 
     let mut sprites = game.world.query::<(Entity, &Sprite)>().without::<&Held>();
-    let hits = sprites.iter().filter_map(|(entity, sprite)| {
-        let (place, texel_size) = (SpritePlace::of(&game.world, entity)?, sprite.texel_size());
-        let moved =
-            ahead(place.facing) * sprite.beat().forward * texel_size + Vec3::Y * sprite.lift();
-        let anchor = to_view * (place.position + moved - eye.translation);
-        let from_anchor = start - spread * anchor.z - anchor.truncate();
-        let at = from_anchor * Vec2::new(1.0, -1.0) / texel_size;
-        let is_hit = anchor.z < 0.0 && sprite.covers(View::of(place.facing, azimuth), at);
-        is_hit.then_some((entity, -anchor.z - from_anchor.y * nearer_with_height))
-    });
+    let hits =
+        sprites.iter().filter(|(entity, _)| counts(*entity)).filter_map(|(entity, sprite)| {
+            let (place, texel_size) = (SpritePlace::of(&game.world, entity)?, sprite.texel_size());
+            let moved =
+                ahead(place.facing) * sprite.beat().forward * texel_size + Vec3::Y * sprite.lift();
+            let anchor = to_view * (place.position + moved - eye.translation);
+            let from_anchor = start - spread * anchor.z - anchor.truncate();
+            let at = from_anchor * Vec2::new(1.0, -1.0) / texel_size;
+            let is_hit = anchor.z < 0.0 && sprite.covers(View::of(place.facing, azimuth), at);
+            is_hit.then_some((entity, -anchor.z - from_anchor.y * nearer_with_height))
+        });
     hits.min_by(|a, b| a.1.total_cmp(&b.1))
 }

@@ -1,7 +1,7 @@
 //! Drawings as they are authored. Texels count right and down from the unit's anchor.
 
 use super::is_default;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de::Error};
 use std::collections::BTreeMap;
 
 /// A rectangle of a sheet.
@@ -12,6 +12,7 @@ pub struct Tile {
     /// The sheet's name.
     pub sheet: String,
     /// Left, top, width and height, in texels.
+    #[serde(deserialize_with = "exactly")]
     pub rect: [u32; 4],
 }
 
@@ -30,6 +31,7 @@ pub struct Piece {
     /// The tile's name.
     pub tile: String,
     /// Where the pivot lands: texels right of and below the anchor.
+    #[serde(deserialize_with = "exactly")]
     pub at: [i32; 2],
     /// A higher one covers a lower one. Of equals, the later covers the earlier.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -47,7 +49,7 @@ pub struct Piece {
     #[serde(default, skip_serializing_if = "is_default")]
     pub degrees: f32,
     /// Texels from the top left corner of the tile's rectangle.
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(default, skip_serializing_if = "is_default", deserialize_with = "exactly")]
     pub pivot: [i32; 2],
 }
 
@@ -94,6 +96,7 @@ impl Piece {
 #[non_exhaustive]
 pub struct Point {
     /// Texels right of and below the anchor.
+    #[serde(deserialize_with = "exactly")]
     pub at: [i32; 2],
     /// What is held covers the pieces up to this order, and lies under the rest.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -171,4 +174,12 @@ impl Frame {
         self.points.insert(name.into(), point);
         self
     }
+}
+
+/// An array by itself would pass over numbers to spare.
+fn exactly<'de, D: Deserializer<'de>, T: Deserialize<'de>, const N: usize>(
+    source: D,
+) -> Result<[T; N], D::Error> {
+    let wrong = |all: Vec<T>| D::Error::custom(format!("{} numbers; give {N}", all.len()));
+    Vec::deserialize(source)?.try_into().map_err(wrong)
 }
