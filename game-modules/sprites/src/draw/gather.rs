@@ -2,7 +2,7 @@
 
 use super::{
     atlas::Atlas,
-    composite::Composer,
+    composite::{Composer, Part},
     lens::Lens,
     run::{Lay, QUADS_PER_RUN, Run},
 };
@@ -93,11 +93,10 @@ impl Lists {
 
     #[inline(always)]
     fn add(&mut self, now: Instant<'_>, entity: Entity, sprite: &Sprite, stand: Stand) {
-        let (lay, view) = now.lay(entity, sprite, stand);
-        let drawing = &sprite.set.art.drawings[sprite.beat().sides[view as usize].drawing as usize];
+        let Part { drawing, lay, .. } = now.part(entity, sprite, stand);
         let holds = self.is_holder.get(entity.id() as usize) == Some(&true);
         if holds || sprite.hidden_layers != 0 || drawing.quads.len() > QUADS_PER_RUN as usize {
-            return Composer { lists: self, now }.add(entity, sprite, view, lay, 0.0);
+            return Composer { lists: self, now }.add(now.part(entity, sprite, stand), 0.0);
         }
         let is_seen = now.may_show(&lay, drawing.radius + lay.offset.y.abs());
         if is_seen && !drawing.quads.is_empty() && lay.flags & Sprite::VISIBLE != 0 {
@@ -127,7 +126,7 @@ impl Instant<'_> {
 
     /// How a unit that nobody holds is drawn.
     #[inline(always)]
-    pub(super) fn lay(self, entity: Entity, sprite: &Sprite, stand: Stand) -> (Lay, View) {
+    pub(super) fn part<'s>(self, entity: Entity, sprite: &'s Sprite, stand: Stand) -> Part<'s> {
         let (beat, texel_size) = (sprite.beat(), sprite.texel_size());
         let view = View::of(stand.facing, self.lens.azimuth);
         let mut anchor = stand.position;
@@ -144,7 +143,7 @@ impl Instant<'_> {
             flags: sprite.flags,
             rank: entity.id() & 7,
         };
-        (lay, view)
+        Part { entity, sprite, drawing: sprite.drawing(view), view, lay }
     }
 
     /// Whether a composite of this radius in texels, or its shadow, may be in the picture.

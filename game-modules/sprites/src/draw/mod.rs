@@ -4,6 +4,7 @@ mod atlas;
 mod composite;
 mod gather;
 pub(crate) mod lens;
+mod passing;
 mod run;
 
 use crate::{Sprite, shaders};
@@ -15,7 +16,7 @@ use bunraku::{
     prelude::*,
     render::{
         COLOR_FORMAT, DEPTH_FORMAT, FrameTargets, RenderFeature, RenderPoint, RenderSetup,
-        SHADOW_FORMAT, Viewpoint,
+        SHADOW_FORMAT,
     },
     zones::zone,
 };
@@ -74,7 +75,8 @@ impl RenderFeature for SpritePasses {
         game: &Context,
     ) -> Result<()> {
         let size = targets.depth.size();
-        let lens = || Lens::new(viewpoint(game), size);
+        let viewpoint = targets.viewpoint;
+        let lens = || Lens::new(viewpoint, size);
         if point == RenderPoint::Begin {
             let _zone = zone("gather sprites");
             self.lists.gather(game, &lens());
@@ -108,8 +110,4 @@ impl RenderFeature for SpritePasses {
     fn add_stats(&mut self, _: &FrameGraph, stats: &mut FrameStats) {
         stats.counts.insert("sprite_runs", vec![self.lists.runs.len() as u64]);
     }
-}
-
-fn viewpoint(game: &Context) -> Viewpoint {
-    game.viewpoint().unwrap_or_default()
 }

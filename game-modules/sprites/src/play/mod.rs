@@ -1,5 +1,6 @@
 //! Sprites in the world, from step to step. Nothing here depends on the frames.
 
+mod condition;
 mod cursor;
 mod held;
 mod leap;
@@ -8,11 +9,12 @@ pub(crate) mod place;
 mod saved;
 mod sprite;
 
+pub use condition::Condition;
 pub use held::{Flight, Held};
 pub use leap::Leap;
 pub use pick::sprite_at;
 pub use place::SpritePlace;
-pub use sprite::{Condition, Sprite};
+pub use sprite::Sprite;
 
 use bunraku::prelude::*;
 use saved::SavedSprite;

@@ -42,7 +42,9 @@ pub fn sprite_at(
             let anchor = to_view * (place.position + moved - eye.translation);
             let from_anchor = start - spread * anchor.z - anchor.truncate();
             let at = from_anchor * Vec2::new(1.0, -1.0) / texel_size;
-            let is_hit = anchor.z < 0.0 && sprite.covers(View::of(place.facing, azimuth), at);
+            let is_hit = anchor.z < 0.0
+                && sprite.flags & Sprite::VISIBLE != 0
+                && sprite.texel_at(View::of(place.facing, azimuth), at).is_some();
             is_hit.then_some((entity, -anchor.z - from_anchor.y * nearer_with_height))
         });
     hits.min_by(|a, b| a.1.total_cmp(&b.1))

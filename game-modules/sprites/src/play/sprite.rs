@@ -1,44 +1,16 @@
 //! The component that plays a set.
 
-use super::cursor::{Cursor, Phase, Progress, air_progress, parabola};
-use crate::set::{SpriteSet, View, find, score::Beat};
+use super::{
+    Condition,
+    cursor::{Cursor, Phase, Progress, air_progress, parabola},
+};
+use crate::set::{SpriteSet, View, art::Drawing, find, score::Beat};
 use bunraku::{
     Result,
+    assets::Image,
     math::{Vec2, Vec3},
 };
-use serde::{Deserialize, Serialize};
 use std::sync::Arc;
-
-/// What has befallen a unit. While it is not [`Self::Normal`], the unit's action waits and a
-/// sequence of a fixed name shows, or `idle` in a set that has none of that name.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Condition {
-    /// It shows its action.
-    #[default]
-    Normal,
-    /// It shows `idle`.
-    Falling,
-    /// It shows `idle`.
-    Spawning,
-    /// It shows `hurt`. If that plays once, the condition ends with it.
-    Hurt,
-    /// It shows `kneel`.
-    Kneeling,
-    /// It shows `knocked_out`.
-    KnockedOut,
-}
-
-impl Condition {
-    fn sequence(self) -> &'static str {
-        match self {
-            Self::Normal | Self::Falling | Self::Spawning => "idle",
-            Self::Hurt => "hurt",
-            Self::Kneeling => "kneel",
-            Self::KnockedOut => "knocked_out",
-        }
-    }
-}
 
 /// Draws a [`SpriteSet`] and plays its sequences. It stands at its entity's
 /// [`SpritePlace`](crate::SpritePlace) or `Transform`, or is [`Held`](crate::Held).
@@ -243,6 +215,12 @@ impl Sprite {
         (&self.set.art.frame_names[side.drawing as usize], side.is_mirrored)
     }
 
+    /// What it shows in a view, with its palette and layers and without what it holds: a portrait
+    /// for a menu. `rect` is as in [`SpriteSet::picture`].
+    pub fn picture(&self, view: View, rect: [i32; 4]) -> Result<Image> {
+        self.set.art.picture(rect, self.palette, |at| self.texel_at(view, at))
+    }
+
     /// The metres by which a [leap](crate::Sequence::leap) has it above its place.
     pub fn lift(&self) -> f32 {
         self.lift_at(1.0)
@@ -259,13 +237,17 @@ impl Sprite {
         score.track_of(self.shown.beat).leap * parabola(air_progress(air, time))
     }
 
-    /// Whether it has a texel at a point of a view: texels right of and below its anchor.
-    pub(super) fn covers(&self, view: View, at: Vec2) -> bool {
+    /// Its texel at a point of a view: texels right of and below its anchor.
+    pub(super) fn texel_at(&self, view: View, at: Vec2) -> Option<[u8; 4]> {
         let (art, beat) = (&self.set.art, self.beat());
         let side = beat.sides[view as usize];
         let at = Vec2::new(if side.is_mirrored { -at.x } else { at.x }, at.y + beat.up);
-        let color = art.color_at(&art.drawings[side.drawing as usize], at, self.hidden_layers);
-        color.is_some() && self.flags & Self::VISIBLE != 0
+        art.texel_at(&art.drawings[side.drawing as usize], at, self.hidden_layers)
+    }
+
+    #[inline]
+    pub(crate) fn drawing(&self, view: View) -> &Drawing {
+        &self.set.art.drawings[self.beat().sides[view as usize].drawing as usize]
     }
 
     #[inline]

@@ -15,6 +15,8 @@ const UNSWAPPED: u8 = 255;
 pub(crate) const MAX_TEXELS: usize = 1 << 25;
 const MAX_LAYERS: usize = u64::BITS as usize;
 const MAX_PALETTES: usize = 255;
+/// The longest side of a picture.
+const MAX_PICTURE: i32 = 8192;
 const MAX_DEGREES: f32 = 3600.0;
 
 /// A placed tile, as `runs.glsl` reads it.
@@ -112,8 +114,8 @@ impl Art {
         Ok(art)
     }
 
-    /// The colour of the topmost quad of a drawing at a point, of those on no `hidden` layer.
-    pub(crate) fn color_at(&self, drawing: &Drawing, at: Vec2, hidden: u64) -> Option<[u8; 3]> {
+    /// The texel of the topmost quad of a drawing at a point, of those on no `hidden` layer.
+    pub(crate) fn texel_at(&self, drawing: &Drawing, at: Vec2, hidden: u64) -> Option<[u8; 4]> {
         let shown = drawing.quads.clone().filter(|it| self.layer_bits[*it as usize] & hidden == 0);
         shown.rev().find_map(|index| {
             let quad = &self.quads[index as usize];
@@ -121,9 +123,33 @@ impl Art {
             let [width, height] = quad.size.map(f32::from);
             ((0.0..width).contains(&x) && (0.0..height).contains(&y)).then_some(())?;
             let texel = quad.first_texel + y as u32 * width as u32 + x as u32;
-            let [red, green, blue, kind] = self.texels[texel as usize];
-            (kind != 0).then_some([red, green, blue])
+            Some(self.texels[texel as usize]).filter(|[.., kind]| *kind != 0)
         })
+    }
+
+    /// A picture of the texels at the points of a `rect`. `palette` counts from 1.
+    pub(crate) fn picture(
+        &self,
+        [left, top, width, height]: [i32; 4],
+        palette: u8,
+        texel_at: impl Fn(Vec2) -> Option<[u8; 4]>,
+    ) -> bunraku::Result<Image> {
+        if [width, height].iter().any(|side| !(1..=MAX_PICTURE).contains(side)) {
+            let problem =
+                format!("cannot draw {width}x{height}; give sides from 1 to {MAX_PICTURE}");
+            return Err(bunraku::Error::other(problem));
+        }
+        let color = |texel: [u8; 4]| {
+            let entry = usize::from(palette) * PALETTE_SIZE + usize::from(texel[3]);
+            let [red, green, blue, _] =
+                if texel[3] == UNSWAPPED { texel } else { self.colors[entry] };
+            [red, green, blue, u8::MAX]
+        };
+        let corner = as_vector([left, top]) + 0.5;
+        let pixels = (0..width * height).flat_map(|index| {
+            texel_at(corner + as_vector([index % width, index / width])).map_or([0; 4], color)
+        });
+        Ok(Image::new(width as u32, height as u32, pixels.collect())?)
     }
 
     /// Returns the colours that some palette swaps, sorted.

@@ -15,13 +15,10 @@ pub use sequence::{Playback, Sequence, Step};
 pub use view::{Directions, View};
 
 use art::{Art, Drawing};
-use bunraku::{Error, Result, assets::Image, math::Vec2};
+use bunraku::{Error, Result, assets::Image};
 use fault::{Fault, Place};
 use score::{Score, Track};
 use std::fmt;
-
-/// The largest side of a [picture](SpriteSet::picture).
-const MAX_PICTURE: i32 = 8192;
 
 /// All drawings and actions of one kind of unit, checked and ready to play.
 /// Make one with a [`SpriteSetBuilder`], or [load](Self::load) it.
@@ -99,21 +96,11 @@ impl SpriteSet {
         Some(self.drawing(frame).ok()?.grip(point)?.point.at)
     }
 
-    /// A frame as one picture, such as a portrait for a menu. `rect` is its left and top, in texels
-    /// from the anchor, and its width and height.
+    /// A frame as one picture. `rect` is its left and top, in texels from the anchor, and its
+    /// width and height.
     pub fn picture(&self, frame: &str, rect: [i32; 4]) -> Result<Image> {
-        let (drawing, [left, top, width, height]) = (self.drawing(frame)?, rect);
-        if [width, height].iter().any(|side| !(1..=MAX_PICTURE).contains(side)) {
-            let problem =
-                format!("cannot draw {width}x{height}; give sides from 1 to {MAX_PICTURE}");
-            return Err(Error::other(problem));
-        }
-        let corner = art::as_vector([left, top]) + 0.5;
-        let pixels = (0..width * height).flat_map(|index| {
-            let at = corner + Vec2::new((index % width) as f32, (index / width) as f32);
-            self.art.color_at(drawing, at, 0).map_or([0; 4], |[r, g, b]| [r, g, b, u8::MAX])
-        });
-        Ok(Image::new(width as u32, height as u32, pixels.collect())?)
+        let drawing = self.drawing(frame)?;
+        self.art.picture(rect, 0, |at| self.art.texel_at(drawing, at, 0))
     }
 
     fn drawing(&self, frame: &str) -> Result<&Drawing> {

@@ -96,6 +96,16 @@ fn a_leap_is_off_the_ground_exactly_while_its_pose_is() {
 }
 
 #[test]
+fn a_portrait_has_the_sprites_palette_layers_and_side() {
+    let mut sprite = Sprite::new(&doll().build().unwrap()).with_palette("red").unwrap();
+    sprite.set_layer_visible("head", false).unwrap();
+    let picture = sprite.picture(View::FrontLeft, [-2, -4, 4, 2]).unwrap();
+    let reds: Vec<_> = picture.pixels().iter().step_by(4).copied().collect();
+    assert_eq!(reds, b"\0\0\0\0RaR\0");
+    assert!(sprite.picture(View::Front, [0, 0, -1, 1]).is_err());
+}
+
+#[test]
 fn a_wrong_name_is_an_error_with_the_right_one() {
     let mut sprite = Sprite::new(&doll().build().unwrap());
     for (result, meant) in [
