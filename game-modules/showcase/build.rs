@@ -3,4 +3,5 @@
 fn main() {
     bunraku_shader_compiler::Library::new("../../shaders/army").build("army.rs");
     bunraku_shader_compiler::Library::new("../../shaders/beach").build("beach.rs");
+    bunraku_shader_compiler::Library::new("../../shaders/tactics").build("tactics.rs");
 }

@@ -12,6 +12,7 @@ mod landscape;
 mod person;
 mod skinning;
 mod stage;
+mod tactics;
 mod viewer;
 
 pub use viewer::viewer;
@@ -31,5 +32,6 @@ pub fn scenes() -> Vec<Scene> {
         landscape::scene(),
         person::scene(),
         skinning::scene(),
+        tactics::scene(),
     ]
 }

@@ -3,3 +3,4 @@
 mod animation;
 mod beach;
 mod courtyard;
+mod tactics;
