@@ -17,6 +17,8 @@ const SHOVE: u32 = 10;
 /// A greater difference in height is jumped, and a greater drop hurts.
 const STAIR: f32 = 0.3;
 const FALL_DAMAGE: u32 = 2;
+/// Metres.
+const WADING: f32 = 0.25;
 const GRAVITY: f32 = 16.0;
 const CHEST: Vec3 = Vec3::new(0.0, 0.55, 0.0);
 
@@ -95,7 +97,27 @@ pub(super) fn run(game: &mut Context) -> Result<()> {
 }
 
 fn rest(game: &Context) -> Result<()> {
-    game.world.query::<(&Unit, &mut Sprite)>().iter().try_for_each(|(unit, it)| unit.rest(it))
+    let mut units = game.world.query::<(&Unit, &mut Sprite)>();
+    let mut resting = units.iter().filter(|(_, sprite)| sprite.action() != "cheer");
+    resting.try_for_each(|(unit, sprite)| unit.rest(sprite))
+}
+
+/// Standing and walking are drawn for water. In other poses, the water hides a unit's legs.
+pub(super) fn sink(game: &mut Context) -> Result<()> {
+    let first = game.single::<Script>()?.queue.front().copied();
+    let mover =
+        first.filter(|(_, act)| matches!(act, Act::Step(_) | Act::Shoved(_))).map(|it| it.0);
+    for (entity, unit, sprite, place) in
+        game.world.query_mut::<(Entity, &Unit, &Sprite, &mut SpritePlace)>()
+    {
+        if unit.cell.kind == Kind::Water && Some(entity) != mover {
+            let is_drawn_wet = ["idle", "walk"].contains(&sprite.action())
+                && sprite.condition() == Condition::Normal;
+            let depth = if is_drawn_wet || unit.health == 0 { 0.0 } else { WADING };
+            place.teleport(unit.cell.top() - Vec3::Y * depth);
+        }
+    }
+    Ok(())
 }
 
 fn raise_dust(game: &mut Context) -> Result<()> {

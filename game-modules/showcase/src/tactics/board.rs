@@ -9,10 +9,10 @@ const MAP: [&str; 9] = [
     "H4 H4 H4 T4 g4 w4 T4 s3 s3 s3 I3",
     "H4 H4 H4 g4 g4 w4 g3 I3 s3 s3 s3",
     "g4 p4 g4 L4 g3 w1 g2 s2 s3 s3 I3",
-    "g3 p3 g3 g2 w1 w1 w1 g1 s2 s2 g2",
+    "g3 p3 g3 g2 w1 w1 w1 L1 s2 s2 g2",
     "T3 p2 g2 g1 g1 w1 w1 g1 p1 g1 g1",
     "g2 p2 p1 p1 p1 b1 p1 p1 p1 g1 B1",
-    "g2 g1 g1 g1 L1 w1 g1 g1 g1 g1 g1",
+    "g2 g1 g1 g1 g1 w1 g1 g1 g1 g1 g1",
     "B1 g1 g1 g1 w1 w1 w1 g1 g2 g1 g1",
     "T1 g1 g1 g1 g1 w1 w1 g1 g1 g1 B1",
 ];

@@ -9,7 +9,7 @@ pub(super) const DISTANCE: f32 = 32.0;
 pub(super) const NEAR: f32 = 4.0;
 const PITCH: f32 = 0.56;
 /// The metres that the picture's height covers, from near to far.
-const ZOOMS: [f32; 3] = [5.625, 7.5, 10.0];
+const ZOOMS: [f32; 3] = [5.625, 7.5, 11.25];
 /// The share of the way to its goal that it goes in a tick.
 const EASE: f32 = 0.12;
 
@@ -23,7 +23,7 @@ struct Rig {
 }
 
 fn middle() -> Vec3 {
-    Vec3::new(board::SIZE.x as f32 / 2.0, 1.35, board::SIZE.y as f32 / 2.0)
+    Vec3::new(board::SIZE.x as f32 / 2.0, 1.55, board::SIZE.y as f32 / 2.0)
 }
 
 pub(super) fn spawn(game: &mut Context) {

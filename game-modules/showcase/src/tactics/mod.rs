@@ -62,6 +62,7 @@ pub(crate) fn scene() -> Scene {
             .add_system(Stage::Input, System::exclusive("show the buttons", hud::buttons))
             .add_system(Stage::Gameplay, System::exclusive("take orders", orders::take))
             .add_system(Stage::Gameplay, System::exclusive("act", acts::run))
+            .add_system(Stage::Move, System::exclusive("wade", acts::sink))
             .add_system(Stage::Follow, System::exclusive("mark tiles", marks::update))
             .add_system(Stage::Attach, System::exclusive("show the HUD", hud::show));
         Ok(())
@@ -70,10 +71,10 @@ pub(crate) fn scene() -> Scene {
 
 fn set_evening(game: &mut Context) {
     let sun = game.settings.get_mut::<SunSettings>();
-    (sun.azimuth, sun.elevation) = (-0.35, 0.72);
-    (sun.color, sun.intensity) = (Vec3::new(1.0, 0.82, 0.58), 3.9);
+    (sun.azimuth, sun.elevation) = (-0.6, 0.64);
+    (sun.color, sun.intensity) = (Vec3::new(1.0, 0.82, 0.58), 4.5);
     let sky = game.settings.get_mut::<SkySettings>();
-    (sky.kind, sky.color) = (SkyKind::Uniform, Vec3::new(0.36, 0.42, 0.62));
+    (sky.kind, sky.color) = (SkyKind::Uniform, Vec3::new(0.3, 0.35, 0.55));
     let shadows = game.settings.get_mut::<ShadowSettings>();
     (shadows.cascades, shadows.near, shadows.far) =
         (1, camera::DISTANCE - 9.0, camera::DISTANCE + 11.0);

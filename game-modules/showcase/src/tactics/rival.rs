@@ -19,7 +19,8 @@ pub(super) fn decide(game: &Context, entity: Entity) -> Result<Vec<Act>> {
     };
     let victim = foes.clone().filter_map(|foe| Some((worth(foe)?, foe.cell))).max_by_key(|it| it.0);
 
-    let (grid, mut nearest) = (board::grid([])?, (f32::INFINITY, unit.cell));
+    let fallen = all.iter().filter(|(_, it)| it.health == 0).map(|(_, it)| it.cell.at);
+    let (grid, mut nearest) = (board::grid(fallen)?, (f32::INFINITY, unit.cell));
     for (at, _) in reach.cells().filter(|_| victim.is_none()) {
         let ways = foes.clone().filter_map(|foe| grid.path(at, foe.cell.at, board::moves()).ok());
         let left = ways.map(|way| way.cost()).fold(f32::INFINITY, f32::min);

@@ -42,7 +42,7 @@ impl Stuff {
             Self::Plaster => paint::plaster,
             Self::Roof => paint::roof,
             Self::Glow => {
-                return Ok(Material::colored(Vec3::ZERO).with_emissive(Vec3::new(4.0, 2.0, 0.5)));
+                return Ok(Material::colored(Vec3::ZERO).with_emissive(Vec3::new(2.6, 1.25, 0.16)));
             }
         };
         let size = (self.span() * paint::TEXELS).as_ivec2();
