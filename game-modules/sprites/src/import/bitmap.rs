@@ -2,15 +2,23 @@
 
 use crate::{SpriteSetBuilder, Tile};
 use bunraku::{Result, assets::Image};
+use std::hash::{Hash, Hasher};
 
 /// Red, green, blue and alpha, not premultiplied.
 pub(crate) type Rgba = [u8; 4];
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Bitmap {
     pub(crate) width: usize,
     pub(crate) height: usize,
     pub(crate) texels: Vec<Rgba>,
+}
+
+/// All texels in one write: the derived one would hash a length for each.
+impl Hash for Bitmap {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.width, self.texels.as_flattened()).hash(state);
+    }
 }
 
 impl Bitmap {

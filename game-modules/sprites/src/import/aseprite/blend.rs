@@ -48,6 +48,9 @@ impl Mode {
 
     /// Lays a texel that is not empty on another. The mode counts as far as both are opaque.
     pub(super) fn lay(self, top: Rgba, under: Rgba, opacity: u8) -> Rgba {
+        if self == Self::Normal && top[3] == u8::MAX && opacity == u8::MAX {
+            return top;
+        }
         let (cover, backing) = (times(top[3].into(), opacity.into()), i32::from(under[3]));
         let [top, under] = [top, under].map(|it| array::from_fn(|index| i32::from(it[index])));
         let alpha = cover + backing - times(cover, backing);

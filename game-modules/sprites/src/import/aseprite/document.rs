@@ -7,6 +7,8 @@ use crate::import::Bitmap;
 pub(super) const MAX_SIDE: usize = 4096;
 pub(super) const MAX_LAYERS: usize = 4096;
 const MAX_SLICES: usize = 256;
+/// Past what a set accepts, yet safe to add and to negate.
+const FAR: i32 = 1 << 20;
 
 #[derive(Default)]
 pub(super) struct Document {
@@ -110,6 +112,6 @@ impl Slice {
         let begun = &self.keys[..self.keys.partition_point(|key| key.frame <= frame)];
         let key = begun.last().filter(|key| !key.size.contains(&0))?;
         let pivot = key.pivot.unwrap_or(key.size.map(|side| (side / 2) as i32));
-        Some([0, 1].map(|axis| key.at[axis].saturating_add(pivot[axis])))
+        Some([0, 1].map(|axis| key.at[axis].saturating_add(pivot[axis]).clamp(-FAR, FAR)))
     }
 }

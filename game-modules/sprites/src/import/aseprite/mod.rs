@@ -125,7 +125,7 @@ impl Aseprite {
         let marks = slices.iter().filter_map(|it| Some((it.name.as_str(), it.place_in(index)?)));
         let anchor = marks.clone().find(|(name, _)| name.eq_ignore_ascii_case(ANCHOR));
         let anchor = anchor.map_or([size[0] as i32 / 2, size[1] as i32], |(_, at)| at);
-        let from_anchor = |at: [i32; 2]| [0, 1].map(|axis| at[axis].saturating_sub(anchor[axis]));
+        let from_anchor = |at: [i32; 2]| [0, 1].map(|axis| at[axis] - anchor[axis]);
 
         let mut frame = Frame::new();
         painter.paint(index, &mut |layer, patch| {
