@@ -69,6 +69,23 @@ fn inspect_reports_what_the_file_holds() {
 }
 
 #[test]
+fn inspect_reads_sprite_sheets_and_their_descriptions() {
+    let terminal = Terminal::new();
+    let sheet = bunraku::assets::Image::new(6, 4, vec![255; 96]).unwrap();
+    sheet.save_png(terminal.path("hero.png")).unwrap();
+    let plain = terminal.run("inspect hero.png --cell 2x2 --json").json();
+    assert_eq!(names(&plain["sequences"]), ["row0", "row1"]);
+    terminal.run("inspect hero.png --cell 4x4").fails(2, &["hero.png", "4x4"]);
+
+    let grid = "version = 1\ncell = [2, 2]\nviews = ['se', 'ne']\nactions.walk.sheet = 'hero.png'";
+    terminal.write("hero.toml", grid);
+    let described = terminal.run("inspect hero.toml");
+    assert!(described.succeeds().stdout.contains("\"walk\": 3 steps in 2 views, 0.30 s, loop"));
+    terminal.write("hero.aseprite", grid);
+    terminal.run("inspect hero.aseprite").fails(2, &["hero.aseprite", "not an Aseprite file"]);
+}
+
+#[test]
 fn doctor_names_the_device_that_it_would_use() {
     let report = Terminal::new().run("doctor --json").json();
     let chosen = &report["devices"][report["chosen"].as_u64().unwrap() as usize];

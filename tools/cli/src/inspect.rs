@@ -1,5 +1,7 @@
 //! `inspect`
 
+mod sprites;
+
 use bunraku::anim::{Binding, humanoid::Humanoid};
 use bunraku::{assets::Part, prelude::*};
 use bunraku_commands::{Outcome, print};
@@ -8,8 +10,11 @@ use std::{collections::BTreeSet, fmt, path::PathBuf};
 
 #[derive(clap::Args)]
 pub(crate) struct Inspect {
-    /// The model file
+    /// A model, an Aseprite file or its JSON export, a sprite set, or a grid sheet or its description
     file: PathBuf,
+    /// The size of the cells of a plain grid sheet
+    #[arg(long, value_name = "WxH", value_parser = sprites::parse_cell)]
+    cell: Option<[u32; 2]>,
     /// Prints JSON
     #[arg(long)]
     json: bool,
@@ -76,8 +81,13 @@ struct ClipSummary<'a> {
 
 impl Inspect {
     pub(crate) fn run(self) -> Result<Outcome> {
-        let model = Model::load(&self.file)?;
-        let summary = Summary::of(&model);
+        match sprites::Summary::of(&self.file, self.cell)? {
+            Some(summary) => self.report(summary),
+            None => self.report(Summary::of(&Model::load(&self.file)?)),
+        }
+    }
+
+    fn report(&self, summary: impl Serialize + fmt::Display) -> Result<Outcome> {
         if self.json {
             print(serde_json::to_string_pretty(&summary).map_err(Error::other)?)?;
         } else {

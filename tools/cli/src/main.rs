@@ -22,7 +22,7 @@ struct CommandLine {
 enum Command {
     #[command(flatten)]
     Scene(SceneCommand),
-    /// Reports a model's meshes, bones, influences, clips and warnings
+    /// Reports a model's meshes, bones and clips, or a sprite file's layers and sequences
     Inspect(inspect::Inspect),
     /// Writes a posed model as an OBJ file
     Pose(pose::Pose),
