@@ -11,6 +11,7 @@ mod figure;
 mod landscape;
 mod person;
 mod skinning;
+mod sprites;
 mod stage;
 mod tactics;
 mod viewer;
@@ -32,6 +33,7 @@ pub fn scenes() -> Vec<Scene> {
         landscape::scene(),
         person::scene(),
         skinning::scene(),
+        sprites::scene(),
         tactics::scene(),
     ]
 }
