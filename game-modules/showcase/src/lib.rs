@@ -8,6 +8,7 @@ mod clips;
 mod courtyard;
 mod effects;
 mod figure;
+mod fire;
 mod landscape;
 mod person;
 mod skinning;
@@ -30,6 +31,7 @@ pub fn scenes() -> Vec<Scene> {
         clips::scene(),
         courtyard::scene(),
         effects::scene(),
+        fire::scene(),
         landscape::scene(),
         person::scene(),
         skinning::scene(),

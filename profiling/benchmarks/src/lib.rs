@@ -7,6 +7,7 @@
 pub mod animator;
 pub mod characters;
 pub mod crowd;
+pub mod fire;
 pub mod graph;
 mod grid;
 pub mod particles;

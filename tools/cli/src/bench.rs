@@ -2,7 +2,7 @@
 
 use bunraku::{Error, Result};
 use bunraku_benchmarks::{
-    BenchError, Report, animator, characters, crowd, graph, particles, people, pose, props,
+    BenchError, Report, animator, characters, crowd, fire, graph, particles, people, pose, props,
     sprites, zone,
 };
 use bunraku_commands::{DeviceArgs, Outcome, print};
@@ -29,6 +29,13 @@ enum Benchmark {
     Crowd {
         #[command(flatten)]
         options: crowd::Options,
+        #[command(flatten)]
+        device: DeviceArgs,
+    },
+    /// Marches a burning sword, beside a plain march of equal quality, and bakes a mesh
+    Fire {
+        #[command(flatten)]
+        options: fire::Options,
         #[command(flatten)]
         device: DeviceArgs,
     },
@@ -78,6 +85,9 @@ impl Bench {
             }
             Benchmark::Crowd { options, device } => {
                 return device.with_device(|device| self.show(crowd::run(options, device)));
+            }
+            Benchmark::Fire { options, device } => {
+                return device.with_device(|device| self.show(fire::run(options, device)));
             }
             Benchmark::Particles { options, device } => {
                 return device.with_device(|device| self.show(particles::run(options, device)));

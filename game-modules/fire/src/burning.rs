@@ -1,0 +1,76 @@
+//! The systems, and what they keep beside each [`Fire`].
+
+use crate::{Fire, FireSettings, light, wake::Wake};
+use bunraku::{ecs::World, prelude::*};
+use std::sync::Arc;
+
+pub(crate) struct Burning {
+    pub(crate) wake: Wake,
+    /// A child that holds the fire's `PointLight`.
+    pub(crate) lamp: Entity,
+    pub(crate) light: PointLight,
+}
+
+pub(crate) fn add_systems(app: &mut App) {
+    // Also at the start of each tick, so that entities are numbered alike with or without frames.
+    for stage in [Stage::Input, Stage::Interpolate] {
+        app.add_system_first(stage, System::exclusive("kindle fires", kindle));
+    }
+    app.add_system(Stage::Follow, System::exclusive("follow fires", follow));
+    let flicker = System::new("flicker", flicker).reads::<Fire>();
+    app.add_system(Stage::Attach, flicker.writes::<Burning>().writes::<PointLight>());
+}
+
+/// Starts new and newly baked fires, and clears up after removed ones.
+fn kindle(game: &mut Context) -> Result<()> {
+    let world = &mut game.world;
+    let removed = world.query_mut::<(Entity, &Burning)>().without::<&Fire>().into_iter();
+    for (entity, lamp) in removed.map(|(entity, it)| (entity, it.lamp)).collect::<Vec<_>>() {
+        world.remove_one::<Burning>(entity).ok();
+        world.despawn(lamp).ok();
+    }
+    let new = world.query_mut::<(Entity, &Fire, Option<&Burning>)>().into_iter();
+    let new =
+        new.filter(|(_, fire, it)| it.is_none_or(|it| !Arc::ptr_eq(&it.wake.fuel, &fire.fuel)));
+    let new: Vec<_> =
+        new.map(|(id, fire, it)| (id, fire.clamped(), it.map(|it| it.lamp))).collect();
+    for (entity, fire, lamp) in new {
+        let light = PointLight::new(Vec3::ONE, 0.0);
+        let lamp =
+            lamp.unwrap_or_else(|| world.spawn((Transform::IDENTITY, Parent::new(entity), light)));
+        let mut burning = Burning { wake: Wake::new(&fire.fuel), lamp, light };
+        burning.step(world, entity, &fire);
+        world.insert_one(entity, burning).map_err(Error::other)?;
+    }
+    Ok(())
+}
+
+fn follow(game: &mut Context) -> Result<()> {
+    kindle(game)?;
+    for (entity, fire, burning) in &mut game.world.query::<(Entity, &Fire, &mut Burning)>() {
+        burning.step(&game.world, entity, &fire.clamped());
+    }
+    Ok(())
+}
+
+impl Burning {
+    fn step(&mut self, world: &World, entity: Entity, fire: &Fire) {
+        self.wake.record(world, entity, fire.intensity);
+        if let (Some(place), Ok(mut lamp)) =
+            (light::place(fire, &self.wake), world.get::<&mut Transform>(self.lamp))
+        {
+            lamp.translation = place;
+        }
+    }
+}
+
+fn flicker(game: &Context) {
+    let (seconds, settings) = (game.clocks.game_time(), game.settings.get::<FireSettings>());
+    for (entity, fire, burning) in &mut game.world.query::<(Entity, &Fire, &mut Burning)>() {
+        let flicker = light::flicker(seconds, fire.clamped().height, entity.id());
+        burning.light = light::of(&fire.clamped(), &burning.wake, settings.intensity * flicker);
+        if let Ok(mut lamp) = game.world.get::<&mut PointLight>(burning.lamp) {
+            *lamp = burning.light;
+        }
+    }
+}

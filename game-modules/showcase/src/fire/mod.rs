@@ -1,0 +1,76 @@
+//! A burning katana, a campfire and a burning walker, at night.
+
+mod campfire;
+mod cast;
+
+use crate::stage::{add_controls, spawn_camera};
+use bunraku::prelude::*;
+use bunraku_fire::Fires;
+use bunraku_landscape::Landscape;
+
+/// What the camera opens on. All else is left out of a close view.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Subject {
+    #[default]
+    All,
+    Katana,
+    Campfire,
+    Walker,
+}
+
+struct Show {
+    subject: Subject,
+    swings: bool,
+}
+
+impl Section for Show {
+    const NAME: &str = "show";
+
+    fn fields(&mut self) -> Vec<Field<'_>> {
+        let subjects = &[
+            ("all", Subject::All),
+            ("katana", Subject::Katana),
+            ("campfire", Subject::Campfire),
+            ("walker", Subject::Walker),
+        ];
+        vec![
+            Field::choice("subject", &mut self.subject, subjects)
+                .about("What the scene opens with"),
+            Field::toggle("swings", &mut self.swings).about("Whether the katana is swung"),
+        ]
+    }
+}
+
+pub(crate) fn scene() -> Scene {
+    Scene::new("fire", "A burning katana, a campfire and a burning walker, at night", |app| {
+        add_controls(app, Button::Space)?;
+        app.add_module(Landscape)?.add_module(Fires)?;
+        app.context.settings.add(Show { subject: Subject::All, swings: true })?;
+        app.add_system(Stage::Gameplay, System::exclusive("swing", cast::swing));
+        app.add_system(Stage::Move, System::exclusive("walk", cast::walk));
+        app.on_start(build);
+        Ok(())
+    })
+}
+
+fn build(game: &mut Context) -> Result<()> {
+    let subject = game.settings.get::<Show>().subject;
+    let shows = |it| subject == it || subject == Subject::All;
+    if shows(Subject::Katana) {
+        cast::swordsman(game)?;
+    }
+    if shows(Subject::Campfire) {
+        campfire::build(game)?;
+    }
+    let walker = shows(Subject::Walker).then(|| cast::walker(game)).transpose()?;
+    let (target, distance) = match subject {
+        Subject::All => (Vec3::new(0.2, 1.2, -0.3), 6.4),
+        Subject::Katana => (cast::SWORDSMAN + Vec3::new(0.55, 1.35, 0.0), 4.0),
+        Subject::Campfire => (campfire::PLACE + Vec3::Y * 0.65, 3.2),
+        Subject::Walker => (Vec3::Y * 1.2, 5.2),
+    };
+    let mut camera = OrbitCamera::new(target, distance).with_angles(0.0, 0.08);
+    camera.follows = walker.filter(|_| subject == Subject::Walker);
+    spawn_camera(game, camera);
+    Ok(())
+}
