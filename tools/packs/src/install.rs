@@ -29,7 +29,10 @@ pub(crate) fn install(
         if !file.is_in(&staging) {
             let content =
                 source.read(pack, (origin, file), &mut |bytes| progress(done + bytes, due))?;
-            write_file(&staging.join(&file.path), &content)?;
+            // Written outside, so that what a kill leaves behind never moves into the pack.
+            let arrival = staging.with_added_extension("new");
+            write_file(&arrival, &content)?;
+            put(&arrival, &staging.join(&file.path))?;
         }
         done += file.bytes;
         progress(done, due);

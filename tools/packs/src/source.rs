@@ -196,6 +196,5 @@ fn read_checked(
 /// An address that is safe to show in a log.
 fn without_password(address: &str) -> String {
     let Some((scheme, rest)) = address.split_once("://") else { return address.to_owned() };
-    let authority = rest.split('/').next().unwrap_or_default();
-    format!("{scheme}://{}", &rest[authority.rfind('@').map_or(0, |at| at + 1)..])
+    format!("{scheme}://{}", rest.rsplit('@').next().unwrap_or(rest))
 }

@@ -135,6 +135,8 @@ fn a_missing_file_is_not_retried_and_a_password_is_not_shown() {
     let address = server.address.replace("://", "://me:secret@");
     let message = assert_says(fetch(root.path(), &address), &[&server.address, "status 404"]);
     assert!(!message.contains("secret"));
+    let refused = Source::new(Some("ftp://me:top/secret@127.0.0.1/packs"), PATIENCE);
+    assert_says(refused, &["--from ftp://127.0.0.1/packs:"]);
     assert_eq!(server.requests(), [SMALL]);
 }
 
