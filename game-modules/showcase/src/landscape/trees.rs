@@ -64,7 +64,8 @@ impl Maple {
         if fork == FORKS {
             return (0..LEAVES_ON_A_TWIG).for_each(|_| self.leaf(to));
         }
-        let (count, turn) = (if fork % 2 == 0 { 3 } else { 2 }, self.random.between(0.0..TAU));
+        let (count, turn) =
+            (if fork.is_multiple_of(2) { 3 } else { 2 }, self.random.between(0.0..TAU));
         let (x, y) = reach.normalize().any_orthonormal_pair();
         for index in 0..count {
             let (sine, cosine) = libm::sincosf(turn + index as f32 * TAU / count as f32);
