@@ -18,7 +18,7 @@ layout(set = 1, binding = 0) uniform Burn {
     uint skips;
 } burn;
 
-// It repeats once in each unit, with about eight features. `xyz` is a direction and `w` a level.
+// It repeats once in each unit, with six features. `xyz` is a direction and `w` a level.
 layout(set = 1, binding = 1) uniform sampler3D noise;
 
 const float COOLEST = 700.0, HOTTEST = 6500.0;

@@ -62,7 +62,7 @@ void main() {
 
     float twinkle = 0.025 * sin(seconds * (20.0 + 25.0 * more.z) + 40.0 * more.w);
     vec3 light = rgb_from_xyz(black_body_xyz(kelvin * (1.0 - 0.3 * age * age - 0.08 * more.z + twinkle)));
-    light *= (own * own) / (drawn * drawn) / (1.0 + half_length) * smoothstep(1.0, 0.8, age);
+    light *= (own * own) / (drawn * drawn) / (1.0 + half_length) * (1.0 - smoothstep(0.8, 1.0, age));
     radiance = expose(light) * (add_haze(vec3(1.0), position) - add_haze(vec3(0.0), position));
     bool exists = age < 1.0 && more.x < share * from.intensity && min(head.w, tail.w) > 0.0;
     gl_Position = exists ? vec4(2.0 * pixel * frame.inverse_size, head.z / head.w, 1.0) : vec4(-2.0, -2.0, 0.0, 1.0);

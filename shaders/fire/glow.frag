@@ -30,7 +30,7 @@ void main() {
     vec3 position = unproject(gl_FragCoord.xy * frame.inverse_size, depth);
     vec3 place = vec4(position, 1.0) * piece.from_world;
     float gap = distance_to_faces(piece, place, ON_FACE.y * piece.spacing) / piece.spacing;
-    float share = smoothstep(ON_FACE.y, ON_FACE.x, gap) * min(intensity, 1.0);
+    float share = (1.0 - smoothstep(ON_FACE.x, ON_FACE.y, gap)) * min(intensity, 1.0);
 
     // Cracks that stay with the surface, under patches of heat that creep over it.
     place *= piece.spacing * grain;

@@ -55,10 +55,9 @@ pub(crate) fn xyz(kelvin: f64) -> DVec3 {
 }
 
 /// What shaders evaluate: the logarithm of [`xyz`] as a cubic in 1000 / kelvin, lowest power first.
-/// By Wien's law it is nearly a line, so four Chebyshev nodes are enough.
+/// By Wien's law it is nearly a line, so matching it at four temperatures is enough.
 pub(crate) fn cubic() -> [Vec4; 4] {
-    let [low, high] = [HOTTEST, COOLEST].map(|kelvin| 1000.0 / f64::from(kelvin));
-    let nodes = DVec4::new(0.038, 0.309, 0.691, 0.962) * (high - low) + low;
+    let nodes = 1000.0 / DVec4::new(5500.0, 2500.0, 1300.0, 900.0);
     let solve = DMat4::from_cols(DVec4::ONE, nodes, nodes * nodes, nodes * nodes * nodes).inverse();
     let logarithm = |channel: usize| nodes.map(|node| libm::log(xyz(1000.0 / node)[channel]));
     let by_channel = DMat4::from_cols(logarithm(0), logarithm(1), logarithm(2), DVec4::ZERO);

@@ -4,7 +4,7 @@ use crate::{Fire, black_body, wake::Wake};
 use bunraku::{Random, prelude::*};
 
 /// The intensity of a fire of one square metre and one metre's height, at [`USUAL_KELVIN`].
-const BRIGHTNESS: f32 = 12.0;
+const BRIGHTNESS: f32 = 18.0;
 const USUAL_KELVIN: f32 = 2000.0;
 /// Eyes adapt to firelight, and see it as the light of something hotter by this factor.
 const ADAPTATION: f32 = 1.3;

@@ -1,8 +1,8 @@
-//! Times the march of a burning sword against the cheapest plain march of equal quality, and the
+//! Times the march of a burning sword against the cheapest plain march that is as good, and the
 //! bake of a mesh.
 //!
 //! The plain march is the same shader on the same field, with a ray for each pixel of the volume's
-//! box, no skipping and no early end. Its step is searched for, from coarse to fine.
+//! box, no skipping and no early end. Each march gets the longest step at which it is still good.
 
 use crate::{BenchError, Report};
 use bunraku::{
@@ -19,11 +19,10 @@ use std::{f32::consts::TAU, time::Instant};
 
 /// The most mean FLIP over the flame that counts as good.
 const GOOD: f64 = 0.05;
-/// Values of `fire.step`: of the converged picture, the first that is tried, and the ratio between
-/// tries.
-const CONVERGED_STEP: f32 = 0.15;
-const COARSEST_STEP: f32 = 5.0;
-const REFINEMENT: f32 = 0.87;
+/// Values of `fire.step`: that of the converged picture, the longest, and the ratio between tries.
+const CONVERGED_STEP: f32 = 0.08;
+const LONGEST_STEP: f32 = 8.0;
+const REFINEMENT: f32 = 0.88;
 /// A pixel belongs to the flame if that changes a channel by more than this many of 255.
 const VISIBLE: u8 = 12;
 /// The pixels around the flame that FLIP's filters reach.
@@ -38,12 +37,12 @@ pub struct Options {
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = bunraku::parse_size)]
     pub size: [u32; 2],
     /// The number of timed frames of each march.
-    #[arg(long, default_value_t = 9, value_parser = clap::value_parser!(u32).range(1..=10_000))]
+    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..=10_000))]
     pub frames: u32,
     /// Shows the sword in a swing instead of at rest.
     #[arg(long)]
     pub swing: bool,
-    /// A setting of the tuned march, such as fire.step=1.5.
+    /// A setting of the tuned march, such as fire.ray_pixels=3.
     #[arg(long, value_name = "KEY=VALUE")]
     pub set: Vec<String>,
 }
@@ -58,55 +57,70 @@ struct March {
 /// The report's frames are those of the tuned march, with the pass that enlarges it.
 pub fn run(options: &Options, device: &Device) -> Result<Report, BenchError> {
     let mut sword = sword(options, device)?;
-    let settings = sword.app.context.settings.get::<FireSettings>().clone();
-    let plain = |step| {
-        let mut plain = settings.clone();
-        (plain.ray_pixels, plain.skip, plain.step) = (1, false, step);
-        plain
-    };
-    let mut out = settings.clone();
-    out.intensity = 0.0;
-    let judge =
-        Judge::new(picture(&mut sword, &plain(CONVERGED_STEP))?, &picture(&mut sword, &out)?)?;
-    let mut try_march = |settings: FireSettings| -> Result<March> {
-        Ok(March { flip: judge.flip(&picture(&mut sword, &settings)?)?, settings })
-    };
-    let tuned = try_march(settings.clone())?;
-    let mut tries = vec![try_march(plain(COARSEST_STEP))?];
-    while let Some(last) = tries.last().filter(|it| it.flip > tuned.flip.min(GOOD)) {
-        let step = (last.settings.step * REFINEMENT).max(CONVERGED_STEP);
-        tries.push(try_march(plain(step))?);
-    }
-    let cheapest = |limit| tries.iter().find(|it| it.flip <= limit).unwrap_or(&tries[0]);
-    let (equal, good) = (cheapest(tuned.flip), cheapest(GOOD));
+    let given = sword.app.context.settings.get::<FireSettings>().clone();
+    let (mut plain, mut out) = (given.clone(), given.clone());
+    (plain.ray_pixels, plain.skip, plain.step, out.intensity) = (1, false, CONVERGED_STEP, 0.0);
+    let judge = Judge::new(picture(&mut sword, &plain)?, &picture(&mut sword, &out)?)?;
+    let as_given = March::judged(&mut sword, &judge, &given, given.step)?;
+    let (tuned, _) = cheapest_good(&mut sword, &judge, &given, 1.0)?;
+    let (plain, search) = cheapest_good(&mut sword, &judge, &plain, 1.6 * tuned.settings.step)?;
 
     let mut times: [Vec<f64>; 4] = Default::default();
+    let enlarged = ["march fire", "blend fire"];
+    let field = ["sheathe fire", "carry fire", "clear fire cover", "settle fire"];
     for _ in 0..options.frames {
-        let march = ["march fire"];
-        times[0].push(time(&mut sword, &tuned, &["march fire", "blend fire"])?);
-        times[1].push(time(&mut sword, equal, &march)?);
-        times[2].push(time(&mut sword, good, &march)?);
-        let field = ["sheathe fire", "carry fire", "clear fire cover", "settle fire"];
-        times[3].push(time(&mut sword, &tuned, &field)?);
+        times[0].push(time(&mut sword, &tuned, &enlarged)?);
+        times[1].push(time(&mut sword, &plain, &enlarged[..1])?);
+        times[2].push(time(&mut sword, &as_given, &enlarged)?);
+        times[3].push(time(&mut sword, &as_given, &field)?);
     }
-    let [tuned_ms, equal_ms, good_ms, field_ms] = times.each_ref().map(|it| median(it));
-    let search: Vec<_> =
-        tries.iter().map(|it| format!("{:.2}: {:.3}", it.settings.step, it.flip)).collect();
+    let [tuned_ms, plain_ms, given_ms, field_ms] = times.each_ref().map(|it| median(it));
     Ok(Report::new("fire", &times[0])
         .with("device", format!("{}, {}", device.info().name, device.info().driver))
         .with("size", options.size)
         .with("flame_pixels", judge.flame.len())
         .with("flip", tuned.flip)
-        .with("plain_ms", equal_ms)
-        .with("plain_flip", equal.flip)
-        .with("plain_step", equal.settings.step)
-        .with("times_as_fast", equal_ms / tuned_ms)
-        .with("barely_good_ms", good_ms)
-        .with("barely_good_flip", good.flip)
-        .with("times_as_fast_as_barely_good", good_ms / tuned_ms)
-        .with("flip_by_plain_step", search.join(", "))
+        .with("step", tuned.settings.step)
+        .with("plain_ms", plain_ms)
+        .with("plain_flip", plain.flip)
+        .with("plain_step", plain.settings.step)
+        .with("plain_flip_by_step", search)
+        .with("times_as_fast", plain_ms / tuned_ms)
+        .with("given_step_ms", given_ms)
+        .with("given_step_flip", as_given.flip)
         .with("field_ms", field_ms)
         .with("bake_5000_triangles_ms", bake_ms()?))
+}
+
+impl March {
+    fn judged(sword: &mut Headless, judge: &Judge, like: &FireSettings, step: f32) -> Result<Self> {
+        let mut settings = like.clone();
+        settings.step = step;
+        Ok(Self { flip: judge.flip(&picture(sword, &settings)?)?, settings })
+    }
+}
+
+/// The longest step that is good, or else the shortest that was tried, and the course of the
+/// search. That starts from a step that is not good, and shortens it.
+fn cheapest_good(
+    sword: &mut Headless,
+    judge: &Judge,
+    like: &FireSettings,
+    guess: f32,
+) -> Result<(March, String)> {
+    let mut march = March::judged(sword, judge, like, guess)?;
+    while march.flip < GOOD && march.settings.step < LONGEST_STEP {
+        march = March::judged(sword, judge, like, 2.0 * march.settings.step)?;
+    }
+    let mut course = Vec::new();
+    loop {
+        course.push(format!("{:.3}: {:.3}", march.settings.step, march.flip));
+        let step = march.settings.step * REFINEMENT;
+        if march.flip < GOOD || step < 1.5 * CONVERGED_STEP {
+            return Ok((march, course.join(", ")));
+        }
+        march = March::judged(sword, judge, like, step)?;
+    }
 }
 
 fn median(milliseconds: &[f64]) -> f64 {

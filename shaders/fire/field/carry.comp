@@ -1,6 +1,6 @@
 #version 460
 // Carries parcels of hot gas away from the faces, and adds their heat to the cells.
-// `Gas::reach` in volumes.rs bounds these motions.
+// `Gas::reach` in gas.rs bounds these motions.
 #include "../births.glsl"
 #include "../volume.glsl"
 
@@ -72,10 +72,12 @@ Parcel flame(Volume volume, Birth birth) {
     position.xz += (inward + 0.13 * toward_tongue(root, born)) * (volume.rise * birth.age * (1.0 - fast));
     // The wake of a fast emitter is rough, and throws up streamers.
     position += eddies(volume, position, birth.age * (1.0 + 0.5 * fast));
-    position.y += fast * volume.rise * birth.age * (0.3 + 1.0 * own_fierce);
+    position.y += fast * volume.rise * birth.age * (0.3 + own_fierce);
 
     // Gas spreads thin as it speeds up, and behind a fast emitter, which also fans it.
-    float fed = mix((1.0 - age * age * age) * (0.4 + 2.6 * birth.age), min(haste, 25.0) * (0.36 + 0.9 * age) * (1.0 - age) * (1.0 + 0.6 * own_fierce), fast);
+    float rising = (0.4 + 2.6 * birth.age) * (1.0 - age * age * age);
+    float trailing = (4.0 + min(haste, 21.0)) * (0.34 + 0.85 * age) * (1.0 - age) * (1.0 + 0.6 * own_fierce);
+    float fed = mix(rising, trailing, fast);
     vec3 tail = -SMEAR * fast * from.velocity;
     return Parcel(position, from.intensity * fed, mix(age, 0.1 + 0.9 * sqrt(age), fast), tail);
 }

@@ -80,22 +80,23 @@ Gas sample_gas(Volume volume, vec3 position) {
 void add_step(inout Path path, Volume volume, Ray ray, float start, Gas before, Gas after) {
     vec2 inside = clamp((ray.ends - start) / volume.step, 0.0, 1.0);
     float metres = volume.step * length(ray.direction);
-    // Where along the step the gas burns, on average.
-    float lit_before = max(before.excess, 0.0), lit_after = max(after.excess, 0.0);
-    float along = (lit_after + 1e-6) / (lit_before + lit_after + 2e-6);
-
-    float soot = mean_soot(before.excess, after.excess) * mix(before.soot, after.soot, along);
-    vec3 source = black_body_xyz(volume.kelvin * mix(before.hotness, after.hotness, along));
+    vec2 parts, excess;
+    soot_between(before.excess, after.excess, parts, excess);
+    vec2 sheet = flame_at(before, after, excess.x), inner = flame_at(before, after, excess.y);
+    parts *= vec2(sheet.y, inner.y);
+    float soot = parts.x + parts.y;
+    vec3 source = mix(black_body_xyz(volume.kelvin * sheet.x), black_body_xyz(volume.kelvin * inner.x),
+        parts.y / max(soot, 1e-9));
     if (volume.is_plume != 0) {
         vec3 to_fire = ray.origin + ray.direction * (start + 0.5 * volume.step) - volume.middle;
-        soot = 0.5 * (lit_before + lit_after);
+        soot = 0.5 * (smoke_in(before) + smoke_in(after));
         source = vec3(1.0, 1.0 / (dot(to_fire, to_fire) + 0.1 * volume.rise * volume.rise), 0.0);
     }
     vec2 thickness = path.thickness + soot * volume.extinction * metres * inside;
     vec2 seen = exp(-path.thickness) - exp(-thickness);
     path.light += outerProduct(source, seen);
     path.thickness = thickness;
-    path.shift += after.bend * (metres * inside.y);
+    path.shift += after.swirl.xy * (max(after.cell.x - LEAST_HEAT, 0.0) * metres * inside.y);
     if (soot > 0.0) path.span = vec2(min(path.span.x, start), start + volume.step);
 }
 

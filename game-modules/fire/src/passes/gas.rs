@@ -75,7 +75,8 @@ impl Gas {
     pub(crate) fn reach(&self, swept: Aabb, settings: &FireSettings) -> Aabb {
         let stray = self.radius + self.rise * (0.05 + 0.2 * settings.turbulence);
         let end = Vec3::Y * self.rise + settings.wind * self.life;
-        let (low, high) = (swept.min - 1.5 * self.radius, swept.max + 1.5 * self.radius);
+        let margin = 1.5 * self.radius + 0.06 * self.rise * settings.turbulence;
+        let (low, high) = (swept.min - margin, swept.max + margin);
         Aabb { min: low.min(swept.min + end - stray), max: high.max(swept.max + end + stray) }
     }
 

@@ -4,7 +4,7 @@ use super::gas::MAX_SIDE;
 use crate::fuel::Fuel;
 use bunraku::{
     Result,
-    gpu::{self, BindGroup, ComputePipeline, Device, ImageDesc, vk},
+    gpu::{self, BindGroup, ComputePipeline, ImageDesc, vk},
     graph::{Buffer, FrameGraph, Image},
 };
 use std::sync::{Arc, Weak};
@@ -69,7 +69,7 @@ impl Store {
         }
         let fields = fuel.pieces.iter().flat_map(|piece| &piece.field.distances);
         let distances: Vec<f32> = fields.copied().collect();
-        let device: Device = graph.device().clone();
+        let device = graph.device().clone();
         let mut group = device.bind_group("fuel");
         let faces: &[u8] = bytemuck::cast_slice(&fuel.faces);
         for (name, bytes) in [("faces", faces), ("distances", bytemuck::cast_slice(&distances))] {

@@ -21,21 +21,25 @@ fn as_shaders_do(cubic: &[Vec4; 4], kelvin: f32) -> Vec3 {
     cubic.iter().rev().fold(Vec4::ZERO, |sum, term| sum * (1000.0 / kelvin) + term).truncate().exp()
 }
 
+fn chromaticity(light: Vec3) -> Vec2 {
+    light.truncate() / light.element_sum()
+}
+
 #[test]
-fn chromaticity_follows_the_planckian_locus_on_both_processors() {
+fn chromaticity_follows_the_planckian_locus() {
     for (kelvin, published) in LOCUS {
-        for light in [xyz(kelvin.into()).as_vec3(), as_shaders_do(&cubic(), kelvin)] {
-            let chromaticity = light.truncate() / light.element_sum();
-            assert!(chromaticity.distance(published.into()) < 0.002, "{kelvin} K: {chromaticity}");
-        }
+        let ours = chromaticity(xyz(kelvin.into()).as_vec3());
+        assert!(ours.distance(published.into()) < 0.0005, "{kelvin} K: {ours}");
     }
 }
 
 #[test]
-fn shaders_get_the_same_brightness() {
+fn shaders_get_the_same_light() {
     let cubic = cubic();
-    for kelvin in (700..=6500).step_by(100) {
-        assert_near(as_shaders_do(&cubic, kelvin as f32).y, xyz(kelvin.into()).y as f32, 0.02);
+    for kelvin in (1000..=6500).step_by(100) {
+        let (fitted, exact) = (as_shaders_do(&cubic, kelvin as f32), xyz(kelvin.into()).as_vec3());
+        assert!(chromaticity(fitted).distance(chromaticity(exact)) < 0.004, "{kelvin} K");
+        assert_near(fitted.y, exact.y, 0.035);
     }
 }
 

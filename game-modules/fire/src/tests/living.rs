@@ -92,6 +92,25 @@ fn a_new_box_takes_effect_in_a_pause_and_a_jump_leaves_no_trail() {
 }
 
 #[test]
+fn the_wake_is_the_same_at_any_frame_rate() {
+    let [slow, fast] = [1, 72].map(|frames| {
+        let (mut app, entity) = game_with(chain(2));
+        let travel = |game: &Context| {
+            for transform in &mut game.world.query::<&mut Transform>().with::<&Fire>() {
+                transform.translation.x += 0.1;
+                transform.rotation *= Quat::from_rotation_z(0.2);
+            }
+        };
+        app.add_system(Stage::Move, System::new("travel", travel));
+        (0..frames).for_each(|_| drop(lights(&mut app, 0.5 / f64::from(frames))));
+        let wake = &app.context.world.get::<&Burning>(entity).unwrap().wake;
+        assert!(wake.steps[0].origin.x - wake.steps[10].origin.x > 0.99);
+        (wake.poses.clone(), wake.steps.iter().map(|step| step.origin).collect::<Vec<_>>())
+    });
+    assert_eq!(slow, fast);
+}
+
+#[test]
 fn the_state_hash_depends_on_neither_frames_nor_settings() {
     let hashes = [false, true].map(|draws| {
         let (mut app, _) = game_with(chain(2));

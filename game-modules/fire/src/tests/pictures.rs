@@ -11,7 +11,7 @@ use bunraku::{math::vec3, prelude::*};
 
 pub(super) const CHECKS: &[fn(&mut Studio)] = &[
     flames_rise_in_the_world_however_and_wherever_it_is_held,
-    flames_trail_a_moving_fire_at_any_frame_rate,
+    flames_trail_a_moving_fire_and_stand_still_in_a_pause,
     steps_and_skipping_keep_the_brightness,
     flames_follow_a_skinned_pose,
     embers_leave_faces_by_their_area,
@@ -38,17 +38,18 @@ fn flames_rise_in_the_world_however_and_wherever_it_is_held(studio: &mut Studio)
     }
 }
 
-fn flames_trail_a_moving_fire_at_any_frame_rate(studio: &mut Studio) {
+fn flames_trail_a_moving_fire_and_stand_still_in_a_pause(studio: &mut Studio) {
     let upright = Transform::from_xyz(-2.4, 0.0, 0.0).with_rotation(Quat::from_rotation_z(1.57));
     let fire = studio.burn(&rod(), upright);
     studio.world().insert_one(fire, Velocity(Vec3::X * 6.0)).unwrap();
-    let start = studio.0.app.context.clocks.game_time();
+    let made = |studio: &Studio| studio.0.device().usage().pipelines;
+    let pipelines = made(studio);
     for _ in 0..72 {
         studio.0.app.advance(1.0 / 144.0).unwrap();
         studio.0.app.update_frame().unwrap();
     }
     let picture = studio.after(0.0);
-    assert_near((studio.0.app.context.clocks.game_time() - start) as f32, 0.5, 1e-3);
+    assert_eq!(made(studio), pipelines);
     assert!(picture.light(|it| it.x < 0.2) > 30.0, "{}", picture.light(|it| it.x < 0.2));
     assert_eq!(picture.light(|it| it.x > 0.85), 0.0);
     // A frame leaves nothing behind for the next.

@@ -6,7 +6,7 @@ use bunraku::{Random, prelude::*};
 use bunraku_fire::Fire;
 use std::f32::consts::TAU;
 
-pub(super) const PLACE: Vec3 = Vec3::new(1.3, 0.0, 0.3);
+pub(super) const PLACE: Vec3 = Vec3::new(-1.7, 0.0, 0.6);
 const LOGS: u32 = 7;
 const STONES: u32 = 13;
 const SIDES: u32 = 9;

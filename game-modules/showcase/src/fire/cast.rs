@@ -8,12 +8,12 @@ use bunraku_fire::{Fire, FireBox};
 use bunraku_landscape::ContactShadow;
 use std::sync::Arc;
 
-pub(super) const SWORDSMAN: Vec3 = Vec3::new(-1.3, 0.0, 0.4);
+pub(super) const SWORDSMAN: Vec3 = Vec3::new(1.1, 0.0, 0.4);
 /// The steps of a round, and those at which its slash starts and is over.
 const ROUND: u64 = 180;
 const SLASH: [u64; 2] = [60, 120];
 /// The middle and the radius of the walker's path.
-const CIRCLE: (Vec3, f32) = (Vec3::new(1.2, 0.0, -4.6), 2.4);
+const CIRCLE: (Vec3, f32) = (Vec3::new(-2.6, 0.0, -4.6), 2.2);
 
 struct Swordsman;
 struct Walker;
@@ -23,7 +23,7 @@ pub(super) fn swordsman(game: &mut Context) -> Result<()> {
     let socket = Socket::RightHand;
     let hand = model.skeleton().find(socket.joint());
     let hand = hand.ok_or_else(|| Error::other("the figure has no hand"))?;
-    let place = on_ground(game, SWORDSMAN).with_rotation(turn(Vec3::Y, 1.2));
+    let place = on_ground(game, SWORDSMAN).with_rotation(turn(Vec3::Y, -1.75));
     let stance = ClipPlayer::new(&model, "stance")?;
     let body = game.world.spawn((
         place,
@@ -35,7 +35,7 @@ pub(super) fn swordsman(game: &mut Context) -> Result<()> {
 
     let katana = ModelInstance::new(Prop::Katana.model()?);
     let blade = FireBox::new(KATANA_BLADE.center(), KATANA_BLADE.size());
-    let fire = Fire::within(&katana, blade)?.with_height(0.38).with_smoke(0.1).with_embers(50.0);
+    let fire = Fire::within(&katana, blade)?.with_height(0.44).with_smoke(0.1).with_embers(50.0);
     game.world.spawn((socket.offset(), Parent::joint(body, hand), katana, fire));
     Ok(())
 }

@@ -64,12 +64,12 @@ fn build(game: &mut Context) -> Result<()> {
     }
     let walker = shows(Subject::Walker).then(|| cast::walker(game)).transpose()?;
     let (target, distance) = match subject {
-        Subject::All => (Vec3::new(0.2, 1.2, -0.3), 6.4),
-        Subject::Katana => (cast::SWORDSMAN + Vec3::new(0.55, 1.35, 0.0), 4.0),
+        Subject::All => (Vec3::new(0.1, 1.15, -0.3), 6.4),
+        Subject::Katana => (cast::SWORDSMAN + Vec3::new(-0.05, 1.3, 0.0), 4.6),
         Subject::Campfire => (campfire::PLACE + Vec3::Y * 0.65, 3.2),
         Subject::Walker => (Vec3::Y * 1.2, 5.2),
     };
-    let mut camera = OrbitCamera::new(target, distance).with_angles(0.0, 0.08);
+    let mut camera = OrbitCamera::new(target, distance).with_angles(0.0, 0.16);
     camera.follows = walker.filter(|_| subject == Subject::Walker);
     spawn_camera(game, camera);
     Ok(())
