@@ -1,11 +1,12 @@
 //! The systems, and what they keep beside each [`Fire`].
 
-use crate::{Fire, FireSettings, light, wake::Wake};
+use crate::{Fire, FireSettings, light, phases::Phases, wake::Wake};
 use bunraku::{ecs::World, prelude::*};
 use std::sync::Arc;
 
 pub(crate) struct Burning {
     pub(crate) wake: Wake,
+    pub(crate) phases: Phases,
     /// A child that holds the fire's `PointLight`.
     pub(crate) lamp: Entity,
     pub(crate) light: PointLight,
@@ -38,7 +39,9 @@ fn kindle(game: &mut Context) -> Result<()> {
         let light = PointLight::new(Vec3::ONE, 0.0);
         let lamp =
             lamp.unwrap_or_else(|| world.spawn((Transform::IDENTITY, Parent::new(entity), light)));
-        let mut burning = Burning { wake: Wake::new(&fire.fuel), lamp, light };
+        let before = world.get::<&Burning>(entity).map(|it| it.phases);
+        let phases = before.unwrap_or(Phases::new(fire.height, entity.id()));
+        let mut burning = Burning { wake: Wake::new(&fire.fuel), phases, lamp, light };
         burning.step(world, entity, &fire);
         world.insert_one(entity, burning).map_err(Error::other)?;
     }
@@ -48,7 +51,9 @@ fn kindle(game: &mut Context) -> Result<()> {
 fn follow(game: &mut Context) -> Result<()> {
     kindle(game)?;
     for (entity, fire, burning) in &mut game.world.query::<(Entity, &Fire, &mut Burning)>() {
-        burning.step(&game.world, entity, &fire.clamped());
+        let fire = fire.clamped();
+        burning.step(&game.world, entity, &fire);
+        burning.phases.step(fire.height, burning.wake.place.translation);
     }
     Ok(())
 }
@@ -65,10 +70,11 @@ impl Burning {
 }
 
 fn flicker(game: &Context) {
-    let (seconds, settings) = (game.clocks.game_time(), game.settings.get::<FireSettings>());
-    for (entity, fire, burning) in &mut game.world.query::<(Entity, &Fire, &mut Burning)>() {
-        let flicker = light::flicker(seconds, fire.clamped().height, entity.id());
-        burning.light = light::of(&fire.clamped(), &burning.wake, settings.intensity * flicker);
+    let (lag, settings) = (1.0 - game.clocks.step_fraction(), game.settings.get::<FireSettings>());
+    for (fire, burning) in &mut game.world.query::<(&Fire, &mut Burning)>() {
+        let fire = fire.clamped();
+        let flicker = light::flicker(burning.phases.lives(fire.height, lag)[0]);
+        burning.light = light::of(&fire, &burning.wake, settings.intensity * flicker);
         if let Ok(mut lamp) = game.world.get::<&mut PointLight>(burning.lamp) {
             *lamp = burning.light;
         }

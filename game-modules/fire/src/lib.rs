@@ -10,6 +10,7 @@ mod fire;
 mod fuel;
 mod light;
 mod passes;
+mod phases;
 mod settings;
 #[cfg(test)]
 mod tests;

@@ -30,16 +30,16 @@ pub(crate) fn of(fire: &Fire, wake: &Wake, factor: f32) -> PointLight {
     light.with_range((steady / FAINTEST).sqrt().max(2.0 * light.radius))
 }
 
-/// About 1. Tall fires pulse more slowly.
-pub(crate) fn flicker(seconds: f64, height: f32, seed: u32) -> f32 {
-    let wave = |hertz: f64| {
-        let phase = seconds * hertz / f64::from(height).sqrt();
+/// About 1, after some lives of the flames.
+pub(crate) fn flicker(lives: f64) -> f32 {
+    let wave = |pace: f64| {
+        let phase = lives * pace;
         let level = |offset: i64| {
-            let key = (phase.floor() as i64 + offset) as u64 ^ hertz.to_bits();
-            Random::new(key ^ u64::from(seed) << 32).between(-1.0..1.0)
+            let key = (phase.floor() as i64 + offset) as u64 ^ pace.to_bits();
+            Random::new(key).between(-1.0..1.0)
         };
         let share = phase.rem_euclid(1.0) as f32;
         level(0) + (level(1) - level(0)) * share * share * (3.0 - 2.0 * share)
     };
-    1.0 + 0.1 * wave(2.3) + 0.13 * wave(6.1) + 0.06 * wave(13.7)
+    1.0 + 0.1 * wave(1.4) + 0.13 * wave(3.7) + 0.06 * wave(8.2)
 }

@@ -22,7 +22,9 @@ const GOOD: f64 = 0.05;
 /// Values of `fire.step`: that of the converged picture, the longest, and the ratio between tries.
 const CONVERGED_STEP: f32 = 0.08;
 const LONGEST_STEP: f32 = 8.0;
-const REFINEMENT: f32 = 0.88;
+const REFINEMENT: f32 = 0.8;
+/// These narrow the last ratio down to 3%.
+const BISECTIONS: usize = 3;
 /// A pixel belongs to the flame if that changes a channel by more than this many of 255.
 const VISIBLE: u8 = 12;
 /// The pixels around the flame that FLIP's filters reach.
@@ -63,10 +65,10 @@ pub fn run(options: &Options, device: &Device) -> Result<Report, BenchError> {
     let judge = Judge::new(picture(&mut sword, &plain)?, &picture(&mut sword, &out)?)?;
     let as_given = March::judged(&mut sword, &judge, &given, given.step)?;
     let (tuned, _) = cheapest_good(&mut sword, &judge, &given, 1.0)?;
-    let (plain, search) = cheapest_good(&mut sword, &judge, &plain, 1.6 * tuned.settings.step)?;
+    let (plain, search) = cheapest_good(&mut sword, &judge, &plain, 1.3 * tuned.settings.step)?;
 
     let mut times: [Vec<f64>; 4] = Default::default();
-    let enlarged = ["march fire", "blend fire"];
+    let enlarged = ["march fire", "behind fire", "blend fire"];
     let field = ["sheathe fire", "carry fire", "clear fire cover", "settle fire"];
     for _ in 0..options.frames {
         times[0].push(time(&mut sword, &tuned, &enlarged)?);
@@ -86,6 +88,7 @@ pub fn run(options: &Options, device: &Device) -> Result<Report, BenchError> {
         .with("plain_step", plain.settings.step)
         .with("plain_flip_by_step", search)
         .with("times_as_fast", plain_ms / tuned_ms)
+        .with("times_as_fast_with_field", (plain_ms + field_ms) / (tuned_ms + field_ms))
         .with("given_step_ms", given_ms)
         .with("given_step_flip", as_given.flip)
         .with("field_ms", field_ms)
@@ -112,15 +115,20 @@ fn cheapest_good(
     while march.flip < GOOD && march.settings.step < LONGEST_STEP {
         march = March::judged(sword, judge, like, 2.0 * march.settings.step)?;
     }
-    let mut course = Vec::new();
-    loop {
-        course.push(format!("{:.3}: {:.3}", march.settings.step, march.flip));
-        let step = march.settings.step * REFINEMENT;
-        if march.flip < GOOD || step < 1.5 * CONVERGED_STEP {
-            return Ok((march, course.join(", ")));
-        }
-        march = March::judged(sword, judge, like, step)?;
+    let (mut course, mut too_long) = (Vec::new(), march.settings.step);
+    let mut note = |it: &March| course.push(format!("{:.3}: {:.3}", it.settings.step, it.flip));
+    note(&march);
+    while march.flip >= GOOD && march.settings.step * REFINEMENT > 1.5 * CONVERGED_STEP {
+        too_long = march.settings.step;
+        march = March::judged(sword, judge, like, too_long * REFINEMENT)?;
+        note(&march);
     }
+    for _ in 0..BISECTIONS {
+        let between = March::judged(sword, judge, like, (too_long * march.settings.step).sqrt())?;
+        note(&between);
+        if between.flip < GOOD { march = between } else { too_long = between.settings.step }
+    }
+    Ok((march, course.join(", ")))
 }
 
 fn median(milliseconds: &[f64]) -> f64 {

@@ -92,7 +92,8 @@ Parcel smoke(Volume volume, Birth birth) {
     return Parcel(position, from.intensity * presence, birth.age, vec3(0.0));
 }
 
-void deposit(Volume volume, Parcel parcel) {
+// `dither` is even in [0, 1), so that the faint parcels of a distant fire do not all round to 0.
+void deposit(Volume volume, Parcel parcel, float dither) {
     vec3 middle = (parcel.position - volume.corner) / volume.cell - 0.5;
     float radius = volume.radius / volume.cell;
     ivec3 low = max(ivec3(ceil(middle - radius)), 0);
@@ -104,7 +105,7 @@ void deposit(Volume volume, Parcel parcel) {
                 float share = 1.0 - dot(offset, offset);
                 if (share <= 0.0) continue;
                 float amount = parcel.heat * volume.weight * HEAT_UNITS * share * share;
-                uint word = uint(amount + 0.5) << 16 | uint(amount * parcel.age + 0.5);
+                uint word = uint(amount + dither) << 16 | uint(amount * parcel.age + dither);
                 atomicAdd(heat.at[cell_index(volume, uvec3(x, y, z))], word);
             }
         }
@@ -120,7 +121,7 @@ void main() {
     float balls = min(1.0 + floor(length(parcel.tail) / volume.radius), MOST_BALLS);
     parcel.heat /= balls;
     for (float ball = 0.0; ball < balls; ball++) {
-        deposit(volume, parcel);
+        deposit(volume, parcel, birth.random.w);
         parcel.position += parcel.tail / balls;
     }
 }

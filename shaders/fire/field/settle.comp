@@ -16,14 +16,16 @@ const float NEAREST = 1e-3;
 
 void mark(Volume volume, vec3 low, vec3 high) {
     vec2 least = vec2(1e9), most = vec2(-1e9), depths = vec2(1e9, -1e9);
+    vec4 beyond = vec4(1e9);
     for (uint corner = 0; corner < 8; corner++) {
         vec3 position = mix(low, high, bvec3(uvec3(corner) & uvec3(1, 2, 4)));
         vec4 clip = project(0, position);
+        beyond = min(beyond, vec4(clip.xy, -clip.xy) - clip.w);
         least = min(least, clip.w > NEAREST ? clip.xy / clip.w : vec2(-1.0));
         most = max(most, clip.w > NEAREST ? clip.xy / clip.w : vec2(1.0));
         depths = vec2(min(depths.x, view_depth(position)), max(depths.y, view_depth(position)));
     }
-    if (depths.y <= 0.0 || any(greaterThan(max(least, -most), vec2(1.0)))) return;
+    if (depths.y <= 0.0 || any(greaterThan(beyond, vec4(0.0)))) return;
     uvec2 slices = uvec2(clamp((depths - volume.near) / volume.slice, 0.0, SLICES - 1.0));
     uint bits = (~0u << slices.x) & (~0u >> (SLICES - 1 - slices.y));
     vec2 to_tiles = frame.size / float(burn.tile_rays * burn.ray_pixels);
@@ -32,6 +34,7 @@ void mark(Volume volume, vec3 low, vec3 high) {
     for (uint y = first.y; y <= last.y; y++) {
         for (uint x = first.x; x <= last.x; x++) {
             uint tile = y * burn.tiles.x + x;
+            if ((cover.at[slices_index(index, tile)] & bits) == bits) continue;
             if (atomicOr(cover.at[slices_index(index, tile)], bits) == 0) atomicOr(cover.at[tile], 1u << index);
         }
     }

@@ -25,6 +25,9 @@ void main() {
     if (HAS_HAZE) {
         vec2 shift = rays.zw * frame.size.y * smoothstep(0.99, 1.0, depth / max(rays.x, 1e-3));
         shift *= inversesqrt(1.0 + dot(shift, shift) / pow(MOST_SHIFT * frame.size.y, 2.0));
+        // What stands before the gas is not drawn into it.
+        ivec2 source = clamp(ivec2(gl_FragCoord.xy + shift), ivec2(0), ivec2(frame.size) - 1);
+        if (metres_deep(texelFetch(depths, source, 0).r) < 0.99 * rays.x) shift = vec2(0.0);
         vec3 shifted = textureLod(behind, (gl_FragCoord.xy + shift) * frame.inverse_size, 0.0).rgb;
         target = vec4(target.rgb + shifted * (1.0 - target.a), 1.0);
     }

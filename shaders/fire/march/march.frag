@@ -143,6 +143,7 @@ void main() {
     Slab nearest = Slab(vec3(0.0), 0.0, vec2(0.0)), farthest = nearest;
     vec2 shift = vec2(0.0);
     // Volumes are numbered from near to far.
+    float gas_depth = volumes.at[findLSB(tile_volumes.y)].near;
     for (uint bits = tile_volumes.y; bits != 0; bits &= bits - 1) {
         uint index = findLSB(bits);
         Volume volume = volumes.at[index];
@@ -157,6 +158,6 @@ void main() {
     to_nearest = vec4(expose(nearest.light) * clarity + fog * opacity.x, opacity.x);
     to_farthest = vec4(expose(farthest.light) * clarity + fog * opacity.y, opacity.y);
     // Between these depths the one result turns into the other.
-    vec2 turning = farthest.thickness > 0.0 ? clamp(farthest.span, ray.ends.x, ray.ends.y) : ray.ends.xx;
+    vec2 turning = clamp(farthest.thickness > 0.0 ? farthest.span : vec2(gas_depth), ray.ends.x, ray.ends.y);
     depths_shift = vec4(turning, shift);
 }

@@ -4,7 +4,7 @@ use super::{
     rows::{Stream, Volume},
     view::{Extent, View},
 };
-use crate::{Fire, FireSettings, wake::LONGEST_LIFE};
+use crate::{Fire, FireSettings, phases::lives};
 use bunraku::{anim::Aabb, math::UVec3, prelude::*};
 
 /// The most cells along a side of a volume. The field is this wide and high.
@@ -42,7 +42,7 @@ impl Gas {
     pub(crate) fn flames(fire: &Fire, settings: &FireSettings) -> Self {
         Self {
             is_plume: false,
-            life: (0.6 * fire.height.sqrt()).min(LONGEST_LIFE),
+            life: lives(fire.height)[0],
             rise: fire.height,
             grain: fire.height,
             radius: 0.08 * fire.height,
@@ -59,7 +59,7 @@ impl Gas {
         let (flames, smoke) = (Self::flames(fire, settings), fire.smoke * settings.smoke);
         (smoke > 0.0 || settings.haze > 0.0).then(|| Self {
             is_plume: true,
-            life: (2.5 * flames.life).min(LONGEST_LIFE),
+            life: lives(fire.height)[1],
             rise: 2.8 * flames.rise,
             grain: 2.0 * flames.grain,
             radius: 3.3 * flames.radius,
@@ -101,7 +101,6 @@ impl Gas {
             corner,
             cell,
             size,
-            noise_offset: view.noise_offset(noise_scale),
             noise_scale,
             drift: settings.wind * self.life,
             rise: self.rise,
@@ -132,14 +131,13 @@ impl Gas {
         (cell, (bricks * BRICK).min(UVec3::splat(MAX_SIDE)))
     }
 
-    pub(crate) fn stream(&self, wake: Stream, seconds: f64) -> Stream {
-        flow(wake, self.parcels, self.life, seconds)
+    /// `lives` have passed in the flames, and in the plume.
+    pub(crate) fn stream(&self, wake: Stream, lives: [f64; 2]) -> Stream {
+        flow(wake, self.parcels, self.life, lives[usize::from(self.is_plume)])
     }
 }
 
 /// A stream of `count` things from the emitter that `wake` describes.
-pub(crate) fn flow(wake: Stream, count: u32, life: f32, seconds: f64) -> Stream {
-    // Fires that start together must not flicker together.
-    let lives = seconds / f64::from(life) + f64::from(wake.seed % 1024) * 0.37;
+pub(crate) fn flow(wake: Stream, count: u32, life: f32, lives: f64) -> Stream {
     Stream { count, life, clock: lives.rem_euclid(256.0) as f32, ..wake }
 }

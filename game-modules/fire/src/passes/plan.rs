@@ -67,6 +67,11 @@ struct Seen<'a> {
 }
 
 impl Seen<'_> {
+    fn noise_offset(&self, scale: f32, view: &View) -> Vec3 {
+        let (height, Burning { phases, wake, .. }) = (self.fire.height, self.burning);
+        view.noise_offset(scale, phases.shift(height, wake.place.translation) * f64::from(height))
+    }
+
     fn poses(&self) -> impl Iterator<Item = Affine3A> {
         let joint_at = |joint| self.instance?.joint_transform(joint);
         self.fire.fuel.pieces.iter().map(move |piece| self.place * piece.pose(joint_at))
@@ -101,8 +106,7 @@ impl Plan {
     }
 
     fn add(&mut self, seen: &Seen<'_>, game: &Context, view: &View) {
-        let (Seen { fire, burning: Burning { wake, light, .. }, .. }, seconds) =
-            (seen, game.clocks.game_time());
+        let Seen { fire, burning: Burning { wake, light, phases, .. }, .. } = seen;
         let settings = game.settings.get::<FireSettings>();
         let stream = Stream {
             seed: seen.seed,
@@ -116,12 +120,14 @@ impl Plan {
         };
         let first_volume = self.placed.len();
         let flames = Gas::flames(fire, settings);
-        let clock = flames.stream(stream, seconds).clock;
+        let lives = phases.lives(fire.height, stream.lag);
+        let clock = flames.stream(stream, lives).clock;
         for gas in [Some(flames), Gas::plume(fire, settings)].into_iter().flatten() {
             let reach = gas.reach(swept(wake, gas.life, view), settings);
             let footprint = |margin| fire.fuel.footprint(wake.scale(), margin);
             if let Some((mut volume, extent)) = gas.volume(reach, footprint, view, settings) {
-                let stream = gas.stream(stream, seconds);
+                let stream = gas.stream(stream, lives);
+                volume.noise_offset = seen.noise_offset(volume.noise_scale, view);
                 (volume.clock, volume.kelvin) = (stream.clock, fire.temperature);
                 volume.middle = fire.fuel.middle(seen.poses());
                 volume.sweep = wake.velocity(stream.lag) * gas.life / volume.rise;
@@ -231,9 +237,10 @@ fn embers(seen: &Seen<'_>, wake: Stream, game: &Context, view: &View) -> Option<
     let reach = (1.5 * (lift + wander) + settings.wind.length()) * LONGEST_LIFE + 1.0;
     view.extent(Aabb { min: swept.min - reach, max: swept.max + reach })?;
     let noise_scale = 0.15 / fire.height;
+    let lives = game.clocks.game_time() / f64::from(LONGEST_LIFE);
     (alive > 0.0).then(|| Embers {
-        stream: gas::flow(wake, alive.ceil() as u32, LONGEST_LIFE, game.clocks.game_time()),
-        noise_offset: view.noise_offset(noise_scale),
+        stream: gas::flow(wake, alive.ceil() as u32, LONGEST_LIFE, lives),
+        noise_offset: seen.noise_offset(noise_scale, view),
         noise_scale,
         wind: settings.wind,
         kelvin: 1.05 * fire.temperature,

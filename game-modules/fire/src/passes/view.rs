@@ -55,9 +55,9 @@ impl View {
         (point - self.camera.position).as_vec3()
     }
 
-    /// What turns such a point, times `scale`, into a place in the noise.
-    pub(crate) fn noise_offset(&self, scale: f32) -> Vec3 {
-        (self.camera.position * f64::from(scale)).fract_gl().as_vec3()
+    /// What turns such a point, times `scale`, into a place in noise that is shifted by some metres.
+    pub(crate) fn noise_offset(&self, scale: f32, shift: DVec3) -> Vec3 {
+        ((self.camera.position + shift) * f64::from(scale)).fract_gl().as_vec3()
     }
 
     /// The metres that a pixel covers at a view depth.

@@ -13,6 +13,7 @@ pub(super) const CHECKS: &[fn(&mut Studio)] = &[
     flames_rise_in_the_world_however_and_wherever_it_is_held,
     flames_trail_a_moving_fire_and_stand_still_in_a_pause,
     steps_and_skipping_keep_the_brightness,
+    a_fire_far_out_and_long_lit_grows_smoothly,
     flames_follow_a_skinned_pose,
     embers_leave_faces_by_their_area,
     only_the_surface_in_the_box_glows,
@@ -63,13 +64,23 @@ fn steps_and_skipping_keep_the_brightness(studio: &mut Studio) {
     studio.burn(&rod(), Transform::IDENTITY.with_rotation(Quat::from_rotation_y(0.5)));
     studio.set("post.exposure=-2.6 fire.ray_pixels=1 fire.step=0.15");
     let converged = studio.after(0.1).light(|_| true);
-    for step in ["0.4", "1"] {
+    for step in ["0.4", "1", "1.5"] {
         studio.set(&format!("fire.step={step}"));
         assert_near(studio.after(0.0).light(|_| true), converged, 0.08);
     }
     let skipping = studio.after(0.0);
     studio.set("fire.skip=false");
     assert!(skipping.difference(&studio.after(0.0)) < 0.005);
+}
+
+fn a_fire_far_out_and_long_lit_grows_smoothly(studio: &mut Studio) {
+    studio.clear(Vec3::splat(300.0));
+    let fire = studio.burn(&rod(), Transform::from_translation(Vec3::splat(300.0)));
+    studio.0.app.advance(20.0).unwrap();
+    let before = studio.after(0.0);
+    studio.world().get::<&mut Fire>(fire).unwrap().height *= 1.005;
+    let change = before.difference(&studio.after(0.0));
+    assert!(change > 0.0 && change < 0.15, "{change}");
 }
 
 fn flames_follow_a_skinned_pose(studio: &mut Studio) {
@@ -164,11 +175,12 @@ fn odd_fires_and_crowds_of_them_are_drawn(studio: &mut Studio) {
     let fire = Fire::new(&rod()).unwrap().with_light(0.0);
     for odd in [f32::NAN, -1.0, 0.0, f32::INFINITY] {
         let odd_fire = fire.clone().with_height(odd).with_temperature(odd).with_embers(odd);
-        studio.world().spawn((Transform::from_xyz(0.0, 0.0, -9.0), odd_fire.with_smoke(odd)));
+        studio.world().spawn((Transform::IDENTITY, odd_fire.with_smoke(odd)));
         studio.world().spawn((Transform::IDENTITY.with_scale(Vec3::splat(odd)), fire.clone()));
+        studio.world().spawn((Transform::IDENTITY, fire.clone()));
+        assert!(studio.after(0.05).light(|_| true) > 20.0, "{odd} spoils the fire beside it");
+        studio.clear(Vec3::ZERO);
     }
-    studio.after(0.05);
-    studio.clear(Vec3::ZERO);
     for index in 0..40 {
         let place = vec3(0.0, if index == 39 { 0.3 } else { -0.7 }, index as f32 * 0.1 - 4.0);
         studio.world().spawn((Transform::from_translation(place), fire.clone()));

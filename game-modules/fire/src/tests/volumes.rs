@@ -85,6 +85,8 @@ fn assert_shows(picture: &Picture, gas: Gas, depth_at: impl Fn(Vec2) -> f32) {
 fn even_gas_matches_its_closed_form(studio: &mut Studio) {
     studio.set("fire.cells=8000");
     let [cool, warm] = [1400.0, 1500.0].map(|kelvin| measure(studio, kelvin));
+    // By `gas.glsl`, newborn gas deep in a flame has a fifth of 4% of the soot.
+    assert_near(warm.extinction, 90.0 * 0.04 / 5.0, 0.03);
     // The gas is a black body, in hue as in brightness.
     let body =
         (1200..2000).map(|it| black_body(it as f32)).find(|it| it.x >= warm.source.x).unwrap();
