@@ -64,7 +64,7 @@ vec2 flame_at(Gas before, Gas after, float excess) {
     float along = clamp(0.5 + (excess - middle) * change / (change * change + 1e-5), 0.0, 1.0);
     vec2 cell = mix(before.cell, after.cell, along);
     float age = age_of(cell), eddy = mix(before.swirl.z, after.swirl.z, along);
-    float hotness = 0.83 + 0.15 * cell.x - 0.14 * age * age + 0.3 * min(excess, 0.45) + 0.055 * eddy;
+    float hotness = 0.85 + 0.15 * cell.x - 0.14 * age * age + 0.33 * min(excess, 0.45) + 0.08 * eddy;
     // Soot takes time to form, so a flame is clear at its root. At its tip the soot burns away.
     return vec2(hotness, mix(0.2, 1.0, smoothstep(0.05, 0.35, age)) * (1.0 - smoothstep(0.65, 1.1, age)));
 }
@@ -72,7 +72,7 @@ vec2 flame_at(Gas before, Gas after, float excess) {
 // Smoke has no sheet, and thins out softly.
 float smoke_in(Gas gas) {
     float cloud = max(gas.cell.x - LEAST_HEAT, 0.0);
-    return cloud * smoothstep(-0.35, 0.35, gas.excess);
+    return 0.6 * cloud * smoothstep(-0.15, 0.4, gas.excess);
 }
 
 #endif

@@ -76,10 +76,10 @@ Parcel flame(Volume volume, Birth birth) {
 
     // Gas spreads thin as it speeds up, and behind a fast emitter, which also fans it.
     float rising = (0.4 + 2.6 * birth.age) * (1.0 - age * age * age);
-    float trailing = (4.0 + min(haste, 21.0)) * (0.34 + 0.85 * age) * (1.0 - age) * (1.0 + 0.6 * own_fierce);
+    float trailing = (4.0 + min(haste, 21.0)) * (0.42 + 0.6 * age) * (1.0 - age) * (1.0 + 0.6 * own_fierce);
     float fed = mix(rising, trailing, fast);
     vec3 tail = -SMEAR * fast * from.velocity;
-    return Parcel(position, from.intensity * fed, mix(age, 0.1 + 0.9 * sqrt(age), fast), tail);
+    return Parcel(position, from.intensity * fed, mix(age, 0.12 + 0.88 * pow(age, 0.8), fast), tail);
 }
 
 Parcel smoke(Volume volume, Birth birth) {
@@ -88,7 +88,7 @@ Parcel smoke(Volume volume, Birth birth) {
     position += volume.drift * risen(birth.age);
     position.xz += (birth.random.xy - 0.5) * (0.2 * volume.rise * birth.age);
     position += eddies(volume, position, 0.6 * birth.age);
-    float presence = smoothstep(0.0, 0.2, birth.age) * (1.0 - birth.age);
+    float presence = smoothstep(0.0, 0.3, birth.age) * (1.0 - birth.age);
     return Parcel(position, from.intensity * presence, birth.age, vec3(0.0));
 }
 

@@ -12,7 +12,7 @@ layout(push_constant) uniform Constants {
     float intensity;
 };
 
-const float SHEATH_HEAT = 0.85;
+const float SHEATH_HEAT = 0.95;
 
 void main() {
     Volume volume = volumes.at[index];

@@ -21,7 +21,7 @@ layout(location = 2) out vec4 depths_shift;
 const float OPAQUE = 0.01;
 // Within the range of half floats.
 const float FARTHEST = 3e4;
-const float SMOKE_ALBEDO = 0.12;
+const float SMOKE_ALBEDO = 0.07;
 
 struct Ray {
     vec3 origin;

@@ -39,7 +39,7 @@ pub(super) fn build(game: &mut Context) -> Result<()> {
     let (place, logs) =
         (on_ground(game, PLACE), instance("logs", logs, Vec3::new(0.1, 0.06, 0.03))?);
     let fire = Fire::new(&logs)?.with_height(0.8).with_surface_temperature(1600.0).with_smoke(0.5);
-    game.world.spawn((place, logs, fire));
+    game.world.spawn((place, logs, fire.with_light(0.7)));
     game.world.spawn((place, instance("stones", stones, Vec3::new(0.13, 0.125, 0.12))?));
     Ok(())
 }

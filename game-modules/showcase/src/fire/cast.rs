@@ -13,7 +13,7 @@ pub(super) const SWORDSMAN: Vec3 = Vec3::new(1.1, 0.0, 0.4);
 const ROUND: u64 = 180;
 const SLASH: [u64; 2] = [60, 120];
 /// The middle and the radius of the walker's path.
-const CIRCLE: (Vec3, f32) = (Vec3::new(-2.6, 0.0, -4.6), 2.2);
+const CIRCLE: (Vec3, f32) = (Vec3::new(1.9, 0.0, -5.2), 2.2);
 
 struct Swordsman;
 struct Walker;
@@ -36,6 +36,7 @@ pub(super) fn swordsman(game: &mut Context) -> Result<()> {
     let katana = ModelInstance::new(Prop::Katana.model()?);
     let blade = FireBox::new(KATANA_BLADE.center(), KATANA_BLADE.size());
     let fire = Fire::within(&katana, blade)?.with_height(0.44).with_smoke(0.1).with_embers(50.0);
+    let fire = fire.with_intensity(1.2).with_surface_temperature(1950.0).with_light(1.4);
     game.world.spawn((socket.offset(), Parent::joint(body, hand), katana, fire));
     Ok(())
 }
@@ -59,7 +60,7 @@ pub(super) fn walker(game: &mut Context) -> Result<Entity> {
     let (walk, body) = (ClipPlayer::new(&model, "walk")?, ModelInstance::new(model));
     let above_knees = FireBox::new(Vec3::Y * 1.45, Vec3::new(2.0, 2.0, 1.0));
     let fire = Fire::within(&body, above_knees)?.with_height(0.55).with_surface_temperature(1500.0);
-    let fire = fire.with_smoke(0.7).with_embers(70.0);
+    let fire = fire.with_light(0.5).with_intensity(0.85).with_smoke(0.7).with_embers(70.0);
     Ok(game.world.spawn((on_circle(game), body, walk, fire, Walker)))
 }
 

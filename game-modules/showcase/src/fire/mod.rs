@@ -4,9 +4,9 @@ mod campfire;
 mod cast;
 
 use crate::stage::{add_controls, spawn_camera};
-use bunraku::prelude::*;
+use bunraku::{prelude::*, render::SkySettings};
 use bunraku_fire::Fires;
-use bunraku_landscape::Landscape;
+use bunraku_landscape::{Landscape, MistSettings};
 
 /// What the camera opens on. All else is left out of a close view.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -45,6 +45,9 @@ pub(crate) fn scene() -> Scene {
     Scene::new("fire", "A burning katana, a campfire and a burning walker, at night", |app| {
         add_controls(app, Button::Space)?;
         app.add_module(Landscape)?.add_module(Fires)?;
+        // A darker night, in which three fires do not drown the view in glowing mist.
+        app.context.settings.get_mut::<SkySettings>().intensity = 0.5;
+        app.context.settings.get_mut::<MistSettings>().glow = 0.4;
         app.context.settings.add(Show { subject: Subject::All, swings: true })?;
         app.add_system(Stage::Gameplay, System::exclusive("swing", cast::swing));
         app.add_system(Stage::Move, System::exclusive("walk", cast::walk));
