@@ -9,8 +9,9 @@ layout(location = 1) flat out vec4 texels_per_pixel;
 layout(location = 2) flat out uvec4 tile_look_tint;
 layout(location = 3) flat out vec4 anchor_level;
 
-// The sine of the flattest view in which a composite still clears the floor.
-const float FLATTEST_VIEW = 0.2;
+// The sine of the flattest view in which a composite still clears the floor. A flatter one
+// would bring its plane so far forward that it showed through things in front of it.
+const float FLATTEST_VIEW = 0.29;
 // A scale this near to a whole number is taken for it.
 const float SCALE_TOLERANCE = 1e-3;
 // So that rounding errors do not move an anchor that is in the middle of a pixel.

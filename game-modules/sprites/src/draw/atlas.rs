@@ -20,6 +20,7 @@ const MAX_PALETTES: usize = 1 << 12;
 pub(super) struct Shelf {
     pub(super) first_quad: u32,
     pub(super) first_palette: u32,
+    texels: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -41,9 +42,14 @@ pub(super) struct Atlas {
 }
 
 impl Atlas {
-    /// Starts anew if some set is gone, which frees its room.
+    /// Starts anew once sets that are gone take up half of it, or any room that is scarce.
     pub(super) fn sweep(&mut self) {
-        if self.shelves.iter().any(|(set, _)| set.strong_count() == 0) {
+        let gone = self.shelves.iter().filter(|(set, _)| set.strong_count() == 0);
+        let (sets, texels) = gone.fold((0, 0), |sum, (_, it)| (sum.0 + 1, sum.1 + it.texels));
+        let is_scarce = 2 * self.texels.len() > MAX_TEXELS
+            || 2 * self.quads.len() > MAX_QUADS
+            || 2 * self.palettes.len() > MAX_PALETTES * PALETTE_SIZE;
+        if sets > 0 && (is_scarce || 2 * texels >= self.texels.len()) {
             *self = Self::default();
         }
     }
@@ -62,7 +68,11 @@ impl Atlas {
     #[cold]
     fn add(&mut self, index: usize, set: &Arc<SpriteSet>) -> usize {
         let first_palette = (self.palettes.len() / PALETTE_SIZE) as u32;
-        let shelf = Shelf { first_quad: self.quads.len() as u32, first_palette };
+        let shelf = Shelf {
+            first_quad: self.quads.len() as u32,
+            first_palette,
+            texels: set.art.texels.len(),
+        };
         self.shelves.insert(index, (Arc::downgrade(set), shelf));
         let first_texel = self.texels.len() as u32;
         self.quads.new.extend(set.art.quads.iter().map(|quad| {

@@ -59,7 +59,11 @@ impl Composer<'_> {
             self.add_quads(&part, next_quad..key.0, extent);
             (next_quad, last) = (key.0, Some(key));
             let Ok(sprite) = self.now.world.get::<&Sprite>(item) else { continue };
-            self.add_part(in_hand(&part.lay, part.view, grip, item, &sprite), depth + 1, extent);
+            self.add_part(
+                in_hand(&part.lay, part.view, part.sprite, grip, item, &sprite),
+                depth + 1,
+                extent,
+            );
         }
         self.add_quads(&part, next_quad..part.drawing.quads.end, extent);
     }
@@ -111,6 +115,7 @@ pub(super) fn layer_of(grip: &Grip, drawing: &Drawing, view: View) -> (u32, i32)
 pub(super) fn in_hand<'a>(
     body: &Lay,
     view: View,
+    holder: &Sprite,
     grip: &Grip,
     entity: Entity,
     sprite: &'a Sprite,
@@ -120,10 +125,12 @@ pub(super) fn in_hand<'a>(
     let beat = shown.map_or(sprite.shown.beat, |it| score.track(it, 0).beats.start);
     let (has_one_view, beat) = (score.track_of(beat).has_one_view, &score.beats[beat as usize]);
     let side = beat.sides[view as usize];
+    let turns = !holder.set.score.track_of(holder.shown.beat).has_one_view;
+    let faces_left = body.is_mirrored || (turns && view as u8 > View::Back as u8);
     let lay = Lay {
         offset: body.place(as_vector(point.at)) - Vec2::Y * beat.up,
         degrees: body.degrees + if body.is_mirrored { -point.degrees } else { point.degrees },
-        is_mirrored: if has_one_view { body.is_mirrored } else { side.is_mirrored },
+        is_mirrored: if has_one_view { faces_left } else { side.is_mirrored },
         flags: body.flags & sprite.flags,
         ..*body
     };

@@ -7,7 +7,7 @@ use super::{
     run::{Lay, QUADS_PER_RUN, Run},
 };
 use crate::{
-    Flight, Held, Sprite, SpritePlace, View,
+    Condition, Flight, Held, Sprite, SpritePlace, View,
     play::place::{ahead, facing_along},
 };
 use bunraku::{
@@ -130,7 +130,7 @@ impl Instant<'_> {
         let (beat, texel_size) = (sprite.beat(), sprite.texel_size());
         let view = View::of(stand.facing, self.lens.azimuth);
         let mut anchor = stand.position;
-        if beat.forward != 0.0 || !beat.air.is_empty() {
+        if beat.forward != 0.0 || !beat.air.is_empty() || sprite.condition() == Condition::Hurt {
             anchor += ahead(stand.facing) * (beat.forward * texel_size);
             anchor.y += sprite.lift_at(1.0 - self.lag);
         }

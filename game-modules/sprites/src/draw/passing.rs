@@ -58,7 +58,7 @@ impl Composer<'_> {
             free.lay.degrees = lens.degrees_along(free.lay.anchor, way);
             free.lay.is_mirrored = false;
         } else if sprite.set.score.track_of(sprite.shown.beat).has_one_view {
-            free.lay.is_mirrored = free.view as u8 >= View::Back as u8;
+            free.lay.is_mirrored = free.view as u8 > View::Back as u8;
         }
         let share = 1.0 - time / flight.ticks.min(SETTLING) as f32;
         let hand = flight.thrower.as_ref().filter(|_| share > 0.0).and_then(|thrower| {
@@ -100,7 +100,7 @@ fn hand_of<'a>(
     let body = Lay { offset: Vec2::new(0.0, -beat.up), is_mirrored: side.is_mirrored, ..body };
     let is_in_front = layer_of(grip, drawing, view).0 > drawing.quads.start;
     let below = if is_in_front { drawing.below.max(0.0) + 2.0 } else { 0.0 };
-    Some((in_hand(&body, view, grip, item.entity, item.sprite), below))
+    Some((in_hand(&body, view, holder, grip, item.entity, item.sprite), below))
 }
 
 /// A `free` thing, `share` of the way to a hand that stands in for the point `from` of its path.

@@ -3,6 +3,9 @@
 use bunraku::{ecs::World, prelude::*};
 use serde::{Deserialize, Serialize};
 
+/// Only a cycle has more, and the engine reports that.
+const MAX_PARENTS: usize = 1024;
+
 /// Where a [`Sprite`](crate::Sprite) stands and faces. It is drawn between its last two steps.
 ///
 /// A `Transform` does the same for a unit that has a parent or that another module moves, but
@@ -41,12 +44,17 @@ impl SpritePlace {
         self.before - self.position
     }
 
-    /// Of an entity with either kind of place, as the last step left it.
+    /// Of an entity with either kind of place, as the last step left it. One that hangs on a joint
+    /// counts from the origin of that joint's model.
     pub(crate) fn of(world: &World, entity: Entity) -> Option<Self> {
         let own = world.get::<&Self>(entity).ok().map(|it| *it);
         own.or_else(|| {
-            let transform = *world.get::<&Transform>(entity).ok()?;
-            Some(Self::new(transform.translation, facing_along(transform.rotation * Vec3::Z)))
+            let own = *world.get::<&Transform>(entity).ok()?;
+            let parent = |entity: &Entity| world.get::<&Parent>(*entity).ok().map(|it| it.entity);
+            let parents = std::iter::successors(parent(&entity), parent).take(MAX_PARENTS);
+            let parents = parents.filter_map(|parent| world.get::<&Transform>(parent).ok());
+            let whole = parents.fold(own.to_affine(), |inner, outer| outer.to_affine() * inner);
+            Some(Self::new(whole.translation.into(), facing_along(whole.matrix3.z_axis.into())))
         })
     }
 }

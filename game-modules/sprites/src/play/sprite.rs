@@ -151,6 +151,7 @@ impl Sprite {
     }
 
     /// What has befallen it.
+    #[inline]
     pub fn condition(&self) -> Condition {
         self.condition
     }
@@ -228,13 +229,16 @@ impl Sprite {
 
     /// `fraction` of the way from the step before the last to the last.
     pub(crate) fn lift_at(&self, fraction: f32) -> f32 {
-        let (score, air) = (&self.set.score, &self.beat().air);
-        if air.is_empty() {
-            return 0.0;
-        }
+        let score = &self.set.score;
+        let lift = |cursor: Cursor, lag: f32| {
+            let air = &score.beats[cursor.beat as usize].air;
+            let progress = air_progress(air, cursor.tick(score) as f32 - lag);
+            if air.is_empty() { 0.0 } else { score.track_of(cursor.beat).leap * parabola(progress) }
+        };
         let stands_still = self.shown.phase != Phase::Running || self.flags & Self::PAUSED != 0;
-        let time = self.shown.tick(score) as f32 - if stands_still { 0.0 } else { 1.0 - fraction };
-        score.track_of(self.shown.beat).leap * parabola(air_progress(air, time))
+        // A hit holds a leap up where it is.
+        let held_up = if self.condition == Condition::Hurt { lift(self.waiting, 0.0) } else { 0.0 };
+        held_up + lift(self.shown, if stands_still { 0.0 } else { 1.0 - fraction })
     }
 
     /// Its texel at a point of a view: texels right of and below its anchor.

@@ -55,7 +55,7 @@ impl View {
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Directions {
-    /// One drawing for all views. It is mirrored only with a unit that holds it.
+    /// One drawing for all views. It is mirrored only while it is held or thrown toward the left.
     #[default]
     One,
     /// Front right and back right, mirrored into four patterns.

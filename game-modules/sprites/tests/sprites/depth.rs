@@ -20,6 +20,8 @@ fn sprites_keep_their_depth_and_their_texels() {
             a_moving_unit_keeps_its_texels_at_any_scale,
             a_thrown_thing_leaves_the_hand_with_no_jump,
             layers_and_faces_come_and_go,
+            arrows_point_ahead_and_caught_things_are_drawn_on_their_way,
+            a_carried_unit_keeps_its_sword_and_a_variant_shows,
             every_level_of_a_colour_arrives_unchanged,
             draws_and_allocations_do_not_grow_with_units,
         ] {
@@ -140,6 +142,40 @@ fn a_thrown_thing_leaves_the_hand_with_no_jump(studio: &mut Studio) {
         assert_eq!(released, in_hand, "in view {view}");
         assert!(next.distance(released) < 4.5, "{released} to {next} in view {view}");
     }
+}
+
+/// The rows of [`letters`] after a step, with 2 pixels for a texel.
+fn rows_after_a_step(studio: &mut Studio, rows: std::ops::Range<usize>) -> String {
+    step(studio.app());
+    letters(&studio.capture(), 2).lines().collect::<Vec<_>>()[rows].join(" ")
+}
+
+fn arrows_point_ahead_and_caught_things_are_drawn_on_their_way(studio: &mut Studio) {
+    studio.aim(0.0, 0.0, 16.0, false);
+    let sword = Sprite::new(&sword().build().unwrap()).unlit();
+    // Straight up, the right of the drawing is up, and so its tip is to the left.
+    let flight = Flight::new(Vec3::NEG_Y, Vec3::Y, 0.0, 2).pointing_ahead();
+    studio.world().spawn((sword.clone(), flight));
+    assert_eq!(rows_after_a_step(studio, 4..6), ".....g.... ..tssg....");
+
+    studio.clear();
+    let unit = studio.spawn(unlit_doll("idle"), Vec3::ZERO, 0.0);
+    let from = SpritePlace::new(Vec3::new(-0.75, 0.125, 0.0), 0.0);
+    studio.world().spawn((sword, from, Held::new(unit, "hand").caught_in(2)));
+    assert_eq!(rows_after_a_step(studio, 5..6), "..ggB.B...");
+    assert_eq!(rows_after_a_step(studio, 5..6), "....Bgg...");
+}
+
+fn a_carried_unit_keeps_its_sword_and_a_variant_shows(studio: &mut Studio) {
+    studio.aim(0.0, 0.0, 16.0, false);
+    let unit = studio.spawn(unlit_doll("walk"), Vec3::ZERO, 0.0);
+    let child = unlit_doll("idle").with_palette("red").unwrap();
+    let child = studio.world().spawn((child, Held::new(unit, "hand")));
+    studio.world().spawn((Sprite::new(&sword().build().unwrap()), Held::new(child, "hand")));
+    assert_eq!(rows_after_a_step(studio, 4..6), "....Rag... ....B.B...");
+    sprite(studio.app(), unit).set_variant(Some("water")).unwrap();
+    sprite(studio.app(), unit).seek(3);
+    assert_eq!(rows_after_a_step(studio, 2..5), "....hh.... ....ww.... ..........");
 }
 
 fn layers_and_faces_come_and_go(studio: &mut Studio) {

@@ -43,6 +43,22 @@ fn a_caught_thing_comes_to_the_hand_is_carried_and_goes_with_its_holder() {
 }
 
 #[test]
+fn the_hand_of_a_unit_with_a_parent_is_where_the_parent_has_it() {
+    let (mut app, unit) = game_with_doll("idle");
+    let world = &mut app.context.world;
+    let cart = world.spawn((Transform::from_xyz(5.0, 1.0, 0.0),));
+    world
+        .exchange::<(SpritePlace,), _>(
+            unit,
+            (Transform::from_xyz(0.0, 0.0, 2.0), Parent::new(cart)),
+        )
+        .unwrap();
+    let sword = world.spawn((item(), Held::new(unit, "hand")));
+    step(&mut app);
+    assert_eq!(position(&app, sword), Vec3::new(5.0, 1.125, 2.0));
+}
+
+#[test]
 fn a_point_that_the_set_lacks_is_an_error() {
     let (mut app, unit) = game_with_doll("idle");
     app.context.world.spawn((item(), Held::new(unit, "hands")));

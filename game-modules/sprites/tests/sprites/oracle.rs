@@ -116,7 +116,11 @@ impl Oracle {
                 3..=5 if hand.get("aimed").is_some() => -1e9,
                 _ => number(hand, "order") + 0.5,
             };
-            layers.push((order, placed(item.clone(), hand)));
+            let is_drawn_left = view > 4 && views[view] > b'a';
+            let flipped = |([x, y], color): ([i32; 2], _)| {
+                ([if is_drawn_left { -1 - x } else { x }, y], color)
+            };
+            layers.push((order, placed(item.clone().into_iter().map(flipped).collect(), hand)));
         }
         layers.sort_by(|a, b| a.0.total_cmp(&b.0));
         let mirrored = |x: i32| if views[view].is_ascii_uppercase() { -1 - x } else { x };

@@ -96,6 +96,23 @@ fn a_leap_is_off_the_ground_exactly_while_its_pose_is() {
 }
 
 #[test]
+fn a_hit_holds_a_leap_up_and_a_knock_out_or_a_loop_ends_it() {
+    let (mut app, unit) = game_with_doll("jump");
+    app.context.world.insert_one(unit, Leap::new(Vec3::ZERO, Vec3::X)).unwrap();
+    played(&mut app, unit, 6);
+    for (condition, x, lift) in [(Condition::Hurt, 0.5, 1.5), (Condition::KnockedOut, 1.0, 0.0)] {
+        sprite(&mut app, unit).set_condition(condition);
+        step(&mut app);
+        assert_eq!((position(&app, unit).x, sprite(&mut app, unit).lift()), (x, lift));
+    }
+    let hop = Sequence::new(Playback::Loop).step(Step::new(["lie front"; 2], 3).airborne());
+    let hopper = Sprite::new(&doll().sequence("idle", hop).build().unwrap());
+    app.context.world.insert(unit, (hopper, Leap::new(Vec3::ZERO, Vec3::Z))).unwrap();
+    played(&mut app, unit, 5);
+    assert_eq!(position(&app, unit), Vec3::Z);
+}
+
+#[test]
 fn a_portrait_has_the_sprites_palette_layers_and_side() {
     let mut sprite = Sprite::new(&doll().build().unwrap()).with_palette("red").unwrap();
     sprite.set_layer_visible("head", false).unwrap();

@@ -127,6 +127,9 @@ impl Sheet {
                 }
                 condition
                     .take_if(|(it, tape)| *it == Condition::Hurt && Some(tape.1) == hurt_ticks);
+                let is_hurt = matches!(condition, Some((Condition::Hurt, _)));
+                let held_up =
+                    if is_hurt { Oracle::lift(&action.0, action.1.max(1) - 1) } else { 0.0 };
                 let (ticks, at) = condition.as_mut().map_or(action, |(_, tape)| tape);
                 *at += 1;
 
@@ -139,7 +142,7 @@ impl Sheet {
                 let ([forward, up], facing) = (ticks[*at - 1].moves(), index as f32 * FRAC_PI_4);
                 let moved = Vec3::new(facing.sin(), 0.0, facing.cos())
                     * (forward as f32 * self.scale as f32)
-                    + Vec3::Y * Oracle::lift(ticks, *at - 1) as f32 * pixels_per_metre;
+                    + Vec3::Y * (Oracle::lift(ticks, *at - 1) + held_up) as f32 * pixels_per_metre;
                 let moved =
                     (studio.eye.rotation.inverse() * moved).truncate() * Vec2::new(1.0, -1.0);
                 let moved = (moved + 0.5 + 1.0 / 64.0).floor().as_ivec2();
