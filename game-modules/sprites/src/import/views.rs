@@ -23,8 +23,12 @@ const DRAWN: [(Directions, &[usize]); 5] = [
     (Directions::Two, &[1, 3]),
 ];
 
+/// Views that artists also draw, as the one that stands in for each of [`View::ALL`].
+const STAND_INS: [(usize, [usize; 8]); 2] =
+    [(4, [1, 1, 1, 3, 3, 5, 7, 7]), (2, [2, 2, 2, 2, 2, 6, 6, 6])];
+
 /// What to say of views that make no sequence.
-pub(super) const CHOICES: &str = "draw front_right and back_right; or front, back and a side; \
+pub(super) const CHOICES: &str = "draw left and right; or 2 or 4 diagonals; or front, back and a side; \
                                   or those and the other side, or that side's diagonals; or all 8";
 
 pub(super) fn name(view: View) -> &'static str {
@@ -61,11 +65,16 @@ pub(super) struct Source {
 
 /// How views that were drawn in any order, and to either side, all go into one sequence.
 pub(super) fn arrange(views: &[View]) -> Option<(Directions, Vec<Source>)> {
-    let (directions, needed) = DRAWN.iter().find(|(_, needed)| needed.len() == views.len())?;
     let find = |place: usize, is_mirrored| {
         let index = views.iter().position(|view| *view == View::ALL[place % 8])?;
         Some(Source { index, is_mirrored })
     };
+    let stand_ins = STAND_INS.iter().find(|(count, _)| *count == views.len());
+    let sources = stand_ins.and_then(|(_, it)| it.iter().map(|it| find(*it, false)).collect());
+    if let Some(sources) = sources {
+        return Some((Directions::Eight, sources));
+    }
+    let (directions, needed) = DRAWN.iter().find(|(_, needed)| needed.len() == views.len())?;
     let draws_both_sides = matches!(directions, Directions::Four | Directions::Eight);
     let source =
         |place: &usize| find(*place, false).or(find(8 - place, true).filter(|_| !draws_both_sides));

@@ -7,6 +7,9 @@ use crate::import::Bitmap;
 pub(super) const MAX_SIDE: usize = 4096;
 pub(super) const MAX_LAYERS: usize = 4096;
 const MAX_SLICES: usize = 256;
+/// Of slices times frames. Each becomes a point with a copy of its name.
+const MAX_POINTS: usize = 1 << 18;
+const MAX_NAME_BYTES: usize = 256;
 /// Past what a set accepts, yet safe to add and to negate.
 const FAR: i32 = 1 << 20;
 
@@ -91,6 +94,16 @@ impl Document {
         }
         if self.slices.len() > MAX_SLICES {
             return Err(format!("has over {MAX_SLICES} slices; keep those that mark points"));
+        }
+        if self.slices.len() * count > MAX_POINTS {
+            return Err(format!("its slices mark over {MAX_POINTS} points in all; split the file"));
+        }
+        let slices = self.slices.iter().map(|it| &it.name);
+        let mut names = self.layers.iter().map(|it| &it.name).chain(slices);
+        if let Some(name) = names.find(|it| it.len() > MAX_NAME_BYTES) {
+            return Err(format!(
+                "the name \"{name:.20}...\" is over {MAX_NAME_BYTES} bytes; shorten it"
+            ));
         }
         self.slices.iter_mut().for_each(|slice| slice.keys.sort_by_key(|key| key.frame));
         Ok(self)

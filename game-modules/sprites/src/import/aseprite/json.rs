@@ -148,13 +148,30 @@ pub(super) fn read(bytes: &[u8], path: &Path) -> Result<Document, String> {
         let Size { w, h } = entry.source_size;
         document.size = [document.size[0].max(w.into()), document.size[1].max(h.into())];
         document.frames.resize_with(document.frames.len().max(frame + 1), Page::default);
-        let (page, Rect { x, y, .. }) = (&mut document.frames[frame], entry.sprite_source_size);
+        let (page, at) = (&mut document.frames[frame], entry.corner().map_err(at_entry)?);
         page.milliseconds = entry.duration.into();
-        page.cels.push(Cel { layer, picture, at: [x, y], opacity: u8::MAX, z_index: 0 });
+        page.cels.push(Cel { layer, picture, at, opacity: u8::MAX, z_index: 0 });
+    }
+    let counts_frames = !meta.frame_tags.is_empty() || !meta.slices.is_empty();
+    let is_flat = document.layers.len() == 1;
+    if document.frames.iter().any(|it| it.cels.is_empty())
+        || (is_flat && counts_frames && skips_a_number(&frames))
+    {
+        return Err("its frames skip a number; export all of them, with Ignore Empty off".into());
     }
     document.tags = meta.frame_tags.into_iter().map(FrameTag::read).collect::<Result<_, _>>()?;
     document.slices = meta.slices.into_iter().map(ListedSlice::read).collect();
     Ok(document)
+}
+
+/// Whether names such as `hero 3.aseprite` jump ahead from one entry to the next.
+fn skips_a_number(entries: &[Entry]) -> bool {
+    fn numbered(entry: &Entry) -> Option<(&str, u16)> {
+        let (title, rest) = entry.filename.rsplit_once(' ')?;
+        Some((title, rest.split('.').next()?.parse().ok()?))
+    }
+    let mut pairs = entries.array_windows().filter_map(|[a, b]| numbered(a).zip(numbered(b)));
+    pairs.any(|(this, next)| this.0 == next.0 && next.1.saturating_sub(this.1) > 1)
 }
 
 /// The layers, and the frame and the layer of each entry. An export with split layers has an
@@ -226,6 +243,16 @@ impl Meta {
 }
 
 impl Entry {
+    /// Where its rectangle lies on the canvas. Inner padding widens it equally on all sides.
+    fn corner(&self) -> Result<[i32; 2], String> {
+        let (cut, drawn) = (self.frame, self.sprite_source_size);
+        let surplus = i32::from(cut.w) - i32::from(drawn.w);
+        if surplus < 0 || surplus % 2 != 0 || surplus != i32::from(cut.h) - i32::from(drawn.h) {
+            return Err("`frame` and `spriteSourceSize` differ in size; export it unscaled".into());
+        }
+        Ok([drawn.x, drawn.y].map(|it| it.saturating_sub(surplus / 2)))
+    }
+
     fn cut_from(&self, sheet: &Image, texels_so_far: usize) -> Result<Bitmap, String> {
         let Rect { x, y, w, h } = self.frame;
         if self.rotated {

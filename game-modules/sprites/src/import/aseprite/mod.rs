@@ -46,6 +46,14 @@ impl Aseprite {
         let document = contents(path).and_then(read).and_then(Document::checked);
         let document = document.map_err(|problem| fault(path, problem))?;
         let mut warnings = Vec::new();
+        for (index, slice) in document.slices.iter().enumerate() {
+            if document.slices[..index].iter().any(|it| it.name == slice.name) {
+                warnings.push(format!(
+                    "two slices are named {:?}, and mark one point; rename one",
+                    slice.name
+                ));
+            }
+        }
         let actions = tags::actions(&document, &mut warnings).map_err(|it| fault(path, it))?;
         Ok(Self { path: path.into(), document, actions, warnings })
     }

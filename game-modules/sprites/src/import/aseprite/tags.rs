@@ -101,6 +101,7 @@ impl Action {
                     .push(format!("the tag {follower:?} is timed and repeated as {leader:?} is"));
             }
         }
+        warnings.dedup();
         Ok(Self { name: name.into(), directions, runs })
     }
 

@@ -99,7 +99,11 @@ impl<'a> Cutter<'a> {
         let has = |layer: &&String| action.without.iter().all(|it| it.get_ref() != *layer);
         let layers: Vec<_> = match pattern.contains(LAYER) {
             true => grid.layers.iter().filter(has).map(|it| Some(it.as_str())).collect(),
-            false => vec![None],
+            false if action.without.is_empty() => vec![None],
+            false => {
+                let problem = format!("has no {LAYER}, so `without` leaves nothing out; add it");
+                return Err(self.error(&action.sheet, problem));
+            }
         };
         let mut sheets = Vec::new();
         for layer in layers {
@@ -116,6 +120,13 @@ impl<'a> Cutter<'a> {
             let cells = cells_of(&self.set.sheets[&name], cell)
                 .map_err(|problem| self.error(&action.sheet, format!("{name:?}: {problem}")))?;
             sheets.push(Sheet { name, layer, cell, cells });
+        }
+        if let Some([one, other]) = sheets.array_windows().find(|[a, b]| a.cells != b.cells) {
+            let shape =
+                |it: &Sheet<'_>| format!("{:?} has {}x{}", it.name, it.cells[0], it.cells[1]);
+            let (one, other) = (shape(one), shape(other));
+            let problem = format!("{one} cells, but {other}; give a layer's own size in `cells`");
+            return Err(self.error(&action.sheet, problem));
         }
         Ok(sheets)
     }

@@ -70,6 +70,24 @@ fn views_can_be_columns_with_gaps_and_face_left() {
 }
 
 #[test]
+fn four_diagonals_or_two_sides_are_never_mirrored() {
+    let cases = [
+        ("'ne', 'nw', 'se', 'sw'", [2, 2, 2, 0, 0, 1, 3, 3]),
+        ("'left', 'right'", [1, 1, 1, 1, 1, 0, 0, 0]),
+    ];
+    for (views, rows) in cases {
+        let text = format!(
+            "version = 1\ncell = [1, 1]\nviews = [{views}]\nactions.idle.sheet = 'body/all.png'"
+        );
+        let set = import(&text).unwrap().build().unwrap();
+        for (view, row) in View::ALL.into_iter().zip(rows) {
+            assert_eq!(shown(&set, "idle", 0, view), [CLEAR, marked(1, 0, row), CLEAR]);
+            assert!(!set.frame_at("idle", 0, view).unwrap().1);
+        }
+    }
+}
+
+#[test]
 fn the_rows_of_a_plain_sheet_end_at_their_last_drawing() {
     let dot = marked(1, 0, 0);
     let sheet =
@@ -83,12 +101,14 @@ fn the_rows_of_a_plain_sheet_end_at_their_last_drawing() {
 
 #[test]
 fn faults_name_their_line() {
-    let faults: [(&str, &str, &[&str]); 10] = [
+    let faults: [(&str, &str, &[&str]); 12] = [
         ("[1, 1]", "[0, 1]", &["line 2"]),
         ("\"left\"", "\"lfet\"", &["line 3", "\"lfet\" is no view"]),
         ("\"left\"", "\"up\"", &["line 3", "no whole set"]),
         ("cells.blade", "cells.blad", &["line 5", "\"blade\"?"]),
         ("[3, 1]", "[2, 1]", &["line 12", "9x4", "2x1"]),
+        ("[3, 1]", "[1, 1]", &["line 12", "9x4 cells", "3x4", "`cells`"]),
+        ("{layer}/all", "body/all", &["line 8", "`without` leaves nothing out"]),
         ("/all.png", "/walk.png", &["line 8", "walk.png", "`without`"]),
         ("[1, 0]", "[2, 0]", &["line 11", "no cell [3, 2]"]),
         ("[2, 5]", "[2, 5]\ncount = 1", &["line 11", "`count`"]),

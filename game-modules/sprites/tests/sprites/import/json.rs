@@ -76,12 +76,30 @@ fn split_layers_are_put_together_again() {
 }
 
 #[test]
+fn inner_padding_does_not_move_the_drawing() {
+    let folder = tempfile::tempdir().unwrap();
+    save(
+        &folder.path().join("hero.png"),
+        3,
+        &[[CLEAR; 3], [CLEAR, RED, CLEAR], [CLEAR; 3]].concat(),
+    );
+    let mut padded = entry("hero 0", 0, 1, 100);
+    padded["frame"] = json!({ "x": 0, "y": 0, "w": 3, "h": 3 });
+    let path = folder.path().join("hero.json");
+    std::fs::write(&path, json!({ "frames": [padded] }).to_string()).unwrap();
+    assert_eq!(texels(&Aseprite::load(path).unwrap().picture(1).unwrap()), [CLEAR, RED]);
+}
+
+#[test]
 fn faults_name_their_place() {
-    let faults: [(&str, Value, &[&str]); 8] = [
+    let faults: [(&str, Value, &[&str]); 11] = [
         ("/frames/1/frame/x", 3.into(), &["frames[1] (\"hero 10\")", "3x1 sheet"]),
         ("/frames/1/frame/y", (-1).into(), &["frames[1]", "at 0, -1"]),
         ("/frames/1/rotated", true.into(), &["frames[1]", "rotation"]),
         ("/frames/1/duration", "long".into(), &["line "]),
+        ("/frames/1/frame/w", 2.into(), &["frames[1]", "differ in size"]),
+        ("/frames/2/filename", "hero 12".into(), &["skip a number", "Ignore Empty"]),
+        ("/meta/slices/0/name", "n".repeat(300).into(), &["nnn...", "shorten"]),
         ("/meta/image", "lost.png".into(), &["meta.image", "lost.png"]),
         ("/meta/size/w", 4.into(), &["meta.size", "4x1"]),
         ("/meta/frameTags/0/to", 3.into(), &["\"swing\"", "1 to 4 of 3"]),
