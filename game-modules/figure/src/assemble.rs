@@ -6,6 +6,7 @@ use bunraku::math::{Affine3A, Vec3};
 
 use crate::bake::Motion;
 use crate::geometry::{Geometry, geometry};
+use crate::kept::kept;
 use crate::motion;
 use crate::props::Prop;
 use crate::rig::{Frame, Joint};
@@ -18,6 +19,7 @@ const NAME: &str = "figure";
 /// It is one closed surface with vertex colours and one material, skinned by dual quaternions.
 /// Its clips play on the spot, and every gait starts as the left foot lands.
 /// Building is too slow to repeat during play and always gives the same result: share the model.
+/// A later call in the same process copies the first one's.
 ///
 /// # Errors
 /// Only if the engine's own checks refuse the generated data.
@@ -31,7 +33,9 @@ pub fn model() -> Result<Model, AssetError> {
 /// # Errors
 /// Only if the engine's own checks refuse the generated data.
 pub fn model_with(props: &[Prop]) -> Result<Model, AssetError> {
-    Assembly::new(NAME, skinned(geometry())?, motion::all()).finish(props)
+    kept(NAME, props, || {
+        Assembly::new(NAME, skinned(geometry()).build()?, motion::all()).finish(props)
+    })
 }
 
 /// A body with its clips, to which more parts may be added.
@@ -100,7 +104,7 @@ fn inverse_binds() -> Vec<(usize, Affine3A)> {
     Joint::all().into_iter().map(slot).collect()
 }
 
-pub(crate) fn skinned(Geometry { mesh, colors }: Geometry) -> Result<Mesh, AssetError> {
+pub(crate) fn skinned(Geometry { mesh, colors }: Geometry) -> MeshData {
     let field = WeightField::new();
     let mut influences = Influences::new();
     for &base in &mesh.bases {
@@ -111,5 +115,5 @@ pub(crate) fn skinned(Geometry { mesh, colors }: Geometry) -> Result<Mesh, Asset
     data.normals = mesh.normals;
     data.colors = colors;
     data.influences = Some(influences);
-    data.build()
+    data
 }

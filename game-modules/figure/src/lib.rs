@@ -36,6 +36,8 @@ mod bake;
 mod body;
 mod curve;
 mod geometry;
+mod kept;
+mod levels;
 mod likeness;
 mod motion;
 mod mount;

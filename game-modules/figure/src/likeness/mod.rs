@@ -3,7 +3,6 @@
 
 mod clothes;
 mod expressions;
-mod levels;
 mod pieces;
 mod proportions;
 
@@ -179,7 +178,7 @@ impl Likeness {
         proportions.reshape(&mut data, &influences);
         data.influences = Some(influences);
 
-        let mesh = levels::build(data)?;
+        let mesh = crate::levels::build(data)?;
         let mut builder = ModelBuilder::new("likeness", proportions.skeleton());
         let (first_slot, mesh) = (builder.skin(&proportions.inverse_binds()), builder.mesh(mesh));
         let material = builder.material(Material::colored(Vec3::ONE).with_roughness(0.68));

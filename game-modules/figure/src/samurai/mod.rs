@@ -11,9 +11,11 @@ use bunraku::assets::{AssetError, Model};
 use crate::assemble::{Assembly, skinned};
 use crate::geometry::dressed;
 use crate::props::{Prop, Socket, placed};
-use crate::{body, motion, patch};
+use crate::{body, kept::kept, levels, motion, patch};
 
 pub use graph::samurai_graph;
+
+const NAME: &str = "samurai";
 
 /// The speed along +Z, in metres per second, at which the planted feet of the samurai's `run` stand
 /// still. Its `walk` has [`WALK_SPEED`](crate::WALK_SPEED).
@@ -33,8 +35,13 @@ pub fn samurai() -> Result<Model, AssetError> {
 /// # Errors
 /// Only if the engine's own checks refuse the generated data.
 pub fn samurai_with(props: &[Prop]) -> Result<Model, AssetError> {
-    let body = skinned(dressed(&body::helmeted_clay(), &body::detail(), clothes::layers()))?;
-    let mut assembly = Assembly::new("samurai", body, motion::samurai());
+    kept(NAME, props, || build(props))
+}
+
+fn build(props: &[Prop]) -> Result<Model, AssetError> {
+    let body = skinned(dressed(&body::helmeted_clay(), &body::detail(), clothes::layers()));
+    // Little of the body shows, so quick levels of detail do for it.
+    let mut assembly = Assembly::new(NAME, levels::build(body)?, motion::samurai());
     let Assembly { builder, first_slot } = &mut assembly;
     let (head, place) = Socket::Head.place();
     let material = builder.material(patch::material());

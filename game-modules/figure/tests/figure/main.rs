@@ -6,6 +6,7 @@ mod footing;
 mod graph;
 mod mount;
 mod repertoire;
+mod samurai;
 mod shape;
 mod skinning;
 mod surface;

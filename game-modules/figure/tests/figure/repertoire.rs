@@ -34,27 +34,27 @@ pub(crate) fn loops() -> impl Iterator<Item = &'static Clip> {
     LOOPS.split(' ').chain(GAITS.map(|gait| gait.0)).map(clip)
 }
 
-fn frames(clip: &Clip) -> Vec<ModelPose> {
+pub(crate) fn frames(clip: &Clip) -> Vec<ModelPose> {
     let count = (clip.duration() / STEP) as usize;
     (0..=count).map(|frame| at(clip, frame as f32 * STEP)).collect()
 }
 
-fn at(clip: &Clip, seconds: f32) -> ModelPose {
+pub(crate) fn at(clip: &Clip, seconds: f32) -> ModelPose {
     in_model_space(&pose_at(clip, seconds / clip.duration()))
 }
 
-fn place(pose: &ModelPose, name: &str) -> Vec3 {
+pub(crate) fn place(pose: &ModelPose, name: &str) -> Vec3 {
     pose.joint(joint(name)).translation.into()
 }
 
 /// A point along what a socket holds.
-fn held(pose: &ModelPose, socket: Socket, along: f32) -> Vec3 {
+pub(crate) fn held(pose: &ModelPose, socket: Socket, along: f32) -> Vec3 {
     let frame = pose.joint(joint(socket.joint())) * socket.offset().to_affine();
     frame.transform_point3(Vec3::Y * along)
 }
 
 /// The farthest that the ball of a flat or rolling foot strays over the passing ground.
-fn slide(clip: &Clip, [left, ahead, turn]: [f32; 3]) -> f32 {
+pub(crate) fn slide(clip: &Clip, [left, ahead, turn]: [f32; 3]) -> f32 {
     let ground = place(&ModelPose::rest(FIGURE.skeleton()), "toes.l").y + 0.002;
     let (frames, mut worst) = (frames(clip), 0.0_f32);
     for toes in ["toes.l", "toes.r"] {
@@ -105,7 +105,7 @@ fn one_shots_start_and_end_on_the_loops_beside_them() {
 }
 
 /// The least distance between two bones.
-fn gap(a: [Vec3; 2], [start, end]: [Vec3; 2]) -> f32 {
+pub(crate) fn gap(a: [Vec3; 2], [start, end]: [Vec3; 2]) -> f32 {
     let to_other = |step: u8| {
         let point = a[0].lerp(a[1], f32::from(step) / 12.0);
         let along = (point - start).dot(end - start) / start.distance_squared(end);
@@ -115,7 +115,7 @@ fn gap(a: [Vec3; 2], [start, end]: [Vec3; 2]) -> f32 {
 }
 
 /// Rods inside the flesh, each with its radius. Those of the trunk come first.
-fn rods(pose: &ModelPose) -> Vec<(&'static str, [Vec3; 2], f32)> {
+pub(crate) fn rods(pose: &ModelPose) -> Vec<(&'static str, [Vec3; 2], f32)> {
     let bone = |from, to, radius| (from, [place(pose, from), place(pose, to)], radius);
     let skull = [-0.03, 0.02].map(|along| held(pose, Socket::Head, along));
     vec![

@@ -8,7 +8,7 @@ const TOLERANCES: [f32; 3] = [0.001, 0.003, 0.008];
 /// The simplifier measures the bind pose, and by the mean.
 const MARGIN: f32 = 2.5;
 
-pub(super) fn build(mesh: MeshData) -> Result<Mesh, AssetError> {
+pub(crate) fn build(mesh: MeshData) -> Result<Mesh, AssetError> {
     let positions: Vec<[f32; 3]> = mesh.positions.iter().map(|it| it.to_array()).collect();
     let mut levels: Vec<(Vec<u32>, f32)> = Vec::new();
     if mesh.positions.iter().all(|position| position.is_finite()) {
