@@ -1,0 +1,5 @@
+//! Compiles the module's material here, so that editing it does not rebuild the engine.
+
+fn main() {
+    bunraku_shader_compiler::Library::new("../../shaders/combat").build("shaders.rs");
+}

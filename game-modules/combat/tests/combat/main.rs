@@ -1,0 +1,9 @@
+//! Combat as a game uses it.
+
+mod attacks;
+mod contact;
+mod foes;
+mod game;
+mod jumps;
+mod pictures;
+mod severing;
