@@ -11,9 +11,11 @@ mod figure;
 mod fire;
 mod landscape;
 mod person;
+mod samurai;
 mod skinning;
 mod sprites;
 mod stage;
+mod synthesis;
 mod tactics;
 mod viewer;
 
@@ -34,6 +36,7 @@ pub fn scenes() -> Vec<Scene> {
         fire::scene(),
         landscape::scene(),
         person::scene(),
+        samurai::scene(),
         skinning::scene(),
         sprites::scene(),
         tactics::scene(),

@@ -1,34 +1,14 @@
 //! The courtyard's sounds, all made by code.
 
+use crate::synthesis::{noise, sound, tone};
 use bunraku::{Random, prelude::*};
 use bunraku_audio::{EventSounds, Mixer, Moment, Sound, Speaker};
-use std::f32::consts::TAU;
 
-const RATE: u32 = 16_000;
 /// A pentatonic scale on D, in hertz.
 const SCALE: [f32; 6] = [293.66, 311.13, 392.0, 440.0, 466.16, 587.33];
 /// The tune: a degree of the scale for each beat, or a rest past its end.
 const TUNE: [usize; 16] = [0, 9, 2, 3, 9, 4, 3, 9, 2, 9, 1, 0, 9, 5, 3, 9];
 const BEAT: f32 = 0.75;
-
-fn sound(seconds: f32, mut sample: impl FnMut(f32) -> f32) -> Result<Sound> {
-    let count = (seconds * RATE as f32) as u32;
-    Sound::from_samples(RATE, (0..count).map(|at| sample(at as f32 / RATE as f32)))
-}
-
-/// Noise that is duller the nearer `dullness` is to 1.
-fn noise(dullness: f32) -> impl FnMut() -> f32 {
-    let (mut random, mut last) = (Random::new(1), 0.0);
-    move || {
-        last += (random.between(-1.0..1.0) - last) * (1.0 - dullness);
-        last
-    }
-}
-
-/// A struck tone that dies away in about `ring` seconds. It starts softly enough not to click.
-fn tone(time: f32, hertz: f32, ring: f32) -> f32 {
-    libm::sinf(TAU * hertz * time) * libm::expf(-5.0 * time / ring) * (time * 400.0).min(1.0)
-}
 
 pub(super) fn footfalls() -> Result<EventSounds> {
     let mut grit = noise(0.7);

@@ -3,4 +3,5 @@
 mod animation;
 mod beach;
 mod courtyard;
+mod samurai;
 mod tactics;

@@ -1,0 +1,31 @@
+//! A ring under each foe whom a press would hit.
+
+use super::moves::MOVES;
+use bunraku::prelude::*;
+use bunraku_combat::Fighter;
+use bunraku_particles::Decal;
+
+const COLOR: Vec4 = Vec4::new(3.5, 1.3, 0.35, 1.0);
+
+/// The foe that a decal lies under.
+struct Ringed(Entity);
+
+pub(super) fn ring(game: &mut Context) -> Result<()> {
+    let fighter = game.single::<Fighter>()?;
+    let targets = MOVES.each_ref().map(|it| fighter.target(it.name));
+    drop(fighter);
+    let is_stale =
+        |(ring, foe): (Entity, &Ringed)| (!targets.contains(&Some(foe.0))).then_some(ring);
+    let stale: Vec<_> =
+        game.world.query::<(Entity, &Ringed)>().iter().filter_map(is_stale).collect();
+    for ring in stale {
+        game.world.despawn(ring).map_err(Error::other)?;
+    }
+    for foe in targets.into_iter().flatten() {
+        if !game.world.query::<&Ringed>().iter().any(|it| it.0 == foe) {
+            let ring = Decal::ring(0.8, 0.1).with_color(COLOR).glowing();
+            game.world.spawn((Ringed(foe), Transform::IDENTITY, Parent::new(foe), ring));
+        }
+    }
+    Ok(())
+}
