@@ -31,23 +31,34 @@ impl Land {
 }
 
 pub(crate) fn add_to(app: &mut App) {
-    let game = &mut app.context;
-    let terrain = Terrain::new(game.settings.get());
-    let relief = terrain.follow(game.settings.get());
-    game.ground = relief.clone();
-    let (blown, last_gust) = (DVec2::ZERO, DVec2::ZERO);
-    game.world.spawn((Land {
-        terrain,
-        relief,
-        texture_set: TextureSet::default(),
-        blown,
-        last_gust,
-    },));
+    let terrain = Terrain::new(app.context.settings.get());
+    app.context.ground = terrain.relief();
+    keep_land(&mut app.context, &terrain);
 
+    let system = |name: &'static str, run: fn(&mut Context) -> Result<()>| {
+        let terrain = terrain.clone();
+        System::exclusive(name, move |game| {
+            keep_land(game, &terrain);
+            run(game)
+        })
+    };
+    app.add_system_first(Stage::Input, system("reshape the terrain", follow_ground));
+    app.add_system(Stage::Follow, system("blow the wind", blow));
+    app.add_system_first(Stage::Interpolate, system("dress the terrain", dress));
     app.on_start(|game| follow_ground(game).and_then(|()| follow_texture_set(game)));
-    app.add_system_first(Stage::Input, System::exclusive("reshape the terrain", follow_ground));
-    app.add_system(Stage::Follow, System::exclusive("blow the wind", blow));
-    app.add_system_first(Stage::Interpolate, System::exclusive("dress the terrain", dress));
+}
+
+/// A game may clear its world for a new level.
+fn keep_land(game: &mut Context, terrain: &Terrain) {
+    if game.single::<Land>().is_err() {
+        game.world.spawn((Land {
+            terrain: terrain.clone(),
+            relief: terrain.relief(),
+            texture_set: TextureSet::default(),
+            blown: DVec2::ZERO,
+            last_gust: DVec2::ZERO,
+        },));
+    }
 }
 
 /// A new ground tells crowds to find their footing again. One that the game has set stays.

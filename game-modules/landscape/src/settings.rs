@@ -40,7 +40,7 @@ impl Default for LandscapeSettings {
 impl LandscapeSettings {
     /// Metres a second along X and Z.
     pub(crate) fn wind(&self) -> Vec2 {
-        Some(Vec2::from(libm::sincosf(self.wind_heading)) * self.wind_speed)
+        Some(Vec2::from(libm::sincosf(self.wind_heading)) * within(self.wind_speed, 0.0, 40.0))
             .filter(|wind| wind.is_finite())
             .unwrap_or_default()
     }
@@ -250,4 +250,9 @@ impl Section for LeafSettings {
 /// For a number that code has set, and so may be anything.
 pub(crate) fn within(value: f32, least: f32, most: f32) -> f32 {
     if value > least { value.min(most) } else { least }
+}
+
+/// As [`within`], from 0 on.
+pub(crate) fn color_within(color: Vec3, most: f32) -> Vec3 {
+    color.map(|channel| within(channel, 0.0, most))
 }

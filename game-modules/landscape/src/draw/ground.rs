@@ -6,7 +6,13 @@ use super::{
     upload_image, upload_words,
     view::{View, wrapped},
 };
-use crate::{TerrainSettings, materials::Maps, settings::within, shaders, terrain::UNIT};
+use crate::{
+    TerrainSettings,
+    materials::Maps,
+    settings::{color_within, within},
+    shaders,
+    terrain::UNIT,
+};
 use bunraku::{
     gpu::{self, Blend, Device, ImageDesc, RasterDesc, RasterPipeline, SamplerDesc, vk},
     graph::{Buffer, FrameGraph, Image, RasterPass},
@@ -62,12 +68,12 @@ impl Constants {
             unit: UNIT as f32,
             block_cells: view.detail.block_cells,
             map_offsets: [wrapped(in_maps, 1.0), wrapped(in_maps * BROAD_SCALE, 1.0)],
-            tint: settings.tint,
+            tint: color_within(settings.tint, 4.0),
             maps_per_metre: tile_size.recip(),
             ring_count: rings.all().len() as u32,
             view: 0,
             mip_bias: if view.is_software { SOFTWARE_MIP_BIAS } else { 0.0 },
-            moss: settings.moss,
+            moss: within(settings.moss, 0.0, 1.0),
             texels_per_pixel: 2.0 * view.camera.projection.half_height_at(1.0)
                 / (view.height * tile_size),
         }

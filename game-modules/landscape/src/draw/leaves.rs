@@ -7,7 +7,11 @@ use super::{
     upload_words,
     view::{View, wrapped},
 };
-use crate::{LandscapeSettings, LeafSettings, settings::within, shaders};
+use crate::{
+    LandscapeSettings, LeafSettings,
+    settings::{color_within, within},
+    shaders,
+};
 use bunraku::{
     Random,
     gpu::{self, Blend, ComputePipeline, Device, RasterPipeline, vk},
@@ -99,10 +103,10 @@ impl LeafPass {
         let leaves = view.game.settings.get::<LeafSettings>();
         let half_height = |depth| view.camera.projection.half_height_at(depth);
         let constants = Constants {
-            leaf_color: leaves.color,
-            leaf_size: leaves.size,
-            grass_color: leaves.grass_color,
-            grass_height: leaves.grass_height,
+            leaf_color: color_within(leaves.color, 1.0),
+            leaf_size: within(leaves.size, 0.01, 0.5),
+            grass_color: color_within(leaves.grass_color, 1.0),
+            grass_height: within(leaves.grass_height, 0.05, 2.0),
             blown: wrapped(view.land.blown(view.game), 8.0 * DRIFT_SPAN),
             camera_place: wrapped(view.place(), DRIFT_SPAN),
             wind: view.game.settings.get::<LandscapeSettings>().wind(),
@@ -164,7 +168,8 @@ impl LeafPass {
         let center = view.relative(DVec3::new(middle.x, ground.x.into(), middle.y));
         // With room for bumps, and for grass that leans out of it.
         let rise = half * (0.25 + ground.y.abs() + ground.z.abs());
-        let bounds = Vec3::new(half, rise, half) + vec3(1.0, 1.4, 1.0) * leaves.grass_height;
+        let bounds = Vec3::new(half, rise, half)
+            + vec3(1.0, 1.4, 1.0) * within(leaves.grass_height, 0.05, 2.0);
         let Some(mapping) =
             rings.mapping(tile * TILE, TILE).filter(|_| view.may_see(center, bounds))
         else {

@@ -5,7 +5,11 @@ use super::{
     rings::Rings,
     view::{View, wrapped},
 };
-use crate::{MistSettings, settings::within, shaders};
+use crate::{
+    MistSettings,
+    settings::{color_within, within},
+    shaders,
+};
 use bunraku::{
     gpu::{self, Blend, Device, ImageDesc, RasterDesc, RasterPipeline, SamplerDesc, vk},
     graph::FrameGraph,
@@ -128,14 +132,14 @@ impl March {
             lens: lens.into(),
             floor_map: rings.floor_mapping(view.place()).into(),
             wisp_map: [wrapped(in_wisps, 1.0), Vec2::new(cosine as f32, sine as f32)],
-            albedo: mist.color,
+            albedo: color_within(mist.color, 4.0),
             density,
             inverse_height: within(mist.height, 0.05, 50.0).recip(),
-            wisps: mist.wisps,
-            glow: mist.glow,
+            wisps: within(mist.wisps, 0.0, 1.0),
+            glow: within(mist.glow, 0.0, 50.0),
             steps: view.detail.mist_steps,
             shrink: view.detail.mist_shrink,
-            valley_density: density * mist.valleys,
+            valley_density: density * within(mist.valleys, 0.0, 1.0),
             inverse_valley_height: within(mist.valley_height, 0.5, 1000.0).recip(),
         }
     }

@@ -4,7 +4,7 @@ use super::{
     in_scene,
     view::{View, wrapped},
 };
-use crate::{NightSettings, shaders};
+use crate::{NightSettings, settings::within, shaders};
 use bunraku::{
     gpu::{self, Blend, Device, RasterPipeline, SamplerDesc},
     graph::FrameGraph,
@@ -73,13 +73,13 @@ impl SkyPass {
             return;
         }
         let night = view.game.settings.get::<NightSettings>();
-        let (aside, ahead) = (night.moon_phase * PI).sin_cos();
+        let (aside, ahead) = (within(night.moon_phase, -1.0, 1.0) * PI).sin_cos();
         let constants = Constants {
             cloud_drift: wrapped(-view.land.blown(view.game) / CLOUD_SPAN, 1.0),
-            cloudiness: night.clouds,
-            moon_radius: (night.moon_size / 2.0).tan(),
-            moon_color: MOON_COLOR * night.moon_brightness,
-            star_brightness: night.star_brightness,
+            cloudiness: within(night.clouds, 0.0, 1.0),
+            moon_radius: (within(night.moon_size, 0.0, 0.5) / 2.0).tan(),
+            moon_color: MOON_COLOR * within(night.moon_brightness, 0.0, 100.0),
+            star_brightness: within(night.star_brightness, 0.0, 100.0),
             moon_light: vec3(0.8 * aside, -0.6 * aside, ahead),
         };
         let stars = night.stars.min(NightSettings::MAX_STARS) as f32 * view.detail.share;

@@ -54,6 +54,10 @@ impl Terrain {
         Self(Arc::new(RwLock::new(Arc::new(relief))))
     }
 
+    pub(crate) fn relief(&self) -> Arc<Relief> {
+        Arc::clone(&self.0.read().unwrap_or_else(PoisonError::into_inner))
+    }
+
     /// Takes in a change of the settings, and returns the relief that they give.
     pub(crate) fn follow(&self, settings: &TerrainSettings) -> Arc<Relief> {
         let shape = Shape::of(settings);
