@@ -36,7 +36,7 @@ const BAKES: usize = 9;
 #[non_exhaustive]
 pub struct Options {
     /// The picture's size in pixels.
-    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = bunraku::parse_size)]
+    #[arg(long, value_name = "WxH", default_value = "1600x900", value_parser = bunraku::parse_size)]
     pub size: [u32; 2],
     /// The number of timed frames of each march.
     #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..=10_000))]

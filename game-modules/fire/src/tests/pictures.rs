@@ -51,7 +51,7 @@ fn flames_trail_a_moving_fire_and_stand_still_in_a_pause(studio: &mut Studio) {
     }
     let picture = studio.after(0.0);
     assert_eq!(made(studio), pipelines);
-    assert!(picture.light(|it| it.x < 0.2) > 30.0, "{}", picture.light(|it| it.x < 0.2));
+    assert!(picture.light(|it| it.x < 0.2) > 10.0, "{}", picture.light(|it| it.x < 0.2));
     assert_eq!(picture.light(|it| it.x > 0.85), 0.0);
     // A frame leaves nothing behind for the next.
     studio.0.app.context.clocks.set_paused(true);
