@@ -1,6 +1,7 @@
 //! The one atlas of all sets that are drawn. Tiles lie in it end to end, so none has a neighbour
 //! to bleed from, and things from different sets can be layers of one draw.
 
+use super::run::Stencil;
 use crate::set::{
     SpriteSet,
     art::{MAX_TEXELS, PALETTE_SIZE, Quad},
@@ -20,6 +21,7 @@ const MAX_PALETTES: usize = 1 << 12;
 pub(super) struct Shelf {
     pub(super) first_quad: u32,
     pub(super) first_palette: u32,
+    pub(super) first_stencil: usize,
     texels: usize,
 }
 
@@ -36,6 +38,8 @@ pub(super) struct Atlas {
     shelves: Vec<(Weak<SpriteSet>, Shelf)>,
     /// The set that was asked for last, by address.
     last: (usize, Shelf),
+    /// For each beat of each set, by view.
+    pub(super) stencils: Vec<[Stencil; 8]>,
     texels: Store<[u8; 4]>,
     quads: Store<Quad>,
     palettes: Store<[u8; 4]>,
@@ -71,9 +75,13 @@ impl Atlas {
         let shelf = Shelf {
             first_quad: self.quads.len() as u32,
             first_palette,
+            first_stencil: self.stencils.len(),
             texels: set.art.texels.len(),
         };
         self.shelves.insert(index, (Arc::downgrade(set), shelf));
+        let beats = set.score.beats.iter();
+        self.stencils
+            .extend(beats.map(|beat| beat.sides.map(|it| Stencil::new(set, shelf, beat, it))));
         let first_texel = self.texels.len() as u32;
         self.quads.new.extend(set.art.quads.iter().map(|quad| {
             let mut quad = *quad;

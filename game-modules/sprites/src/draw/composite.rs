@@ -41,7 +41,8 @@ impl Composer<'_> {
     pub(super) fn add(&mut self, part: Part<'_>, below: f32) {
         let (first, mut extent) = (self.lists.runs.len(), Extent { radius: 0.0, below });
         self.add_part(part, 0, &mut extent);
-        if self.now.may_show(&part.lay, extent.radius) {
+        let radius = (extent.radius + 1.0) * part.lay.texel_size;
+        if self.now.may_show(part.lay.anchor, radius, part.lay.flags) {
             self.lists.runs[first..].iter_mut().for_each(|run| *run = run.reaching(extent.below));
         } else {
             self.lists.runs.truncate(first);

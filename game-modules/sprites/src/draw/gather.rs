@@ -4,7 +4,7 @@ use super::{
     atlas::Atlas,
     composite::{Composer, Part},
     lens::Lens,
-    run::{Lay, QUADS_PER_RUN, Run},
+    run::{Lay, Run},
 };
 use crate::{
     Condition, Flight, Held, Sprite, SpritePlace, View,
@@ -17,6 +17,9 @@ use bunraku::{
 
 /// A caster is kept while it is within this many times its size of the picture.
 const SHADOW_REACH: f32 = 8.0;
+
+/// The bits of an entity's id that decide between units at the same depth.
+const RANKS: u32 = 7;
 
 /// A thing that is held.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -67,11 +70,11 @@ impl Lists {
 
         type Free<'a, P> = Without<(Entity, &'a Sprite, &'a P), Or<&'a Held, &'a Flight>>;
         for (entity, sprite, place) in &mut world.query::<Free<'_, SpritePlace>>() {
-            self.add(now, entity, sprite, now.stand_at(place));
+            self.add(&now, entity, sprite, now.stand_at(place));
         }
         let mut transformed = world.query::<Free<'_, GlobalTransform>>().without::<&SpritePlace>();
         for (entity, sprite, global) in &mut transformed {
-            self.add(now, entity, sprite, now.stand_by(global));
+            self.add(&now, entity, sprite, now.stand_by(global));
         }
         Composer { lists: self, now }.add_passing();
     }
@@ -92,18 +95,24 @@ impl Lists {
     }
 
     #[inline(always)]
-    fn add(&mut self, now: Instant<'_>, entity: Entity, sprite: &Sprite, stand: Stand) {
-        let Part { drawing, lay, .. } = now.part(entity, sprite, stand);
-        let holds = self.is_holder.get(entity.id() as usize) == Some(&true);
-        if holds || sprite.hidden_layers != 0 || drawing.quads.len() > QUADS_PER_RUN as usize {
-            return Composer { lists: self, now }.add(now.part(entity, sprite, stand), 0.0);
+    fn add(&mut self, now: &Instant<'_>, entity: Entity, sprite: &Sprite, stand: Stand) {
+        let beat = self.atlas.shelf(&sprite.set).first_stencil + sprite.shown.beat as usize;
+        let stencil = &self.atlas.stencils[beat][View::of(stand.facing, now.lens.azimuth) as usize];
+        let is_plain = (stencil.radius > 0.0)
+            & (sprite.hidden_layers == 0)
+            & (sprite.flags & Sprite::VISIBLE != 0)
+            & (sprite.condition() != Condition::Hurt);
+        if !is_plain || self.is_holder.get(entity.id() as usize) == Some(&true) {
+            self.compose(now, entity, sprite, stand);
+        } else if now.may_show(stand.position, stencil.radius * sprite.texel_size(), sprite.flags) {
+            self.runs.push(stencil.run(sprite, stand.position, entity.id() & RANKS));
+            self.flags |= sprite.flags;
         }
-        let is_seen = now.may_show(&lay, drawing.radius + lay.offset.y.abs());
-        if is_seen && !drawing.quads.is_empty() && lay.flags & Sprite::VISIBLE != 0 {
-            let run = Run::new(sprite, self.atlas.shelf(&sprite.set), drawing.quads.clone(), &lay);
-            self.runs.push(run.reaching(drawing.below + lay.offset.y));
-            self.flags |= lay.flags;
-        }
+    }
+
+    #[inline(never)]
+    fn compose(&mut self, now: &Instant<'_>, entity: Entity, sprite: &Sprite, stand: Stand) {
+        Composer { lists: self, now: *now }.add(now.part(entity, sprite, stand), 0.0);
     }
 }
 
@@ -125,7 +134,6 @@ impl Instant<'_> {
     }
 
     /// How a unit that nobody holds is drawn.
-    #[inline(always)]
     pub(super) fn part<'s>(self, entity: Entity, sprite: &'s Sprite, stand: Stand) -> Part<'s> {
         let (beat, texel_size) = (sprite.beat(), sprite.texel_size());
         let view = View::of(stand.facing, self.lens.azimuth);
@@ -141,15 +149,17 @@ impl Instant<'_> {
             degrees: 0.0,
             is_mirrored: beat.sides[view as usize].is_mirrored,
             flags: sprite.flags,
-            rank: entity.id() & 7,
+            rank: entity.id() & RANKS,
         };
         Part { entity, sprite, drawing: sprite.drawing(view), view, lay }
     }
 
-    /// Whether a composite of this radius in texels, or its shadow, may be in the picture.
+    /// Whether a composite of this radius in metres, or its shadow, may be in the picture.
     #[inline]
-    pub(super) fn may_show(self, lay: &Lay, radius: f32) -> bool {
-        let reach = if lay.flags & Sprite::CASTS != 0 { SHADOW_REACH } else { 1.0 };
-        self.lens.may_see(lay.anchor, (radius + 1.0) * lay.texel_size * reach)
+    pub(super) fn may_show(self, anchor: Vec3, radius: f32, flags: u8) -> bool {
+        self.lens.may_see(
+            anchor,
+            if flags & Sprite::CASTS != 0 { radius * SHADOW_REACH } else { radius },
+        )
     }
 }

@@ -1,7 +1,10 @@
 //! What the device is told of a unit: runs of up to four quads, from back to front.
 
 use super::atlas::Shelf;
-use crate::Sprite;
+use crate::{
+    Sprite, SpriteSet,
+    set::score::{Beat, Side},
+};
 use bunraku::prelude::*;
 use std::ops::Range;
 
@@ -40,20 +43,68 @@ pub(super) struct Lay {
     pub(super) rank: u32,
 }
 
+/// All of a run that a beat and a view decide, worked out once. Most units need no more.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Stencil {
+    quads: u32,
+    look: u32,
+    offset: [i16; 2],
+    /// In texels; 0 if the pose is not one run that stands at the unit's place.
+    pub(super) radius: f32,
+}
+
+impl Stencil {
+    pub(super) fn new(set: &SpriteSet, shelf: Shelf, beat: &Beat, side: Side) -> Self {
+        let drawing = &set.art.drawings[side.drawing as usize];
+        let count = drawing.quads.len() as u32;
+        if beat.forward != 0.0 || !beat.air.is_empty() || !(1..=QUADS_PER_RUN).contains(&count) {
+            return Self { quads: 0, look: 0, offset: [0; 2], radius: 0.0 };
+        }
+        Self {
+            quads: quad_bits(shelf, drawing.quads.clone(), side.is_mirrored),
+            look: shelf.first_palette | below_bits(drawing.below - beat.up),
+            offset: [0, (-beat.up * TEXEL_PARTS) as i16],
+            radius: drawing.radius + beat.up.abs() + 1.0,
+        }
+    }
+
+    #[inline]
+    pub(super) fn run(&self, sprite: &Sprite, anchor: Vec3, rank: u32) -> Run {
+        Run {
+            anchor,
+            texel_size: sprite.texel_size(),
+            quads: self.quads | unit_bits(sprite.flags, rank),
+            look: self.look + u32::from(sprite.palette),
+            offset: self.offset,
+            tint: sprite.tint,
+        }
+    }
+}
+
+fn quad_bits(shelf: Shelf, quads: Range<u32>, is_mirrored: bool) -> u32 {
+    (shelf.first_quad + quads.start)
+        | (quads.end - quads.start - 1) << 23
+        | u32::from(is_mirrored) << 25
+}
+
+#[inline]
+fn unit_bits(flags: u8, rank: u32) -> u32 {
+    u32::from(flags & (Sprite::LIT | Sprite::HAZY | Sprite::CASTS)) << 26 | rank << 29
+}
+
+fn below_bits(texels: f32) -> u32 {
+    u32::from((texels + 0.999) as u8) << 24
+}
+
 impl Run {
     /// `quads` are the set's own, and from one to [`QUADS_PER_RUN`].
     #[inline]
     pub(super) fn new(sprite: &Sprite, shelf: Shelf, quads: Range<u32>, lay: &Lay) -> Self {
-        let flags = lay.flags & (Sprite::LIT | Sprite::HAZY | Sprite::CASTS);
         let turn = (lay.degrees * (TURN_PARTS as f32 / 360.0)) as i32 as u32 % TURN_PARTS;
         Self {
             anchor: lay.anchor,
             texel_size: lay.texel_size,
-            quads: (shelf.first_quad + quads.start)
-                | (quads.end - quads.start - 1) << 23
-                | u32::from(lay.is_mirrored) << 25
-                | u32::from(flags) << 26
-                | lay.rank << 29,
+            quads: quad_bits(shelf, quads, lay.is_mirrored) | unit_bits(lay.flags, lay.rank),
             look: (shelf.first_palette + u32::from(sprite.palette)) | turn << 12,
             offset: (lay.offset * TEXEL_PARTS).to_array().map(|it| it as i16),
             tint: sprite.tint,
@@ -63,7 +114,7 @@ impl Run {
     /// Says how far the whole composite reaches below its anchor, to the next texel.
     #[inline]
     pub(super) fn reaching(mut self, below: f32) -> Self {
-        self.look |= u32::from((below + 0.999) as u8) << 24;
+        self.look |= below_bits(below);
         self
     }
 }

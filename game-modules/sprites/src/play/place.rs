@@ -87,7 +87,10 @@ pub(super) fn put(world: &mut World, entity: Entity, position: Vec3, facing: Opt
 pub(super) fn remember_system() -> System {
     let remember = |game: &Context| {
         for place in &mut game.world.query::<&mut SpritePlace>() {
-            place.before = place.position;
+            // Memory that is only read need not be written back.
+            if place.before != place.position {
+                place.before = place.position;
+            }
         }
     };
     System::new("remember places of sprites", remember).writes::<SpritePlace>()

@@ -42,10 +42,11 @@ impl View {
     #[inline]
     pub fn of(facing: f32, azimuth: f32) -> Self {
         // Rounding errors must not decide a view that is exactly between two.
-        const HALF: f32 = 0.5 + 1.0 / 1024.0;
-        let steps = (facing - azimuth) * (1.0 / FRAC_PI_4) + HALF;
-        let whole = steps as i32;
-        Self::ALL[(whole.wrapping_sub(i32::from(steps < whole as f32)) & 7) as usize]
+        const NUDGE: f32 = 1.0 / 1024.0;
+        // A sum with this has the nearest whole number in its lowest bits.
+        const ROUNDER: f32 = (3 << 22) as f32;
+        let steps = (facing - azimuth) * (1.0 / FRAC_PI_4) + NUDGE;
+        Self::ALL[((steps + ROUNDER).to_bits() & 7) as usize]
     }
 }
 

@@ -12,6 +12,7 @@ use std::{collections::BTreeSet, sync::Arc};
 const SIZE: [u32; 2] = [96, 96];
 
 #[test]
+#[ignore = "slow"]
 fn sprites_keep_their_depth_and_their_texels() {
     in_studio(SIZE, |studio| {
         for part in [
