@@ -44,7 +44,7 @@ pub struct Options {
     /// Shows the sword in a swing instead of at rest.
     #[arg(long)]
     pub swing: bool,
-    /// A setting of the tuned march, such as fire.ray_pixels=3.
+    /// A setting of the tuned march, such as `fire.ray_pixels=3`.
     #[arg(long, value_name = "KEY=VALUE")]
     pub set: Vec<String>,
 }
