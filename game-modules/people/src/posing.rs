@@ -38,9 +38,9 @@ pub(crate) fn system() -> System {
         let (fraction, ground) = (game.clocks.step_fraction(), &*game.ground);
         let limit = game.settings.get::<PeopleSettings>().full_rate_distance;
         let camera = game.viewpoint().filter(|_| limit > 0.0).map(|it| it.position);
-        type Posed<'a> =
-            (&'a mut Person, &'a mut ModelInstance, &'a GlobalTransform, Option<&'a Parent>);
-        game.for_each_in_parallel::<Posed<'_>>(|(person, instance, place, parent)| {
+        type Placed<'a> = (&'a Transform, &'a GlobalTransform, Option<&'a Parent>);
+        type Posed<'a> = (&'a mut Person, &'a mut ModelInstance, Placed<'a>);
+        game.for_each_in_parallel::<Posed<'_>>(|(person, instance, (local, place, parent))| {
             let Some((fitted, poser)) = &mut person.fitted else { return };
             let distance = camera.map_or(0.0, |it| it.distance(place.position()) as f32 / limit);
             let steps = game.clocks.steps() + u64::from(person.state.seed);
@@ -48,7 +48,9 @@ pub(crate) fn system() -> System {
             if std::mem::replace(&mut poser.made_in, span) == span && span.is_some() {
                 return;
             }
-            let (state, place) = (&person.state, place.affine().as_affine3a());
+            // Orders name points in the parent's space, if there is one.
+            let place = parent.map_or(place.affine().as_affine3a(), |_| local.to_affine());
+            let state = &person.state;
             let is_grounded = state.is_grounded && parent.is_none();
             let under =
                 is_grounded.then(|| grounding::under(ground, place.translation.into())).flatten();
@@ -64,6 +66,7 @@ pub(crate) fn system() -> System {
         .reads::<GlobalTransform>()
         .reads::<Camera>()
         .reads::<Parent>()
+        .reads::<Transform>()
         .writes::<Person>()
         .writes::<ModelInstance>()
 }

@@ -32,7 +32,8 @@ use serde::{Deserialize, Serialize};
 use std::{
     fmt,
     path::{Path, PathBuf},
-    sync::{Arc, Weak, atomic::AtomicBool},
+    sync::{Arc, Weak, atomic::AtomicBool, atomic::Ordering},
+    time::Duration,
 };
 use wardrobe::Wardrobe;
 
@@ -77,7 +78,14 @@ impl AuthoredBodies {
     ) -> Result<Option<Arc<Self>>> {
         let folder = folder.as_ref();
         let key = folder.canonicalize().map_err(|error| pack::fault(folder, error))?;
-        let mut loaded = LOADED.lock();
+        // Another thread may be reading a pack.
+        let mut loaded = loop {
+            match LOADED.try_lock_for(Duration::from_millis(10)) {
+                Some(loaded) => break loaded,
+                None if cancelled.load(Ordering::Relaxed) => return Ok(None),
+                None => {}
+            }
+        };
         loaded.retain(|(_, bodies)| bodies.strong_count() > 0);
         if let Some(bodies) = loaded.iter().filter(|it| it.0 == key).find_map(|it| it.1.upgrade()) {
             return Ok(Some(bodies));

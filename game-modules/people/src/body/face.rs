@@ -8,6 +8,11 @@ use bunraku::{anim::Pose, prelude::*};
 use bunraku_figure::FaceWeight::{self, Blink, Brows, Frown, LookLeft, LookUp, Open, Smile};
 use std::sync::Arc;
 
+/// Our own expressions, and what those of the pack are named after.
+const FEELINGS: &str = "neutral happy surprised focused anger attention boring cry determination \
+    disgust doubt effort fear laugh sad sceptical sleep smile stunned \
+    surprise threaten vocalize";
+
 pub(crate) enum Face {
     /// The procedural one, moved by morph weights.
     Drawn,
@@ -22,12 +27,20 @@ impl Face {
         }
     }
 
-    /// Refuses a name that the pack lacks.
+    /// Refuses a name that the pack lacks or, without the pack, one that names no feeling of its.
     pub(crate) fn check(&self, expression: &Expression) -> Result<()> {
-        if let (Self::Authored(pack, _), Expression::Named(name)) = (self, expression) {
-            pack.expression(name)?;
+        let Expression::Named(name) = expression else { return Ok(()) };
+        match self {
+            Self::Authored(pack, _) => pack.expression(name).map(drop),
+            Self::Drawn if FEELINGS.split(' ').any(|it| it == feeling(name)) => Ok(()),
+            Self::Drawn => {
+                let near = bunraku::suggestion(name, FEELINGS.split(' '));
+                let all = FEELINGS.replace(' ', ", ");
+                Err(Error::other(format!(
+                    "there is no expression {name:?}; {near}choose from {all}"
+                )))
+            }
         }
-        Ok(())
     }
 
     /// `eyes` is their yaw and pitch.
@@ -65,9 +78,13 @@ impl Face {
 }
 
 /// The pack's files are named after a feeling, with a number.
+fn feeling(name: &str) -> &str {
+    name.trim_end_matches(|it: char| it.is_ascii_digit())
+}
+
 fn drawn(name: &str, clock: f32) -> [(FaceWeight, f32); 3] {
     let syllables = 0.35 + 0.3 * libm::sinf(15.0 * clock) + 0.15 * libm::sinf(23.0 * clock);
-    match name.trim_end_matches(|it: char| it.is_ascii_digit()) {
+    match feeling(name) {
         "neutral" => [(Smile, 0.0); 3],
         "happy" | "smile" => [(Smile, 1.0), (Open, 0.25), (Blink, 0.12)],
         "laugh" => [(Smile, 1.0), (Open, 0.8), (Blink, 0.4)],

@@ -106,6 +106,13 @@ impl Fitted {
                 "no clip for a person is named {name:?}; {nearest}spawn a `ClipLibrary` that has it"
             )));
         };
+        let is_rival = |it: &Model| !std::ptr::eq(it, *source);
+        if let Some((rival, _)) = clips().find(|it| it.1.name() == name && is_rival(it.0)) {
+            let [first, second] = [source, rival].map(|model| model.name());
+            return Err(Error::other(format!(
+                "both {first} and {second} have a clip named {name:?}; keep one `ClipLibrary`, or rename a clip"
+            )));
+        }
         let retargeted = source.rig(Humanoid::detect(source.skeleton())).and_then(|from| {
             Retargeter::new(from, self.model.rig(self.humanoid.clone())?).clip(clip)
         });

@@ -40,6 +40,19 @@ fn a_wrist_meets_a_point_in_reach_and_stops_short_of_a_far_one() {
 }
 
 #[test]
+fn points_are_in_the_space_of_a_parent() {
+    let mut game = Game::at(Transform::from_xyz(1.0, 0.0, 0.0), cast().swap_remove(0));
+    let boat = Transform::from_xyz(9.0, 2.0, -4.0).with_rotation(Quat::from_rotation_y(1.0));
+    let parent = Parent::new(game.app.context.world.spawn((boat,)));
+    game.app.context.world.insert_one(game.entity, parent).unwrap();
+    let point = Vec3::new(1.2, 1.1, 0.3);
+    game.person().reach(Side::Left, point);
+    let drawn = place_of(game.after(0.1), Bone::Hand(Side::Left));
+    assert!(drawn.distance(boat.to_affine().transform_point3(point)) < 1e-4, "{drawn}");
+    assert!(game.person().hand_position(Side::Left).unwrap().distance(point) < 1e-4);
+}
+
+#[test]
 fn a_palm_turns_to_a_point_and_the_wrist_stays() {
     for person in cast() {
         let mut game = Game::of(person);
@@ -219,6 +232,15 @@ fn a_library_lends_clips_and_poses_and_wrong_names_are_refused() {
     game.app.context.world.spawn((ClipLibrary::new(bunraku_figure::postures().unwrap()),));
     let error = game.app.advance(0.1).unwrap_err().to_string();
     assert!(error.contains(r#""wavng"; did you mean "waving"?"#), "{error}");
+
+    let mut game = Game::of(cast().swap_remove(0).with_posture(Posture::Clip("ready".to_owned())));
+    let library = || (ClipLibrary::new(bunraku_figure::postures().unwrap()),);
+    game.app.context.world.extend([library(), library()]);
+    assert!(game.app.advance(0.1).unwrap_err().to_string().contains("have a clip named"));
+
+    let mut game = Game::of(cast().swap_remove(0));
+    game.person().set_expression("hapy".into());
+    assert!(game.app.advance(0.1).unwrap_err().to_string().contains(r#"did you mean "happy""#));
 
     let mut game = Game::of(Person::new(Appearance::man()).unwrap().with_body(Body::Authored));
     game.app.context.settings.set("people.pack", "no/such/folder").unwrap();

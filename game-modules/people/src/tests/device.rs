@@ -31,7 +31,8 @@ fn still_people_upload_nothing_and_dropped_ones_leave_nothing() {
     };
     let visit = |headless: &mut Headless| {
         // Built anew, so that nothing else keeps the models.
-        let designs = cast().pop().into_iter().map(|it| (*it.appearance(), it.state.body));
+        let designs =
+            cast().into_iter().skip(2).step_by(3).map(|it| (*it.appearance(), it.state.body));
         let people = designs.map(|(look, body)| Person::new(look).unwrap().with_body(body));
         headless
             .app

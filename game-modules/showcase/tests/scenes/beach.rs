@@ -29,6 +29,7 @@ fn every_player_meets_the_ball_with_both_hands_and_it_clears_the_net() {
             lowest_over_net = lowest_over_net.min(ball(&app).y);
         }
     }
+    players.sort();
     players.dedup();
     assert_eq!(players.len(), 6, "{players:?}");
     assert!((2.8..6.0).contains(&lowest_over_net), "{lowest_over_net}");

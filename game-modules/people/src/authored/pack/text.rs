@@ -12,7 +12,7 @@ use std::{
 const LARGEST: f32 = 100.0;
 
 pub(crate) fn fault(path: &Path, problem: impl Display) -> Error {
-    let problem = format!("{problem}; get the makehuman pack again");
+    let problem = format!("{problem}; mend the pack with `bunraku assets fetch makehuman`");
     Error::File { path: path.to_owned(), problem }
 }
 

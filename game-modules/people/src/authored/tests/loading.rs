@@ -30,6 +30,10 @@ fn a_pack_is_shared_can_be_cancelled_and_names_its_faults() {
     copy(&folder().unwrap(), pack.path());
     assert!(AuthoredBodies::load_unless(pack.path(), &AtomicBool::new(true)).unwrap().is_none());
 
+    let held = crate::authored::LOADED.lock();
+    assert!(AuthoredBodies::load_unless(pack.path(), &AtomicBool::new(true)).unwrap().is_none());
+    drop(held);
+
     let childs = "targets/macrodetails/universal-female-child-averagemuscle-maxweight.target";
     let faults = [
         (childs, None, "there is no such file"),
@@ -42,6 +46,7 @@ fn a_pack_is_shared_can_be_cancelled_and_names_its_faults() {
         text.map_or_else(|| fs::remove_file(&path), |text| fs::write(&path, text)).unwrap();
         let error = AuthoredBodies::load(pack.path()).unwrap_err().to_string();
         assert!(error.contains(file) && error.contains(problem), "{error}");
+        assert!(error.contains("bunraku assets fetch makehuman"), "{error}");
         fs::write(path, whole).unwrap();
     }
 }

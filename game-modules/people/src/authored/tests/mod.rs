@@ -19,7 +19,8 @@ use std::{
 };
 
 fn folder() -> Option<PathBuf> {
-    Some(PathBuf::from(std::env::var_os("BUNRAKU_ASSETS")?).join("makehuman"))
+    let packs = std::env::var_os("BUNRAKU_ASSETS").filter(|folder| !folder.is_empty())?;
+    Some(PathBuf::from(packs).join("makehuman"))
 }
 
 fn bodies(test: &str) -> Option<&'static Arc<AuthoredBodies>> {
