@@ -9,7 +9,7 @@ const MAX_PARENTS: usize = 1024;
 /// Where a [`Sprite`](crate::Sprite) stands and faces. It is drawn between its last two steps.
 ///
 /// A `Transform` does the same for a unit that has a parent or that another module moves, but
-/// costs several times what the sprite itself does.
+/// is larger and takes more work in each step and frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct SpritePlace {
     /// Of its anchor.
