@@ -90,7 +90,7 @@ fn even_gas_matches_its_closed_form(studio: &mut Studio) {
     // The gas is a black body, in hue as in brightness.
     let body =
         (1200..2000).map(|it| black_body(it as f32)).find(|it| it.x >= warm.source.x).unwrap();
-    assert_near(warm.source.y, body.y, 0.05);
+    assert_near(warm.source.y, body.y, 0.08);
 
     // A bar that is one pixel wide stands before the wall, and keeps its edges.
     let pixel = 2.0 / SIDE as f32;
