@@ -36,7 +36,7 @@ const BAKES: usize = 9;
 #[non_exhaustive]
 pub struct Options {
     /// The picture's size in pixels.
-    #[arg(long, value_name = "WxH", default_value = "1600x900", value_parser = bunraku::parse_size)]
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = bunraku::parse_size)]
     pub size: [u32; 2],
     /// The number of timed frames of each march.
     #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..=10_000))]
@@ -118,7 +118,7 @@ fn cheapest_good(
     let (mut course, mut too_long) = (Vec::new(), march.settings.step);
     let mut note = |it: &March| course.push(format!("{:.3}: {:.3}", it.settings.step, it.flip));
     note(&march);
-    while march.flip >= GOOD && march.settings.step * REFINEMENT > 1.5 * CONVERGED_STEP {
+    while march.flip >= GOOD && march.settings.step * REFINEMENT > CONVERGED_STEP {
         too_long = march.settings.step;
         march = March::judged(sword, judge, like, too_long * REFINEMENT)?;
         note(&march);
