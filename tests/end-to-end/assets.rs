@@ -1,8 +1,8 @@
-//! `assets`, always with a mirror on disk.
+//! `assets`, always with a mirror on disk, and scenes with and without their pack.
 
 use crate::{
     packs,
-    terminal::{Run, Terminal},
+    terminal::{Run, SMALL, Terminal},
 };
 
 fn state(terminal: &Terminal, name: &str) -> String {
@@ -32,4 +32,22 @@ fn a_fetched_pack_opens() {
     assert_eq!(state(&terminal, "makehuman"), "missing");
     let report = terminal.run("inspect packs/gltf/Fox/glTF-Binary/Fox.glb").succeeds();
     assert!(report.stdout.contains("Survey"));
+}
+
+#[test]
+#[ignore = "slow"]
+fn a_scene_without_its_pack_draws_and_names_the_command() {
+    let terminal = Terminal::new().with_variable("BUNRAKU_ASSETS", "packs");
+    let run = terminal.run(&format!("render person --out a.png {SMALL}")).succeeds();
+    assert!(run.stderr.contains("`bunraku assets fetch makehuman`"), "{}", run.stderr);
+    assert_eq!(terminal.files(), ["a.png"]);
+}
+
+#[test]
+#[ignore = "slow"]
+fn the_authored_beach_takes_at_most_70_draw_calls() {
+    let Some(_) = packs::pack_folder() else { return };
+    let report = Terminal::new().run("bench people --frames 1 --warmup 1 --json").json();
+    assert_eq!(report["authored"], 26);
+    assert!(report["draw_calls"].as_u64().unwrap() <= 70, "{report}");
 }
