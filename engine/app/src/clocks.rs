@@ -34,6 +34,8 @@ pub struct Clocks {
     scale: f32,
     is_paused: bool,
     hit_stop_ticks: u32,
+    /// The share of its speed that the game keeps in those ticks.
+    hit_stop_scale: f32,
     last_frame_time: f64,
     delta: f32,
 }
@@ -48,6 +50,8 @@ pub(crate) struct SavedClocks {
     scale: f32,
     is_paused: bool,
     hit_stop_ticks: u32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    hit_stop_scale: Option<f32>,
 }
 
 impl Clocks {
@@ -61,6 +65,7 @@ impl Clocks {
             scale: 1.0,
             is_paused: false,
             hit_stop_ticks: 0,
+            hit_stop_scale: 0.0,
             last_frame_time: 0.0,
             delta: STEP,
         }
@@ -125,26 +130,61 @@ impl Clocks {
 
     /// Stops game time for some real seconds. Of overlapping stops, the one that ends last counts.
     pub fn hit_stop(&mut self, seconds: f32) {
-        self.hit_stop_ticks = self.hit_stop_ticks.max((f64::from(seconds) * RATE).round() as u32);
+        self.slow_down(seconds, 0.0);
+    }
+
+    /// A [hit-stop](Self::hit_stop) in which the game keeps a share of its speed, from 0 to 1.
+    pub fn slow_down(&mut self, seconds: f32, share: f32) {
+        let ticks = (f64::from(seconds) * RATE).round() as u32;
+        if ticks > self.hit_stop_ticks {
+            self.hit_stop_ticks = ticks;
+            self.hit_stop_scale = if share > 0.0 { share.min(1.0) } else { 0.0 };
+        }
+    }
+
+    /// The share of its speed that the game keeps, in a hit-stop that does not hold it still.
+    fn crawl(&self) -> Option<f32> {
+        (self.hit_stop_ticks > 0 && self.hit_stop_scale > 0.0).then_some(self.hit_stop_scale)
     }
 
     pub(crate) fn hash(&self, hasher: &mut StateHasher) {
         hasher.integer(self.ticks).integer(self.steps).float(self.steps_ahead);
         hasher.float(self.scale).integer(self.is_paused).integer(self.hit_stop_ticks);
+        hasher.floats(self.crawl());
     }
 
     pub(crate) fn saved(&self) -> SavedClocks {
         let Self { ticks, steps, steps_ahead, last_rate, scale, is_paused, hit_stop_ticks, .. } =
             *self;
-        SavedClocks { ticks, steps, steps_ahead, last_rate, scale, is_paused, hit_stop_ticks }
+        let hit_stop_scale = self.crawl();
+        SavedClocks {
+            ticks,
+            steps,
+            steps_ahead,
+            last_rate,
+            scale,
+            is_paused,
+            hit_stop_ticks,
+            hit_stop_scale,
+        }
     }
 
     /// Returns false, and changes nothing, for values that no game can have saved.
     pub(crate) fn restore(&mut self, saved: SavedClocks) -> bool {
-        let SavedClocks { ticks, steps, steps_ahead, last_rate, scale, is_paused, hit_stop_ticks } =
-            saved;
+        let SavedClocks {
+            ticks,
+            steps,
+            steps_ahead,
+            last_rate,
+            scale,
+            is_paused,
+            hit_stop_ticks,
+            ..
+        } = saved;
+        let hit_stop_scale = saved.hit_stop_scale.unwrap_or(0.0);
         let is_rate = |rate| (0.0..=f64::from(MAX_SCALE)).contains(&rate);
         let is_possible = (0.0..=1.0).contains(&steps_ahead)
+            && (0.0..=1.0).contains(&hit_stop_scale)
             && is_rate(last_rate)
             && is_rate(scale.into())
             && ticks.max(steps) < 1 << 48;
@@ -157,6 +197,7 @@ impl Clocks {
                 scale,
                 is_paused,
                 hit_stop_ticks,
+                hit_stop_scale,
                 ..*self
             };
         }
@@ -199,8 +240,8 @@ impl Clocks {
 
     /// Lets one tick's worth of game time pass. [`Self::step`] then catches up with it.
     pub(crate) fn pass_game_time(&mut self) {
-        let is_stopped = self.is_paused || self.hit_stop_ticks > 0;
-        self.last_rate = if is_stopped { 0.0 } else { self.scale.into() };
+        let share = if self.hit_stop_ticks > 0 { self.hit_stop_scale } else { 1.0 };
+        self.last_rate = if self.is_paused { 0.0 } else { (self.scale * share).into() };
         self.steps_ahead -= self.last_rate;
         if !self.is_paused {
             self.hit_stop_ticks = self.hit_stop_ticks.saturating_sub(1);
@@ -270,5 +311,15 @@ mod tests {
         clocks.set_paused(false);
         run(&mut clocks, 1.0);
         assert_eq!((clocks.ticks(), clocks.steps()), (120, 54));
+    }
+
+    #[test]
+    fn a_slowing_keeps_its_share_of_the_speed_through_a_save() {
+        let (mut clocks, mut loaded) = (Clocks::new(), Clocks::new());
+        clocks.slow_down(0.5, 0.25);
+        run(&mut clocks, 0.2);
+        assert!(loaded.restore(clocks.saved()));
+        run(&mut loaded, 0.8);
+        assert!((loaded.game_time() - 0.625).abs() < 1e-5, "{}", loaded.game_time());
     }
 }

@@ -18,6 +18,8 @@ pub(super) struct Joint {
     pub first_bend: Quat,
     pub relaxed_bend: Quat,
     pub strength: f32,
+    /// A severed joint holds nothing.
+    pub is_severed: bool,
     pub muscle: Muscle,
     pub substep: Substep,
 }
@@ -56,6 +58,9 @@ impl Joint {
 
     /// Measures it, and applies its muscle.
     pub(super) fn prepare(&mut self, bodies: &mut [Body], seconds: f32) {
+        if self.is_severed {
+            return;
+        }
         let (parent, child) = two(bodies, self.bodies);
         let arms = [parent.place.rotation * self.pivots[0], child.place.rotation * self.pivots[1]];
         let frame = parent.place.rotation * self.middle;
@@ -84,6 +89,9 @@ impl Joint {
 
     /// Meets its limits and closes its gap. It gives the square of that gap.
     pub(super) fn correct(&self, bodies: &mut [Body]) -> f32 {
+        if self.is_severed {
+            return 0.0;
+        }
         let (parent, child) = two(bodies, self.bodies);
         let Substep { arms, gap, closing, excess: (axis, angle) } = self.substep;
         if angle > 0.0 {

@@ -149,7 +149,7 @@ impl Ragdoll {
             let gain = (left * body.inverse_mass).clamp_length_max(HARDEST_BLOW);
             body.velocity += gain;
             left -= gain / body.inverse_mass;
-            part = (index > 0).then(|| self.rig.parts[index].parent);
+            part = self.rig.is_held(index).then(|| self.rig.parts[index].parent);
         }
         self.shove(left.into());
     }

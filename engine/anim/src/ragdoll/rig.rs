@@ -28,6 +28,8 @@ pub struct RagdollRig {
     /// The part that carries each mapped bone.
     pub(super) carriers: Vec<(Bone, usize)>,
     pub(super) leg_length: f32,
+    /// The part that is not held to its parent.
+    pub(super) severed: Option<usize>,
     capsules: Vec<(Bone, usize, Capsule)>,
 }
 
@@ -124,14 +126,38 @@ impl RagdollRig {
                 .collect(),
             carriers: humanoid.mapped().filter_map(carrier).collect(),
             leg_length,
+            severed: None,
             capsules,
         }
+    }
+
+    /// The same body in two pieces, which collide: the part that carries `bone` comes away from its
+    /// parent, with all that hangs on it. The joint that parts is the one that [`Self::capsules`]
+    /// gives for a bone of the trunk or a limb. `None` if the hips carry the bone, the rig lacks
+    /// it, or it is severed already.
+    pub fn severed_at(&self, bone: Bone) -> Option<Self> {
+        let &(_, part) = self.carriers.iter().find(|it| it.0 == bone)?;
+        if part == 0 || self.severed.is_some() {
+            return None;
+        }
+        let parent = |it: &usize| (*it > 0).then(|| self.parts[*it].parent);
+        let is_loose = |it: usize| successors(Some(it), parent).any(|above| above == part);
+        let mut rig = Self { severed: Some(part), ..self.clone() };
+        let pairs = (0..self.parts.len()).flat_map(|b| (0..b).map(move |a| [a, b]));
+        let across = pairs.filter(|[a, b]| is_loose(*a) != is_loose(*b));
+        rig.pairs.extend(across.filter(|pair| !self.pairs.contains(pair)));
+        Some(rig)
     }
 
     /// A capsule of about the size of each part and each hand, with its bone and the joint that
     /// carries it. Its ends are in that joint's space, and its radius in the model's units.
     pub fn capsules(&self) -> &[(Bone, usize, Capsule)] {
         &self.capsules
+    }
+
+    /// Whether a part hangs on its parent.
+    pub(super) fn is_held(&self, part: usize) -> bool {
+        part > 0 && self.severed != Some(part)
     }
 }
 

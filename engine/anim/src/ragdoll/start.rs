@@ -171,7 +171,7 @@ impl Ragdoll {
 
     /// Writes the pose that shows it for a model at `placement`. `fraction` goes from 0 before the
     /// last step to 1 after it. Fingers, wrists and all other joints stay as they began, and so do
-    /// the lengths of all bones.
+    /// the lengths of all bones but a severed one.
     pub fn write_pose(&self, fraction: f32, placement: Affine3A, pose: &mut Pose) {
         let fraction = if fraction.is_nan() { 1.0 } else { fraction.clamp(-1.0, 1.0) };
         let place = |body: usize| self.before[body].lerp(&self.bodies[body].place, fraction);
@@ -179,7 +179,7 @@ impl Ragdoll {
         pose.clone_from(&self.first_pose);
         for (index, (part, driver)) in self.rig.parts.iter().zip(&self.drivers).enumerate() {
             let mut local = pose.joint(part.joint);
-            let parent_axes = if index > 0 {
+            let parent_axes = if self.rig.is_held(index) {
                 turn(part.parent) * driver.parent_axes
             } else {
                 let skeleton = &self.rig.skeleton;
@@ -188,7 +188,7 @@ impl Ragdoll {
                 let parent = Affine3A::from_translation(-self.origin)
                     * placement
                     * ancestors.fold(Affine3A::IDENTITY, chain);
-                let pivot = parent.inverse().transform_point3a(place(0).point(driver.pivot));
+                let pivot = parent.inverse().transform_point3a(place(index).point(driver.pivot));
                 if !pivot.is_finite() {
                     continue;
                 }
@@ -211,6 +211,7 @@ fn joint(rig: &RagdollRig, posed: &Posed, bodies: &[Body], child: usize) -> Join
         range: anatomy.range.into(),
         relaxed_bend: posed.mirrored(anatomy.relaxed),
         strength: anatomy.strength,
+        is_severed: !rig.is_held(child),
         ..Joint::default()
     };
     joint.first_bend = joint.bend(bodies);

@@ -114,7 +114,8 @@ impl Ragdoll {
 
     fn find_touches(&mut self, ground: &dyn Ground, obstacles: &dyn Obstacles, margin: f32) {
         let hips = self.origin + Vec3::from(self.bodies[0].place.centre);
-        let mut is_near_obstacles = false;
+        // A severed piece may be any distance from the hips.
+        let mut is_near_obstacles = self.rig.severed.is_some();
         obstacles
             .contacts(Capsule::sphere(hips, self.reach), margin, &mut |_| is_near_obstacles = true);
 
@@ -175,8 +176,9 @@ impl Ragdoll {
     fn watch_for_rest(&mut self, settling: f32) {
         let [shift, angle] = STILL.map(|it| it * (1.0 + LENIENCE * settling));
         self.lain += if self.is_borne && self.tension < SLACK { STEP } else { 0.0 };
-        let watched = if self.lain < TWITCHING { self.bodies.len() } else { 1 };
-        let is_still = self.bodies.iter().zip(&self.still_at).take(watched).all(|(body, then)| {
+        let is_watched = |part: &usize| self.lain < TWITCHING || !self.rig.is_held(*part);
+        let is_still = (0..self.bodies.len()).filter(is_watched).all(|part| {
+            let (body, then) = (&self.bodies[part], &self.still_at[part]);
             let turn = as_vector(body.place.rotation * then.rotation.conjugate());
             body.place.centre.distance(then.centre) < shift * self.size && turn.length() < angle
         });

@@ -64,6 +64,14 @@ impl GlobalTransform {
         self.world.to_scale_rotation_translation().1.as_quat().normalize()
     }
 
+    /// Moves and turns the entity along its own axes in this frame's picture alone, as a camera's
+    /// shake does. Call it in [`Stage::Camera`](crate::Stage::Camera) or [`Stage::Pose`](crate::Stage::Pose).
+    pub fn nudge(&mut self, offset: Transform) {
+        let offset = offset.to_affine().as_daffine3();
+        self.local *= offset;
+        self.world *= offset;
+    }
+
     /// Shows this step's motion as a jump instead of a sweep. A change outside the game steps is
     /// always a jump.
     pub fn teleport(&mut self) {
