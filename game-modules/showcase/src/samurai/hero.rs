@@ -4,7 +4,7 @@ use super::moves::{self, Kind, MOVES};
 use super::{StageSettings, cast::Cast, sounds::Sounds};
 use crate::figure::turn;
 use crate::stage::aim_camera;
-use bunraku::{prelude::*, render::Projection};
+use bunraku::{ecs::Ref, prelude::*, render::Projection};
 use bunraku_characters::{Controller, FootIk, Socket};
 use bunraku_combat::{Fighter, FoeRing};
 use bunraku_figure::{KATANA_BLADE, Prop, SAMURAI_RUN_SPEED, WALK_SPEED};
@@ -52,8 +52,19 @@ fn spawn_sword(game: &mut Context, hero: Entity) -> Result<Entity> {
     Ok(sword)
 }
 
+/// The samurai's entity. Its shadows are fighters too.
+pub(super) fn find(game: &Context) -> Result<Entity> {
+    let found = game.world.query::<Entity>().with::<&Hero>().iter().next();
+    found.ok_or_else(|| Error::other("the samurai is gone"))
+}
+
+pub(super) fn fighter(game: &Context) -> Result<Ref<'_, Fighter>> {
+    game.world.get::<&Fighter>(find(game)?).map_err(Error::other)
+}
+
 pub(super) fn obey(game: &mut Context) -> Result<()> {
-    let (mut fighter, mut speed) = (game.single_mut::<Fighter>()?, SAMURAI_RUN_SPEED);
+    let mut fighter = game.world.get::<&mut Fighter>(find(game)?).map_err(Error::other)?;
+    let mut speed = SAMURAI_RUN_SPEED;
     for it in &MOVES {
         match it.kind {
             Kind::Attack(_) if game.input.was_pressed(it.name) => fighter.attack(it.name)?,

@@ -1,14 +1,13 @@
 //! A plate for each move, and over each target the keys that would hit it.
 
-use super::moves::MOVES;
+use super::{hero, moves::MOVES};
 use bunraku::prelude::*;
-use bunraku_combat::Fighter;
 use bunraku_ui::{Align, Anchor, Color, GameUi};
 
 const EMBER: Color = Color::hex(0xffa040);
 
 pub(super) fn show(game: &mut Context) -> Result<()> {
-    let (ui, fighter) = (game.ui(), game.single::<Fighter>()?);
+    let (ui, fighter) = (game.ui(), hero::fighter(game)?);
     let targets = MOVES.each_ref().map(|it| fighter.target(it.name));
     let plates = ui.row().anchor(Anchor::Bottom).gap(8.0);
     for (index, (it, target)) in MOVES.iter().zip(targets).enumerate() {

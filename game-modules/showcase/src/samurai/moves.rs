@@ -13,24 +13,30 @@ pub(super) struct Move {
 
 #[derive(Clone, Copy)]
 pub(super) enum Kind {
-    Attack(fn() -> Attack),
-    Jump,
     /// Held.
     Walk,
+    Jump,
+    Attack(fn() -> Attack),
+    Ability,
+    /// A part of an ability that is under way. It may share the buttons of another kind.
+    Aim,
 }
 
-pub(super) const MOVES: [Move; 5] = [
-    Move::new("kick", "Kick", [Button::E, Button::PadEast], Kind::Attack(Attack::kick)),
-    Move::new("slash", "Slash", [Button::R, Button::PadWest], Kind::Attack(Attack::slash)),
-    Move::new(
-        "slide_cut",
-        "Slide cut",
-        [Button::T, Button::PadNorth],
-        Kind::Attack(Attack::slide_cut),
-    ),
-    Move::new("jump", "Jump", [Button::Space, Button::PadSouth], Kind::Jump),
-    Move::new("walk", "Walk", [Button::LeftShift, Button::LeftBumper], Kind::Walk),
-];
+pub(super) const MOVES: [Move; 10] = {
+    use {Button::*, Kind::Ability, Kind::Aim};
+    [
+        Move::new("walk", "Walk", [LeftShift, LeftThumb], Kind::Walk),
+        Move::new("jump", "Jump", [Space, PadSouth], Kind::Jump),
+        Move::new("kick", "Kick", [E, PadEast], Kind::Attack(Attack::kick)),
+        Move::new("slash", "Slash", [R, PadWest], Kind::Attack(Attack::slash)),
+        Move::new("slide_cut", "Slide cut", [T, PadNorth], Kind::Attack(Attack::slide_cut)),
+        Move::new("shadows", "Shadows", [V, LeftBumper], Ability),
+        Move::new("judgement", "Judgement", [C, RightBumper], Ability),
+        Move::new("flight", "Flight", [X, LeftTrigger], Ability),
+        Move::new("mark", "Mark", [MouseLeft, RightTrigger], Aim),
+        Move::new("loose", "Loose", [Space, PadSouth], Aim),
+    ]
+};
 
 impl Move {
     const fn new(
@@ -41,16 +47,20 @@ impl Move {
     ) -> Self {
         Self { name, label, buttons, kind }
     }
+
+    fn action(&self) -> Action {
+        let group = if matches!(self.kind, Kind::Aim) { "aiming" } else { "" };
+        Action::button(self.name, self.buttons).in_group(group)
+    }
 }
 
 pub(super) fn actions() -> impl Iterator<Item = Action> {
-    let moves = MOVES.iter().map(|it| Action::button(it.name, it.buttons));
-    moves.chain([Action::axis_2d("move").with_wasd().with_left_stick()])
+    MOVES.iter().map(Move::action).chain([Action::axis_2d("move").with_wasd().with_left_stick()])
 }
 
 pub(super) fn attacks() -> impl Iterator<Item = Attack> {
     MOVES.iter().filter_map(|it| match it.kind {
         Kind::Attack(attack) => Some(attack()),
-        Kind::Jump | Kind::Walk => None,
+        Kind::Walk | Kind::Jump | Kind::Ability | Kind::Aim => None,
     })
 }

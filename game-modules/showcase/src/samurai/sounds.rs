@@ -15,7 +15,7 @@ pub(super) struct Sounds {
 }
 
 /// Noise that swells and dies away.
-fn rush(seconds: f32, dullness: f32, volume: f32) -> Result<Sound> {
+pub(super) fn rush(seconds: f32, dullness: f32, volume: f32) -> Result<Sound> {
     let mut air = noise(dullness);
     sound(seconds, |time| {
         let swell = libm::sinf(PI * time / seconds);
@@ -23,7 +23,7 @@ fn rush(seconds: f32, dullness: f32, volume: f32) -> Result<Sound> {
     })
 }
 
-fn impact(dullness: f32, hertz: f32, ring: f32) -> Result<Sound> {
+pub(super) fn impact(dullness: f32, hertz: f32, ring: f32) -> Result<Sound> {
     let mut crack = noise(dullness);
     sound(0.5, |time| {
         let steel = ring * (tone(time, 2350.0, 0.45) + tone(time, 3410.0, 0.3));

@@ -1,8 +1,7 @@
 //! A ring under each foe whom a press would hit.
 
-use super::moves::MOVES;
+use super::{hero, moves::MOVES};
 use bunraku::prelude::*;
-use bunraku_combat::Fighter;
 use bunraku_particles::Decal;
 
 const COLOR: Vec4 = Vec4::new(3.5, 1.3, 0.35, 1.0);
@@ -11,7 +10,7 @@ const COLOR: Vec4 = Vec4::new(3.5, 1.3, 0.35, 1.0);
 struct Ringed(Entity);
 
 pub(super) fn ring(game: &mut Context) -> Result<()> {
-    let fighter = game.single::<Fighter>()?;
+    let fighter = hero::fighter(game)?;
     let targets = MOVES.each_ref().map(|it| fighter.target(it.name));
     drop(fighter);
     let is_stale =
