@@ -1,6 +1,7 @@
 //! A plate for each move, and over each target the keys that would hit it.
 
-use super::{hero, moves::MOVES};
+use super::hero;
+use super::moves::{MOVES, Status};
 use bunraku::prelude::*;
 use bunraku_ui::{Align, Anchor, Color, GameUi};
 
@@ -12,11 +13,8 @@ pub(super) fn show(game: &mut Context) -> Result<()> {
     let plates = ui.row().anchor(Anchor::Bottom).gap(8.0);
     for (index, (it, target)) in MOVES.iter().zip(targets).enumerate() {
         let plate = plates.row().align(Align::Center).padding(12.0, 8.0).radius(6.0);
-        plate.fill(Color::BLACK.with_alpha(0.55)).opacity(if fighter.is_busy() {
-            0.5
-        } else {
-            1.0
-        });
+        let is_locked = it.status(game)? == Status::Locked;
+        plate.fill(Color::BLACK.with_alpha(0.55)).opacity(if is_locked { 0.5 } else { 1.0 });
         plate.key_for(&game.input, it.name);
         let label = plate.text(it.label);
         let Some(foe) = target else { continue };

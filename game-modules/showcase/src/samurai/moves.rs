@@ -1,5 +1,6 @@
 //! The one table of moves, which gives the key map and the HUD.
 
+use super::hero;
 use bunraku::{Action, prelude::*};
 use bunraku_combat::Attack;
 
@@ -20,6 +21,17 @@ pub(super) enum Kind {
     Ability,
     /// A part of an ability that is under way. It may share the buttons of another kind.
     Aim,
+}
+
+/// What a press would do now.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Status {
+    Locked,
+    Ready,
+    /// It would take a target, or its aim is up.
+    Aimed,
+    /// It is under way.
+    Active,
 }
 
 pub(super) const MOVES: [Move; 10] = {
@@ -46,6 +58,21 @@ impl Move {
         kind: Kind,
     ) -> Self {
         Self { name, label, buttons, kind }
+    }
+
+    pub(super) fn status(&self, game: &Context) -> Result<Status> {
+        let fighter = hero::fighter(game)?;
+        let swing = fighter.swing().map(|(attack, _)| attack.name.as_str());
+        Ok(match self.kind {
+            Kind::Ability | Kind::Aim => Status::Locked,
+            Kind::Walk if game.input.is_held(self.name) => Status::Active,
+            Kind::Walk => Status::Ready,
+            Kind::Attack(_) if swing == Some(self.name) => Status::Active,
+            Kind::Jump if fighter.is_busy() && swing.is_none() => Status::Active,
+            _ if fighter.is_busy() => Status::Locked,
+            _ if fighter.target(self.name).is_some() => Status::Aimed,
+            _ => Status::Ready,
+        })
     }
 
     fn action(&self) -> Action {
