@@ -1,7 +1,7 @@
 //! A game: its state, its systems, and the loop that runs them.
 
 use crate::{
-    Context, Result, Section, Stage, System,
+    Context, Result, Scene, Section, Stage, System,
     clocks::RATE,
     components::{self, transform},
     graphics::{FeatureFactory, RenderFeature},
@@ -38,6 +38,8 @@ pub struct App {
     pub(crate) feed: Feed,
     /// The scene or the save that is on its way.
     pub(crate) change: Option<Change>,
+    /// What a window shows while the start functions run.
+    pub(crate) curtain: Option<Scene>,
     /// Tells this game from the one that a load or a change of scene puts in its place.
     pub(crate) serial: u64,
 }
@@ -68,6 +70,7 @@ impl App {
             roster: None,
             feed: Feed::default(),
             change: None,
+            curtain: None,
             serial: 0,
         };
         components::add_systems(&mut app);
@@ -154,6 +157,10 @@ impl App {
         self.start()?;
         self.context.clocks.begin_frame();
         self.run(Phase::Frame, &Stage::EACH_FRAME)
+    }
+
+    pub(crate) fn has_started(&self) -> bool {
+        self.roster.is_some()
     }
 
     pub(crate) fn start(&mut self) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use crate::{
     Assets, Camera, Clocks, Error, GlobalTransform, Input, Random, Result, Scenes, Settings,
-    saving::Saves,
+    graphics::Drawing, saving::Saves,
 };
 use bunraku_anim::ground::{Flat, Ground};
 use bunraku_anim::obstacles::{NoObstacles, Obstacles};
@@ -40,6 +40,7 @@ pub struct Context {
     pub saves: Saves,
     /// Changes the scene.
     pub scenes: Scenes,
+    pub(crate) drawing: Drawing,
     pub(crate) has_window: bool,
     pub(crate) wants_to_quit: bool,
 }
@@ -59,6 +60,7 @@ impl Context {
             visual_random: seeds.fork(),
             saves: Saves::default(),
             scenes: Scenes::default(),
+            drawing: Drawing::default(),
             has_window: false,
             wants_to_quit: false,
         }

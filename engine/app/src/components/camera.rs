@@ -58,6 +58,9 @@ pub struct OrbitCamera {
     pub pitch: f32,
     /// Metres from the target.
     pub distance: f32,
+    /// Metres by which it and the point that it looks at lie to its own right, to look over a
+    /// shoulder.
+    pub shoulder: f32,
     /// The pitches that the player can reach.
     pub pitch_limits: RangeInclusive<f32>,
     /// The distances that the player can reach.
@@ -83,6 +86,7 @@ impl OrbitCamera {
             yaw: 0.0,
             pitch: 0.2,
             distance,
+            shoulder: 0.0,
             pitch_limits: -1.5..=1.5,
             distance_limits: distance / 20.0..=distance * 20.0,
             avoids_walls: false,
@@ -144,7 +148,8 @@ impl OrbitCamera {
     fn arm(&self, room: Option<Room<'_>>, anchor: DVec3, lag: f32, drawn_in: Vec2) -> Arm {
         let [yaw, pitch, distance] = (self.orbit() - self.last_change * lag).to_array();
         let rotation = turn(DVec3::Y, yaw) * turn(DVec3::X, -pitch);
-        let arm = Arm::new(anchor + self.target.as_dvec3(), rotation, distance);
+        let aside = rotation * DVec3::X * f64::from(self.shoulder);
+        let arm = Arm::new(anchor + self.target.as_dvec3() + aside, rotation, distance);
         let Some(room) = room.filter(|_| self.avoids_walls) else { return arm };
         // Half way up a character is inside its capsule, and so clear of walls.
         let inside = anchor + DVec3::Y * f64::from(self.target.y / 2.0);

@@ -1,5 +1,6 @@
 //! Draws an [`App`], with a window or without.
 
+mod drawing;
 mod extract;
 mod feature;
 #[cfg(feature = "gamepads")]
@@ -10,6 +11,7 @@ mod stats;
 mod window;
 mod window_input;
 
+pub(crate) use drawing::Drawing;
 pub(crate) use feature::FeatureFactory;
 pub use feature::{RenderFeature, RenderSetup};
 pub use headless::{Headless, parse_size};
@@ -69,6 +71,7 @@ impl Graphics {
 
     /// Runs the frame's stages, and hands what changed to the renderer.
     fn extract(&mut self, app: &mut App) -> Result<()> {
+        self.inform(&mut app.context);
         app.update_frame()?;
         let _zone = zone("extract");
         app.context.settings.copy_to(&mut self.settings);

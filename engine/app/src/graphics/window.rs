@@ -89,7 +89,7 @@ impl Display {
     /// Runs the app in a window until that is closed or the game quits.
     pub fn play(self, mut app: App, options: &WindowOptions) -> Result<Played> {
         self.prepare(&mut app);
-        app.start()?;
+        let app = app.start_behind_curtain()?;
         let display = self.0.display_handle().map_err(window_error)?.as_raw();
         let device = options.device.clone().presenting_to(display);
         let mut player =

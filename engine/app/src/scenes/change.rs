@@ -2,7 +2,7 @@
 
 use super::{LoadProgress, Scenes, SharedProgress};
 use crate::{
-    App, Result, Scene,
+    App, DisplaySettings, Result, Scene,
     saving::{SaveFile, SaveOutcome},
     threads,
 };
@@ -31,6 +31,31 @@ impl App {
         let (build, _) = self.plan_load(path.as_ref())?;
         self.give_way_to(build()?);
         Ok(())
+    }
+
+    /// Has a window open at once and show `curtain`, while the functions of [`Self::on_start`] run
+    /// on another thread. Only its frame stages run, and [`Scenes::loading`] gives them the
+    /// progress. Without a window it is never built.
+    pub fn show_while_starting(&mut self, curtain: Scene) -> &mut Self {
+        self.curtain = Some(curtain);
+        self
+    }
+
+    /// The game itself once it has started, or else its curtain with the game on its way.
+    pub(crate) fn start_behind_curtain(mut self) -> Result<Self> {
+        let Some(curtain) = self.curtain.take().filter(|_| !self.has_started()) else {
+            return self.start().map(|()| self);
+        };
+        let mut shown = curtain.app(self.seed())?;
+        *shown.context.settings.get_mut::<DisplaySettings>() = *self.context.settings.get();
+        shown.context.has_window = self.context.has_window;
+        shown.context.saves.folder = self.context.saves.folder.clone();
+        shown.feed = std::mem::take(&mut self.feed);
+        shown.start()?;
+        let progress = self.context.scenes.progress.clone();
+        progress.lock().scene = self.context.scenes.current().unwrap_or(&curtain).name().into();
+        shown.begin_change((Box::new(move || self.start().map(|()| self)), progress), None);
+        Ok(shown)
     }
 
     /// Does what systems asked for in the tick that has just ended.

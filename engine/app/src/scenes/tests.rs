@@ -136,6 +136,35 @@ fn in_a_window_frames_go_on_and_ticks_wait_while_another_thread_loads() {
 }
 
 #[test]
+fn a_curtain_shows_the_first_scenes_start_and_then_gives_way_at_tick_0() {
+    let mut app = hall().replay(leaving_at(&[0.5], Button::Enter), None).unwrap();
+    let gate = Arc::new(Barrier::new(2));
+    let loader = Arc::clone(&gate);
+    app.show_while_starting(cellar()).on_start(move |game| {
+        game.scenes.report_progress(0.3, "baking");
+        (0..2).for_each(|_| _ = loader.wait());
+        Ok(())
+    });
+    app.context.has_window = true;
+    app.context.settings.set("display.fullscreen", "true").unwrap();
+    let mut app = app.start_behind_curtain().unwrap();
+    gate.wait();
+    app.advance(0.25).unwrap();
+    let progress = app.context.scenes.loading().unwrap();
+    assert_eq!((&*progress.scene, progress.fraction, &*progress.note), ("hall", 0.3, "baking"));
+    assert_eq!((whereabouts(&app), app.ticks()), (("cellar", 0, 0), 0));
+    assert!(app.context.settings.get::<DisplaySettings>().fullscreen);
+
+    gate.wait();
+    while app.ticks() < 31 {
+        app.advance_to_tick(31).unwrap();
+        thread::yield_now();
+    }
+    assert_eq!(whereabouts(&app), ("hall", 0, 31));
+    assert_eq!(app.context.scenes.loading().unwrap().scene, "cellar");
+}
+
+#[test]
 fn a_scene_that_cannot_start_ends_the_game_with_its_error() {
     let broken = || Scene::new("broken", "", |_| Err(Error::other("no floor")));
     let mut app = room("hall", broken).replay(leaving_at(&[0.0], Button::Enter), None).unwrap();

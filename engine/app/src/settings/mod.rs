@@ -153,6 +153,16 @@ impl Settings {
         )))
     }
 
+    /// As [`Self::set`], unless the key has been set that way, by a preset or in the player's
+    /// file. It is for what the game works out itself, such as a level of quality.
+    pub fn suggest(&mut self, key: &str, value: &str) -> Result<()> {
+        if !self.chosen.contains_key(key.trim()) {
+            self.set(key, value)?;
+            self.chosen.remove(key.trim());
+        }
+        Ok(())
+    }
+
     /// Every setting, in the order of the sections and their fields.
     pub fn list(&mut self) -> Vec<Setting> {
         self.fields().map(|(key, field)| field.describe(key)).collect()
@@ -188,6 +198,18 @@ mod tests {
         let shadows = settings.get::<ShadowSettings>();
         assert_eq!((shadows.filter, shadows.cascades), (ShadowFilter::Narrow, 2));
         assert_eq!(settings.get::<SunSettings>().color.to_array(), [1.0, 0.5, 0.25]);
+    }
+
+    #[test]
+    fn a_suggestion_yields_to_what_was_set_and_not_to_an_earlier_suggestion() {
+        let mut settings = Settings::of_engine();
+        settings.set("shadows.cascades", "4").unwrap();
+        for (key, value) in [("cascades", "1"), ("size", "512"), ("size", "1024")] {
+            settings.suggest(&format!("shadows.{key}"), value).unwrap();
+        }
+        let shadows = settings.get::<ShadowSettings>();
+        assert_eq!((shadows.cascades, shadows.size), (4, 1024));
+        assert!(settings.suggest("shadows.size", "1").is_err());
     }
 
     #[test]
