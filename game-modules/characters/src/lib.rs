@@ -34,7 +34,7 @@ pub use root_mover::RootMover;
 pub use snapshot::CharacterSnapshot;
 pub use socket::Socket;
 pub use solids::{Form, Solid, Solids};
-pub use step_pose::step_joints;
+pub use step_pose::{step_joint, step_joints};
 
 use bunraku::prelude::*;
 

@@ -1,8 +1,8 @@
 //! The pose that a graph gives in a game step. Unlike a drawn one, it does not depend on frames.
 
 use crate::{Character, Fit, Ragdoll};
-use bunraku::anim::Pose;
 use bunraku::anim::graph::Scratch;
+use bunraku::anim::{Pose, Skeleton};
 use bunraku::{ecs::EntityRef, math::Affine3A, prelude::*};
 use std::cell::RefCell;
 
@@ -18,7 +18,29 @@ thread_local! {
 /// from the pose that the model holds. With no [`ModelInstance`] there are none.
 pub fn step_joints(entity: EntityRef<'_>, joints: &mut Vec<Affine3A>) {
     joints.clear();
-    let Some(instance) = entity.get::<&ModelInstance>() else { return };
+    with_step_pose(entity, |skeleton, pose| {
+        for joint in 0..skeleton.joint_count() {
+            let own = pose.joint(joint).to_affine();
+            joints.push(skeleton.parent(joint).map_or(own, |parent| joints[parent] * own));
+        }
+    });
+}
+
+/// One of the [`step_joints`], for which only the joints above it are chained.
+pub fn step_joint(entity: EntityRef<'_>, joint: usize) -> Option<Affine3A> {
+    with_step_pose(entity, |skeleton, pose| {
+        (joint < skeleton.joint_count()).then(|| chained(skeleton, pose, joint))
+    })?
+}
+
+/// It multiplies from the root down, and so rounds as [`step_joints`] does.
+fn chained(skeleton: &Skeleton, pose: &Pose, joint: usize) -> Affine3A {
+    let own = pose.joint(joint).to_affine();
+    skeleton.parent(joint).map_or(own, |parent| chained(skeleton, pose, parent) * own)
+}
+
+fn with_step_pose<T>(entity: EntityRef<'_>, read: impl FnOnce(&Skeleton, &Pose) -> T) -> Option<T> {
+    let instance = entity.get::<&ModelInstance>()?;
     let skeleton = instance.model().skeleton();
     POSE.with_borrow_mut(|pose| {
         let pose = pose.get_or_insert_with(|| instance.pose().clone());
@@ -34,11 +56,8 @@ pub fn step_joints(entity: EntityRef<'_>, joints: &mut Vec<Affine3A>) {
             }
             entity.get::<&Fit>().inspect(|fit| fit.raise(skeleton, pose));
         }
-        for joint in 0..skeleton.joint_count() {
-            let own = pose.joint(joint).to_affine();
-            joints.push(skeleton.parent(joint).map_or(own, |parent| joints[parent] * own));
-        }
-    });
+        Some(read(skeleton, pose))
+    })
 }
 
 /// Writes the pose at `fraction` of the last step, with no IK. With no graph, that is the

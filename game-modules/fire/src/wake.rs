@@ -8,7 +8,7 @@ use bunraku::{
     math::{Affine3A, DAffine3, DVec3},
     prelude::*,
 };
-use bunraku_characters::step_joints;
+use bunraku_characters::{step_joint, step_joints};
 use std::{collections::VecDeque, sync::Arc};
 
 /// The most seconds that anything stays in the air.
@@ -135,10 +135,7 @@ impl Wake {
         for _ in 0..MAX_DEPTH {
             let Some(carrier) = link.and_then(|it| world.entity(it.entity).ok()) else { break };
             let Some(own) = carrier.get::<&Transform>() else { break };
-            let socket = link.and_then(|it| it.joint).and_then(|joint| {
-                step_joints(carrier, &mut self.joints);
-                self.joints.get(joint).copied()
-            });
+            let socket = link.and_then(|it| step_joint(carrier, it.joint?));
             self.place = own.to_affine().as_daffine3()
                 * socket.unwrap_or_default().as_daffine3()
                 * self.place;

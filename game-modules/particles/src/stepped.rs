@@ -3,10 +3,10 @@
 
 use bunraku::{
     ecs::{Component, World},
-    math::{Affine3A, DAffine3},
+    math::DAffine3,
     prelude::*,
 };
-use bunraku_characters::step_joints;
+use bunraku_characters::step_joint;
 
 /// Game steps a second.
 pub(crate) const RATE: f64 = 60.0;
@@ -20,20 +20,14 @@ pub(crate) struct Stepped {
     pub(crate) has_jumped: bool,
 }
 
-#[derive(Default)]
-pub(crate) struct Locator {
-    joints: Vec<Affine3A>,
-}
-
-impl Locator {
+impl Stepped {
     /// An entity with no `Transform` stands at the origin.
-    pub(crate) fn locate(&mut self, world: &World, entity: Entity) -> Stepped {
-        let mut place = Stepped { affine: DAffine3::IDENTITY, has_jumped: false };
+    pub(crate) fn of(world: &World, entity: Entity) -> Self {
+        let mut place = Self { affine: DAffine3::IDENTITY, has_jumped: false };
         for link in lineage(world, entity) {
             let Ok(carrier) = world.entity(link.entity) else { break };
             if let Some(joint) = link.joint {
-                step_joints(carrier, &mut self.joints);
-                let joint = self.joints.get(joint).copied().unwrap_or_default();
+                let joint = step_joint(carrier, joint).unwrap_or_default();
                 place.affine = joint.as_daffine3() * place.affine;
             }
             let Some(transform) = carrier.get::<&Transform>() else { break };

@@ -4,7 +4,7 @@ use super::{
     ParticleEffect,
     stream::{Place, Stream},
 };
-use crate::stepped::{Locator, RATE, earliest_shown, ensure};
+use crate::stepped::{RATE, Stepped, earliest_shown, ensure};
 use bunraku::{Random, prelude::*};
 use std::collections::BTreeMap;
 
@@ -114,14 +114,14 @@ impl Streams {
 }
 
 pub(super) fn system(seed: u64) -> System {
-    let (mut locator, mut finished) = (Locator::default(), Vec::new());
+    let mut finished = Vec::new();
     System::exclusive("emit particles", move |game| {
         ensure(game, || Streams::new(seed));
         let step = game.clocks.steps();
         let (now, earliest) = (step as f64 / RATE, earliest_shown(game));
         let mut streams = game.single_mut::<Streams>()?;
         for (entity, emitter) in &mut game.world.query::<(Entity, &mut Emitter)>() {
-            let stepped = locator.locate(&game.world, entity);
+            let stepped = Stepped::of(&game.world, entity);
             let place = Place::of(&stepped.affine);
             let stream = streams.stream_of(entity, emitter, place, step - 1);
             stream.advance(emitter, place, stepped.has_jumped, now);

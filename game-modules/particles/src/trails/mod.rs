@@ -5,7 +5,7 @@ mod ribbon;
 
 use crate::{
     Blending,
-    stepped::{Locator, earliest_shown, ensure},
+    stepped::{Stepped, earliest_shown, ensure},
 };
 use bunraku::{assets::Image, prelude::*};
 use ribbon::Ribbon;
@@ -109,13 +109,12 @@ impl Module for Trails {
 }
 
 fn system() -> System {
-    let mut locator = Locator::default();
-    System::exclusive("follow trails", move |game| {
+    System::exclusive("follow trails", |game| {
         ensure(game, Ribbons::default);
         let (mut ribbons, step) = (game.single_mut::<Ribbons>()?, game.clocks.steps());
         for (entity, trail) in &mut game.world.query::<(Entity, &Trail)>() {
             let ribbon = ribbons.0.entry(entity).or_insert_with(|| Ribbon::new(trail));
-            ribbon.extend(trail, &locator.locate(&game.world, entity), step);
+            ribbon.extend(trail, &Stepped::of(&game.world, entity), step);
         }
         ribbons.0.retain(|_, ribbon| ribbon.forget_the_faded(earliest_shown(game)));
         Ok(())
