@@ -10,6 +10,7 @@ mod element;
 mod geometry;
 mod interaction;
 mod layout;
+mod meter;
 mod settings;
 mod state;
 #[cfg(test)]
@@ -62,6 +63,7 @@ impl Module for Ui {
         app.add_system_first(Stage::Input, tick);
         app.add_system_first(Stage::Gameplay, step);
         app.add_system_first(Stage::Interpolate, frame);
+        app.add_system(Stage::Interpolate, meter::system());
         Ok(())
     }
 }

@@ -28,11 +28,19 @@ pub struct UiSettings {
     pub loading_screen: bool,
     /// Whether debug shapes are drawn.
     pub debug_shapes: bool,
+    /// Whether the frame rate and what frames cost are shown in the upper right corner.
+    pub frame_stats: bool,
 }
 
 impl Default for UiSettings {
     fn default() -> Self {
-        Self { scale: 1.0, scaling: Scaling::Picture, loading_screen: true, debug_shapes: true }
+        Self {
+            scale: 1.0,
+            scaling: Scaling::Picture,
+            loading_screen: true,
+            debug_shapes: true,
+            frame_stats: false,
+        }
     }
 }
 
@@ -49,6 +57,8 @@ impl Section for UiSettings {
             Field::toggle("loading_screen", &mut self.loading_screen)
                 .about("Shows the built-in screen while a scene loads."),
             Field::toggle("debug_shapes", &mut self.debug_shapes).about("Draws debug shapes."),
+            Field::toggle("frame_stats", &mut self.frame_stats)
+                .about("Shows the frame rate and what frames cost."),
         ]
     }
 }
