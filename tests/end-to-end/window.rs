@@ -40,7 +40,7 @@ struct Desktop {
 }
 
 impl Desktop {
-    fn play(arguments: &str) -> Self {
+    fn play(scene: &str, arguments: &str) -> Self {
         let terminal = Terminal::new();
         let server = Command::new("Xvfb")
             .args(
@@ -56,7 +56,7 @@ impl Desktop {
             BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
         let display = format!(":{number}");
         let game = terminal
-            .command(&format!("play {arguments}"))
+            .command(&format!("play {scene} {arguments}"))
             .envs([
                 ("DISPLAY", &*display),
                 ("BUNRAKU_LOG", "debug"),
@@ -76,7 +76,7 @@ impl Desktop {
             terminal,
         };
         desktop.wait_until("the window opens", |desktop| {
-            desktop.window = desktop.xdotool("search --onlyvisible --name figure");
+            desktop.window = desktop.xdotool(&format!("search --onlyvisible --name {scene}"));
             !desktop.window.is_empty()
         });
         desktop.xdotool(&format!("windowmove {0} 0 0 windowfocus --sync {0}", desktop.window));
@@ -148,7 +148,7 @@ impl Desktop {
 
 #[test]
 fn the_window_takes_keys_and_resizes_and_closes_clean() {
-    let mut desktop = Desktop::play(&format!("figure {SMALL}"));
+    let mut desktop = Desktop::play("figure", SMALL);
     let first = desktop.press_f12();
     desktop.wait_until("the figures move", |it| it.press_f12().pixels_unlike(&first, 8) > 20);
     desktop.xdotool("key space");
@@ -173,9 +173,12 @@ fn the_window_takes_keys_and_resizes_and_closes_clean() {
 
 #[test]
 fn losing_the_focus_lets_go_and_the_recording_replays_at_another_size() {
-    let mut desktop = Desktop::play(&format!(
-        "figure {SMALL} --record played.toml --set display.vsync=off --set display.render_scale=0.5"
-    ));
+    let mut desktop = Desktop::play(
+        "figure",
+        &format!(
+            "{SMALL} --record played.toml --set display.vsync=off --set display.render_scale=0.5"
+        ),
+    );
     let has_recorded = |desktop: &mut Desktop, text: &str| {
         desktop.wait_until(text, |it| it.terminal.text("played.toml").contains(text));
     };
@@ -196,6 +199,44 @@ fn losing_the_focus_lets_go_and_the_recording_replays_at_another_size() {
     let replay = format!("render figure --size 16x16 --input played.toml --time {end} --out a.png");
     let log = desktop.terminal.run(&replay).succeeds().stderr;
     assert!(log.contains("the replay matches"), "{log}");
+}
+
+#[test]
+#[ignore = "slow"]
+fn the_samurai_loads_behind_a_screen_and_fights_and_pauses_in_a_window() {
+    let mut desktop = Desktop::play(
+        "samurai",
+        "--size 256x144 --validate --set samurai.foes=12 --set samurai.nearest=2 --set samurai.farthest=5",
+    );
+    // The blade is the first thing to burn, and the loading screen has nothing so red.
+    let embers = |picture: &Picture| {
+        let is_ember = |[red, green, blue]: [u8; 3]| red > 200 && green < 170 && blue < 80;
+        picture.places().filter(|at| is_ember(picture.bytes(*at))).count()
+    };
+    desktop.wait_until("the game begins", |it| embers(&it.press_f12()) > 10);
+    assert!(desktop.terminal.text("log").contains("samurai.quality=auto is low"));
+
+    // The disc of the slash's plate, which is all ember while the move is under way.
+    let is_slashing = |picture: &Picture| {
+        let disc =
+            picture.places().filter(|[x, y]| (113..125).contains(x) && (124..134).contains(y));
+        disc.filter(|at| picture.bytes(*at) == [0xff, 0xa0, 0x40]).count() > 20
+    };
+    assert!(!is_slashing(&desktop.press_f12()));
+    desktop.wait_until("R slashes", |it| {
+        it.xdotool("key r");
+        is_slashing(&it.press_f12())
+    });
+
+    desktop.xdotool("key p");
+    let paused = desktop.still([256, 144]);
+    desktop.xdotool("mousemove 60 60 mousedown 3 mousemove 90 60");
+    desktop.wait_until("a drag looks", |it| it.press_f12().pixels_unlike(&paused, 8) > 5000);
+    desktop.xdotool("mouseup 3 key Escape");
+    desktop.wait_until("Escape quits", |it| it.game.0.try_wait().unwrap().is_some());
+    let log = desktop.terminal.text("log");
+    assert_eq!(desktop.game.0.wait().unwrap().code(), Some(0), "{log}");
+    assert!(log.contains("device closed: true; live allocations: 0"), "{log}");
 }
 
 #[test]

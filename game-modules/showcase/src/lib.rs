@@ -26,17 +26,17 @@ use bunraku::Scene;
 /// The built-in scenes. The first is the default.
 pub fn scenes() -> Vec<Scene> {
     vec![
-        figure::scene(),
+        samurai::scene(),
         animation::scene(),
         army::scene(),
         beach::scene(),
         clips::scene(),
         courtyard::scene(),
         effects::scene(),
+        figure::scene(),
         fire::scene(),
         landscape::scene(),
         person::scene(),
-        samurai::scene(),
         skinning::scene(),
         sprites::scene(),
         tactics::scene(),

@@ -1,7 +1,7 @@
 //! What the scenes share: a tiled floor under a hazy sky, an orbit camera, and two keys.
 
 use bunraku::{
-    Settings,
+    Control, Settings,
     prelude::*,
     render::{Projection, ShadowSettings, SkySettings},
 };
@@ -57,7 +57,10 @@ pub(crate) fn add_backdrop(app: &mut App, pause: Button) -> Result<()> {
 }
 
 /// The keys and the camera's settings, for a scene with a ground of its own.
-pub(crate) fn add_controls(app: &mut App, pause: Button) -> Result<()> {
+pub(crate) fn add_controls(
+    app: &mut App,
+    pause: impl Control + Copy + Send + Sync + 'static,
+) -> Result<()> {
     let keys = System::exclusive("pause and quit", move |game| pause_and_quit(game, pause));
     app.add_settings::<CameraSettings>()?.add_system(Stage::Input, keys);
     Ok(())
@@ -89,7 +92,7 @@ fn spawn_floor(game: &mut Context) -> Result<()> {
     Ok(())
 }
 
-pub(crate) fn pause_and_quit(game: &mut Context, pause: Button) -> Result<()> {
+pub(crate) fn pause_and_quit(game: &mut Context, pause: impl Control) -> Result<()> {
     if game.input.was_pressed(pause) {
         game.clocks.set_paused(!game.clocks.is_paused());
     }

@@ -1,17 +1,26 @@
 //! A wayside shrine on the endless night landscape.
 
-mod shrine;
+pub(crate) mod shrine;
 mod trees;
 mod wanderers;
 
 use crate::stage::{add_controls, aim_camera};
-use bunraku::{prelude::*, render::Projection};
+use bunraku::{math::vec3, prelude::*, render::Projection};
 use bunraku_characters::Characters;
 use bunraku_crowd::Crowds;
 use bunraku_landscape::Landscape;
 
 /// Wide enough for the moon and the player's feet.
 const FIELD_OF_VIEW: f32 = 0.85;
+const SHRINE: shrine::Plan = shrine::Plan {
+    gate: vec3(3.4, 0.0, -17.0),
+    lanterns: [vec3(-2.3, 0.0, -2.2), vec3(6.3, 0.0, -13.5), vec3(-3.2, 0.0, -19.0)],
+    maples: [
+        (vec3(-6.6, 0.0, -6.0), 0.3, 1.05),
+        (vec3(17.0, 0.0, -23.0), 2.4, 1.2),
+        (vec3(-19.0, 0.0, -40.0), 4.1, 1.3),
+    ],
+};
 
 pub(crate) fn scene() -> Scene {
     let about = "Endless terrain under the moon, with mist and leaves (WASD, Space; R falls)";
@@ -27,7 +36,7 @@ pub(crate) fn scene() -> Scene {
 }
 
 fn spawn(game: &mut Context) -> Result<()> {
-    shrine::build(game)?;
+    shrine::build(game, &SHRINE)?;
     let player = wanderers::spawn(game)?;
     let orbit = OrbitCamera::new(Vec3::Y * 1.6, 5.5).with_angles(0.0, 0.05).following(player);
     let mut orbit = aim_camera(&game.settings, orbit);

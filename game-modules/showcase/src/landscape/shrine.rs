@@ -7,16 +7,8 @@ use bunraku_characters::{Solid, Solids};
 use bunraku_landscape::{ContactShadow, Terrain};
 use std::sync::Arc;
 
-const GATE: Vec3 = vec3(3.4, 0.0, -17.0);
 /// From the gate's middle to each post.
 const GATE_REACH: f32 = 1.9;
-const LANTERNS: [Vec3; 3] = [vec3(-2.3, 0.0, -2.2), vec3(6.3, 0.0, -13.5), vec3(-3.2, 0.0, -19.0)];
-/// Each one's place, turn and size.
-const MAPLES: [(Vec3, f32, f32); 3] = [
-    (vec3(-6.6, 0.0, -6.0), 0.3, 1.05),
-    (vec3(17.0, 0.0, -23.0), 2.4, 1.2),
-    (vec3(-19.0, 0.0, -40.0), 4.1, 1.3),
-];
 
 const STONE: Vec3 = vec3(0.24, 0.24, 0.22);
 const VERMILION: Vec3 = vec3(0.62, 0.07, 0.03);
@@ -28,7 +20,18 @@ const FLAME_INTENSITY: f32 = 11.0;
 /// Its origin lies on the terrain.
 struct Planted;
 
-pub(super) fn build(game: &mut Context) -> Result<()> {
+/// The light of a lantern.
+struct Flame;
+
+/// Where the parts stand.
+pub(crate) struct Plan {
+    pub gate: Vec3,
+    pub lanterns: [Vec3; 3],
+    /// Each one's place, turn and size.
+    pub maples: [(Vec3, f32, f32); 3],
+}
+
+pub(crate) fn build(game: &mut Context, plan: &Plan) -> Result<()> {
     let matte = Material::default().with_roughness(0.9);
     let model = |name, mesh: MeshData, material: &Material| -> Result<_> {
         Ok(Arc::new(Model::from_mesh(name, mesh.build_with_levels(Vec::new())?, material.clone())))
@@ -42,17 +45,17 @@ pub(super) fn build(game: &mut Context) -> Result<()> {
         ))
     };
 
-    plant(&model("gate", gate(), &matte)?, Transform::from_translation(GATE), 0.0);
+    plant(&model("gate", gate(), &matte)?, Transform::from_translation(plan.gate), 0.0);
     // A little light of its own stands for the moon that shines through the leaves.
     let foliage = matte.clone().with_double_sided(true).with_emissive(vec3(0.012, 0.001, 0.0));
     let (tree, lamp) = (model("maple", maple(4), &foliage)?, model("lantern", lantern(), &matte)?);
-    for (at, yaw, size) in MAPLES {
+    for (at, yaw, size) in plan.maples {
         let place = Transform::from_translation(at).with_rotation(turn(Vec3::Y, yaw));
         plant(&tree, place.with_scale(Vec3::splat(size)), 1.3);
     }
     let paper = Material::colored(FLAME * 4.0).with_unlit(true);
     let paper = model("paper", MeshData::cuboid(vec3(0.24, 0.26, 0.24)), &paper)?;
-    for lantern in LANTERNS.map(|at| plant(&lamp, Transform::from_translation(at), 0.9)) {
+    for lantern in plan.lanterns.map(|at| plant(&lamp, Transform::from_translation(at), 0.9)) {
         let mut light = PointLight::new(FLAME, FLAME_INTENSITY).with_range(9.0);
         light.radius = 0.5;
         let body = ModelInstance::new(paper.clone()).without_shadow();
@@ -61,12 +64,13 @@ pub(super) fn build(game: &mut Context) -> Result<()> {
             Parent::new(lantern),
             body,
             light,
+            Flame,
         ));
     }
 
     // So tall that they stand in the way on any terrain.
-    let posts = [-GATE_REACH, GATE_REACH].map(|x| GATE + Vec3::X * x);
-    let places = posts.into_iter().chain(LANTERNS).chain(MAPLES.map(|it| it.0));
+    let posts = [-GATE_REACH, GATE_REACH].map(|x| plan.gate + Vec3::X * x);
+    let places = posts.into_iter().chain(plan.lanterns).chain(plan.maples.map(|it| it.0));
     let pillars = places.map(|at| Solid::cylinder(0.25, 200.0).at(at.with_y(-100.0)));
     game.obstacles = Arc::new(Solids::new(Flat(0.0), pillars)?);
     tend(game)
@@ -77,8 +81,12 @@ pub(super) fn tend(game: &mut Context) -> Result<()> {
     for place in game.world.query_mut::<&mut Transform>().with::<&Planted>() {
         place.translation.y = terrain.height(place.translation.x, place.translation.z);
     }
+    flicker(game)
+}
+
+pub(crate) fn flicker(game: &mut Context) -> Result<()> {
     let mut time = game.clocks.steps() as f32 * STEP;
-    for light in game.world.query_mut::<&mut PointLight>() {
+    for light in game.world.query_mut::<&mut PointLight>().with::<&Flame>() {
         let flicker = libm::sinf(9.0 * time) * libm::sinf(5.3 * time + 1.0);
         light.intensity = FLAME_INTENSITY * (1.0 + 0.12 * flicker);
         time += 1.7;

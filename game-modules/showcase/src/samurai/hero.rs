@@ -1,10 +1,9 @@
-//! The samurai, the burning sword and the camera.
+//! The samurai and the burning sword.
 
 use super::moves::{self, Kind, MOVES};
 use super::{StageSettings, cast::Cast, sounds::Sounds};
 use crate::figure::turn;
-use crate::stage::aim_camera;
-use bunraku::{ecs::Ref, prelude::*, render::Projection};
+use bunraku::{ecs::Ref, prelude::*};
 use bunraku_characters::{Controller, FootIk, Socket};
 use bunraku_combat::{Fighter, FoeRing};
 use bunraku_figure::{KATANA_BLADE, Prop, SAMURAI_RUN_SPEED, WALK_SPEED};
@@ -29,14 +28,7 @@ pub(super) fn spawn(game: &mut Context, cast: Cast) -> Result<()> {
     let ring = FoeRing::new(0, move |game, place| cast.spawn_foe(game, place));
     let parts =
         (sounds.of_the_body(), Hero { sword, sounds }, Fighter::new(moves::attacks()), ring);
-    game.world.insert(hero, parts).map_err(Error::other)?;
-
-    let orbit = OrbitCamera::new(Vec3::Y * 1.35, 4.8).with_angles(0.25, 0.16).following(hero);
-    let mut orbit = aim_camera(&game.settings, orbit);
-    (orbit.pitch_limits, orbit.distance_limits) = (-0.35..=1.3, 2.0..=14.0);
-    let lens = Camera::new(Projection::Perspective { field_of_view: 0.8, near: 0.1 });
-    game.world.spawn((orbit, lens, Transform::IDENTITY));
-    Ok(())
+    game.world.insert(hero, parts).map_err(Error::other)
 }
 
 fn spawn_sword(game: &mut Context, hero: Entity) -> Result<Entity> {
@@ -74,7 +66,7 @@ pub(super) fn obey(game: &mut Context) -> Result<()> {
         }
     }
     let (view, stick) = (game.single::<OrbitCamera>()?.yaw, game.input.axis_2d("move"));
-    let &StageSettings { foes, nearest, farthest } = game.settings.get();
+    let &StageSettings { foes, nearest, farthest, .. } = game.settings.get();
     for (body, ring) in &mut game.world.query::<(&mut Controller, &mut FoeRing)>() {
         body.steer(turn(Vec3::Y, view) * Vec3::new(stick.x, 0.0, -stick.y) * speed);
         (ring.count, ring.inner_radius, ring.outer_radius) = (foes as usize, nearest, farthest);

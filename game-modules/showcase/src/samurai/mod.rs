@@ -1,13 +1,19 @@
 //! An action stage: a samurai among foes, on the night landscape.
 
+mod camera;
 mod cast;
 mod hero;
 mod hud;
+mod icons;
 mod moves;
+mod pause;
+mod quality;
+mod scenery;
 mod sounds;
+mod tally;
 mod targets;
 
-use crate::stage::add_controls;
+use crate::{landscape::shrine, stage::add_controls};
 use bunraku::prelude::*;
 use bunraku_audio::Audio;
 use bunraku_combat::Combat;
@@ -15,9 +21,12 @@ use bunraku_fire::Fires;
 use bunraku_landscape::Landscape;
 use bunraku_particles::{Decals, Trails};
 use bunraku_ui::Ui;
+use quality::Quality;
+use tally::Tally;
 
 /// The settings `samurai.*`.
 struct StageSettings {
+    quality: Quality,
     foes: u32,
     nearest: f32,
     farthest: f32,
@@ -29,6 +38,9 @@ impl Section for StageSettings {
     fn fields(&mut self) -> Vec<Field<'_>> {
         let metres = |name, value| Field::number(name, value, 1.0..=30.0).unit("metres");
         vec![
+            Field::choice("quality", &mut self.quality, quality::NAMES).about(
+                "Sets what is not set otherwise; auto is low in a window on a software driver",
+            ),
             Field::integer("foes", &mut self.foes, 0..=100).about("How many foes stand around"),
             metres("nearest", &mut self.nearest).about("The nearest that a foe appears"),
             metres("farthest", &mut self.farthest).about("The farthest that a foe appears"),
@@ -36,19 +48,44 @@ impl Section for StageSettings {
     }
 }
 
+impl Default for StageSettings {
+    fn default() -> Self {
+        Self { quality: Quality::Auto, foes: 5, nearest: 4.0, farthest: 11.0 }
+    }
+}
+
 pub(crate) fn scene() -> Scene {
-    let about = "A samurai among foes (WASD, Space; E, R and T attack; P pauses)";
+    let about = "An action game: a samurai among foes (WASD, Space; E, R, T; V, C, X; P pauses)";
     Scene::new("samurai", about, |app| {
         app.add_module(Landscape)?.add_module(Combat)?.add_module(Trails)?.add_module(Decals)?;
         app.add_module(Fires)?.add_module(Ui)?.add_module(Audio)?.add_actions(moves::actions())?;
-        add_controls(app, Button::P)?;
-        app.context.settings.add(StageSettings { foes: 5, nearest: 4.0, farthest: 11.0 })?;
-        app.on_start(|game| hero::spawn(game, cast::Cast::new()?));
+        add_controls(app, "pause")?;
+        scenery::light(&mut app.context.settings);
+        app.add_settings::<StageSettings>()?.hash_component("tally", Tally::hash).on_start(spawn);
+        app.show_while_starting(Scene::new("loading", "", |app| app.add_module(Ui).map(drop)));
 
-        app.add_system(Stage::Gameplay, System::exclusive("obey the player", hero::obey))
+        app.add_system(Stage::Input, System::exclusive("run the pause", pause::run))
+            .add_system_first(Stage::Input, System::exclusive("zoom", camera::zoom))
+            .add_system(Stage::Gameplay, System::exclusive("count the fallen", tally::count))
+            .add_system(Stage::Gameplay, System::exclusive("obey the player", hero::obey))
             .add_system(Stage::Follow, System::exclusive("answer the moves", hero::answer))
             .add_system(Stage::Follow, System::exclusive("ring the targets", targets::ring))
+            .add_system(Stage::Follow, System::exclusive("trail the samurai", camera::trail))
+            .add_system(Stage::Interpolate, quality::system())
+            .add_system(Stage::Attach, System::exclusive("flicker lanterns", shrine::flicker))
             .add_system(Stage::Attach, System::exclusive("show the HUD", hud::show));
         Ok(())
     })
+}
+
+fn spawn(game: &mut Context) -> Result<()> {
+    game.scenes.report_progress(0.1, "Lighting the lanterns");
+    scenery::spawn(game)?;
+    game.scenes.report_progress(0.25, "Lacing the armour");
+    let cast = cast::Cast::new()?;
+    game.scenes.report_progress(0.7, "Kindling the blade");
+    hero::spawn(game, cast)?;
+    game.world.spawn((Tally::default(), sounds::wind()?));
+    camera::spawn(game)?;
+    hud::spawn(game)
 }

@@ -1,6 +1,7 @@
 //! The one table of moves, which gives the key map and the HUD.
 
 use super::hero;
+use super::icons::{self, Stroke};
 use bunraku::{Action, prelude::*};
 use bunraku_combat::Attack;
 
@@ -10,6 +11,7 @@ pub(super) struct Move {
     pub label: &'static str,
     buttons: [Button; 2],
     pub kind: Kind,
+    pub icon: &'static [Stroke],
 }
 
 #[derive(Clone, Copy)]
@@ -21,6 +23,8 @@ pub(super) enum Kind {
     Ability,
     /// A part of an ability that is under way. It may share the buttons of another kind.
     Aim,
+    /// It is about the game, and no part of it.
+    Switch,
 }
 
 /// What a press would do now.
@@ -34,21 +38,42 @@ pub(super) enum Status {
     Active,
 }
 
-pub(super) const MOVES: [Move; 10] = {
-    use {Button::*, Kind::Ability, Kind::Aim};
+/// Moves of one kind stand together.
+pub(super) const MOVES: [Move; 12] = {
+    use {Button::*, Kind::Ability, Kind::Aim, Kind::Jump, Kind::Switch, Kind::Walk, icons::*};
     [
-        Move::new("walk", "Walk", [LeftShift, LeftThumb], Kind::Walk),
-        Move::new("jump", "Jump", [Space, PadSouth], Kind::Jump),
-        Move::new("kick", "Kick", [E, PadEast], Kind::Attack(Attack::kick)),
-        Move::new("slash", "Slash", [R, PadWest], Kind::Attack(Attack::slash)),
-        Move::new("slide_cut", "Slide cut", [T, PadNorth], Kind::Attack(Attack::slide_cut)),
-        Move::new("shadows", "Shadows", [V, LeftBumper], Ability),
-        Move::new("judgement", "Judgement", [C, RightBumper], Ability),
-        Move::new("flight", "Flight", [X, LeftTrigger], Ability),
-        Move::new("mark", "Mark", [MouseLeft, RightTrigger], Aim),
-        Move::new("loose", "Loose", [Space, PadSouth], Aim),
+        Move::new("walk", "Walk", [LeftShift, LeftThumb], Walk, WALK),
+        Move::new("jump", "Jump", [Space, PadSouth], Jump, JUMP),
+        Move::new("kick", "Kick", [E, PadEast], Kind::Attack(Attack::kick), KICK),
+        Move::new("slash", "Slash", [R, PadWest], Kind::Attack(Attack::slash), SLASH),
+        Move::new(
+            "slide_cut",
+            "Slide cut",
+            [T, PadNorth],
+            Kind::Attack(Attack::slide_cut),
+            SLIDE_CUT,
+        ),
+        Move::new("shadows", "Shadows", [V, LeftBumper], Ability, SHADOWS),
+        Move::new("judgement", "Judgement", [C, RightBumper], Ability, JUDGEMENT),
+        Move::new("flight", "Flight", [X, LeftTrigger], Ability, FLIGHT),
+        Move::new("mark", "Mark", [MouseLeft, RightTrigger], Aim, &[]),
+        Move::new("loose", "Loose", [Space, PadSouth], Aim, &[]),
+        Move::new("pause", "Pause", [P, PadStart], Switch, &[]),
+        Move::new("statistics", "Statistics", [F, PadSelect], Switch, &[]),
     ]
 };
+
+impl Kind {
+    /// Of its panel in the HUD, if it has one.
+    pub(super) fn title(self) -> Option<&'static str> {
+        match self {
+            Self::Walk | Self::Jump => Some("MOVE"),
+            Self::Attack(_) => Some("STRIKE"),
+            Self::Ability => Some("SUMMON"),
+            Self::Aim | Self::Switch => None,
+        }
+    }
+}
 
 impl Move {
     const fn new(
@@ -56,8 +81,9 @@ impl Move {
         label: &'static str,
         buttons: [Button; 2],
         kind: Kind,
+        icon: &'static [Stroke],
     ) -> Self {
-        Self { name, label, buttons, kind }
+        Self { name, label, buttons, kind, icon }
     }
 
     pub(super) fn status(&self, game: &Context) -> Result<Status> {
@@ -66,7 +92,7 @@ impl Move {
         Ok(match self.kind {
             Kind::Ability | Kind::Aim => Status::Locked,
             Kind::Walk if game.input.is_held(self.name) => Status::Active,
-            Kind::Walk => Status::Ready,
+            Kind::Walk | Kind::Switch => Status::Ready,
             Kind::Attack(_) if swing == Some(self.name) => Status::Active,
             Kind::Jump if fighter.is_busy() && swing.is_none() => Status::Active,
             _ if fighter.is_busy() => Status::Locked,
@@ -82,12 +108,14 @@ impl Move {
 }
 
 pub(super) fn actions() -> impl Iterator<Item = Action> {
-    MOVES.iter().map(Move::action).chain([Action::axis_2d("move").with_wasd().with_left_stick()])
+    let run = Action::axis_2d("move").with_wasd().with_left_stick();
+    let zoom = Action::axis("zoom").with_pair(Button::Equal, Button::Minus);
+    MOVES.iter().map(Move::action).chain([run, zoom.with_pair(Button::PadUp, Button::PadDown)])
 }
 
 pub(super) fn attacks() -> impl Iterator<Item = Attack> {
     MOVES.iter().filter_map(|it| match it.kind {
         Kind::Attack(attack) => Some(attack()),
-        Kind::Walk | Kind::Jump | Kind::Ability | Kind::Aim => None,
+        _ => None,
     })
 }

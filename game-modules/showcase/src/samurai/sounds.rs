@@ -2,7 +2,7 @@
 
 use crate::synthesis::{noise, sound, tone};
 use bunraku::prelude::*;
-use bunraku_audio::{EventSounds, Mixer, Sound, Speaker};
+use bunraku_audio::{EventSounds, Group, Mixer, Sound, Speaker};
 use bunraku_combat::Hit;
 use std::f32::consts::PI;
 
@@ -29,6 +29,18 @@ pub(super) fn impact(dullness: f32, hertz: f32, ring: f32) -> Result<Sound> {
         let steel = ring * (tone(time, 2350.0, 0.45) + tone(time, 3410.0, 0.3));
         0.4 * crack() * libm::expf(-30.0 * time) + 0.4 * tone(time, hertz, 0.22) + steel
     })
+}
+
+/// Two gusts, which fade out and in where the loop joins.
+pub(super) fn wind() -> Result<Speaker> {
+    const SECONDS: f32 = 9.0;
+    let (mut low, mut high) = (noise(0.985), noise(0.9));
+    let wind = sound(SECONDS, |time| {
+        let turn = PI * time / SECONDS;
+        let gust = 0.5 + 0.3 * libm::sinf(4.0 * turn) + 0.2 * libm::sinf(6.0 * turn + 1.0);
+        (0.5 * low() + 0.12 * gust * high()) * gust * (40.0 * libm::sinf(turn)).min(1.0)
+    })?;
+    Ok(Speaker::looping(&wind).in_group(Group::Ambience))
 }
 
 impl Sounds {

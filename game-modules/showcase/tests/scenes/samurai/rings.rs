@@ -1,26 +1,17 @@
-//! The scene `samurai`, played by seeded keys.
+//! Rings against presses, under seeded keys.
 
-use bunraku::{InputEvent, Random, prelude::*};
+use super::hold;
+use bunraku::{Random, prelude::*};
 use bunraku_combat::{Corpse, Fighter, FoeRing};
 use bunraku_particles::Decal;
 
-#[test]
-fn a_ring_shows_under_exactly_those_whom_a_press_would_hit() {
-    let scenes = bunraku_showcase::scenes();
-    let mut app = scenes.iter().find(|scene| scene.name() == "samurai").unwrap().app(0).unwrap();
-    app.context.settings.set("samurai.farthest", "6").unwrap();
-    app.context.settings.set("samurai.foes", "9").unwrap();
+pub(super) fn a_ring_shows_under_exactly_those_whom_a_press_would_hit(app: &mut App) {
     app.advance(0.1).unwrap();
     app.context.single_mut::<FoeRing>().unwrap().leash = 7.0;
     let attacks = [("kick", Button::E), ("slash", Button::R), ("slide_cut", Button::T)];
     let (mut random, mut counts) = (Random::new(1), [0; 2]);
-    let hold = |app: &mut App, button, seconds| {
-        app.send_input(InputEvent::Press(button));
-        app.advance(seconds).unwrap();
-        app.send_input(InputEvent::Release(button));
-    };
     for round in 0..24 {
-        hold(&mut app, [Button::W, Button::A, Button::S, Button::D][random.below(4)], 0.3);
+        hold(app, [Button::W, Button::A, Button::S, Button::D][random.below(4)], 0.3);
         let (game, (name, button)) = (&app.context, attacks[round % 3]);
         let targets = attacks.map(|it| game.single::<Fighter>().unwrap().target(it.0));
         let mut wanted: Vec<_> = targets.into_iter().flatten().collect();
@@ -33,7 +24,7 @@ fn a_ring_shows_under_exactly_those_whom_a_press_would_hit() {
         assert_eq!(ringed, wanted);
 
         let pressed_at = game.clocks.steps();
-        hold(&mut app, button, 1.2);
+        hold(app, button, 1.2);
         let corpses = app.context.world.query_mut::<(Entity, &Corpse)>().into_iter();
         let fallen: Vec<_> =
             corpses.filter(|it| it.1.fell_at() > pressed_at).map(|it| it.0).collect();
