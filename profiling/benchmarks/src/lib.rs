@@ -16,6 +16,7 @@ pub mod pose;
 pub mod props;
 mod report;
 pub mod sprites;
+pub mod stage;
 pub mod zone;
 
 pub use report::Report;
@@ -41,4 +42,16 @@ pub enum BenchError {
     /// The worker threads did not start.
     #[error("could not start the worker threads ({0}); ask for fewer with --threads")]
     Threads(#[from] rayon::ThreadPoolBuildError),
+}
+
+/// The unstarted game of a built-in scene, with these `KEY=VALUE` settings.
+fn scene(name: &str, settings: &[String]) -> bunraku::Result<bunraku::App> {
+    let scene = bunraku_showcase::scenes().into_iter().find(|scene| scene.name() == name);
+    let gone = || bunraku::Error::other(format!("the scene `{name}` is gone"));
+    let mut app = scene.ok_or_else(gone)?.app(0)?;
+    for assignment in settings {
+        let (key, value) = assignment.split_once('=').unwrap_or((assignment, ""));
+        app.context.settings.set(key, value)?;
+    }
+    Ok(app)
 }

@@ -1,7 +1,7 @@
 //! Loads and draws the scene `beach`.
 
 use crate::{BenchError, Report};
-use bunraku::{Error, FrameStats, Headless, gpu::Device};
+use bunraku::{FrameStats, Headless, gpu::Device};
 use bunraku_people::{Body, Person};
 use std::{path::PathBuf, time::Instant};
 
@@ -30,12 +30,7 @@ pub struct Options {
 /// Times the load, from no files read to everyone built and posed, and then whole frames.
 pub fn run(options: &Options, device: &Device) -> Result<Report, BenchError> {
     let start = Instant::now();
-    let beach = bunraku_showcase::scenes().into_iter().find(|scene| scene.name() == "beach");
-    let mut app = beach.ok_or_else(|| Error::other("the scene `beach` is gone"))?.app(0)?;
-    for assignment in &options.set {
-        let (key, value) = assignment.split_once('=').unwrap_or((assignment, ""));
-        app.context.settings.set(key, value)?;
-    }
+    let mut app = crate::scene("beach", &options.set)?;
     app.update_frame()?;
     let load_ms = milliseconds_since(start);
     let mut headless = Headless::new(app, device, options.size)?;

@@ -3,7 +3,7 @@
 use bunraku::{Error, Result};
 use bunraku_benchmarks::{
     BenchError, Report, animator, characters, crowd, fire, graph, particles, people, pose, props,
-    sprites, zone,
+    sprites, stage, zone,
 };
 use bunraku_commands::{DeviceArgs, Outcome, print};
 
@@ -67,6 +67,13 @@ enum Benchmark {
         #[command(flatten)]
         device: DeviceArgs,
     },
+    /// Plays a fight in the scene `samurai`
+    Stage {
+        #[command(flatten)]
+        options: stage::Options,
+        #[command(flatten)]
+        device: DeviceArgs,
+    },
     /// Samples clips and solves the hierarchy, with no device
     Pose(pose::Options),
     /// Runs graphs, an action layer and foot IK for a crowd, with no device
@@ -100,6 +107,9 @@ impl Bench {
             }
             Benchmark::People { options, device } => {
                 return device.with_device(|device| self.show(people::run(options, device)));
+            }
+            Benchmark::Stage { options, device } => {
+                return device.with_device(|device| self.show(stage::run(options, device)));
             }
             Benchmark::Animator(options) => self.show(animator::run(options))?,
             Benchmark::Graph(options) => self.show(graph::run(options))?,
