@@ -33,22 +33,27 @@ const EVENTS: [(&str, &str, f32); 20] = [
 /// The share of the pose that a hop takes. The rest is the gait, which goes on under it.
 const HOP_WEIGHT: f32 = 0.7;
 
+/// The metres a second at which a hover is all glide.
+const GLIDING_SPEED: f32 = 5.0;
+
 /// A graph of the [samurai](crate::samurai)'s clips, for it or for a humanoid that has borrowed
 /// them.
 ///
 /// | Layer | States | Played once by the trigger of their name |
 /// |---|---|---|
-/// | `base` | `move`, `stance`, `hover`, `menace` | `slash`, `kick`, `slide_cut`, `leap` |
+/// | `base` | `move`, `stance`, `crouch`, `hover`, `menace` | `slash`, `kick`, `slide_cut`, `leap` |
 /// | `hop` | | `hop` |
 /// | `gesture`, from the waist up | | `summon`, `judge`, `loose` |
 ///
 /// Its events are `footstep`, `swing`, `hit`, `slide`, `jump`, `land` and `cast`.
 pub fn samurai_graph(skeleton: &Skeleton) -> Graph {
     let gaits = [Point::new("idle").speed(0.0), "walk".into(), "run".into()];
+    let flying = [Point::new("hover").at([0.0]), Point::new("glide").at([GLIDING_SPEED])];
     let mut base = Layer::new("base")
         .state(State::blend("move", ["speed"], gaits).gait(true).smoothing(0.06))
         .state(State::clip("stance", "stance"))
-        .state(State::clip("hover", "hover"))
+        .state(State::clip("crouch", "crouch"))
+        .state(State::blend("hover", ["speed"], flying).smoothing(0.15))
         .state(State::clip("menace", "menace").random_start(true).rate_parameter("pace"));
     for name in ["slash", "kick", "slide_cut", "leap"] {
         // One who sets off does not wait for the end of the recovery.
