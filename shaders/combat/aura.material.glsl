@@ -8,8 +8,11 @@
 const float RAGGED_REACH = 0.25;
 const float CLEAN_BURN_WIDTH = 0.03;
 const float BURN_RADIANCE = 14.0;
-// The higher, the thinner the rim.
+// The higher, the thinner the rim: on a model's own colours, and on a dark one.
+const float OPEN_RIM_POWER = 2.5;
 const float RIM_POWER = 6.5;
+// The share of the first that shows face on, so that a thin, flat thing has one too.
+const float OPEN_RIM_FLOOR = 0.14;
 // What a darkness of 1 leaves of a colour: cold, and nearly black.
 const vec3 DARK = vec3(0.007, 0.009, 0.015);
 
@@ -54,9 +57,16 @@ void change_surface(inout Surface surface, Fragment fragment) {
     surface.base_color = mix(surface.base_color, DARK, darkness);
     surface.metallic *= 1.0 - darkness;
     surface.roughness = mix(surface.roughness, max(surface.roughness, 0.62), darkness);
+    // The last of the darkness takes the sheen and the model's own glow too.
+    float ink = smoothstep(0.96, 1.0, darkness);
+    surface.metallic = mix(surface.metallic, 1.0, ink);
+    surface.roughness = mix(surface.roughness, 1.0, ink);
+    surface.emissive *= 1.0 - ink;
 
+    float open = max(1.0 - 2.0 * darkness, 0.0);
     float grazing = 1.0 - abs(dot(surface.normal, direction_to_camera(fragment.position)));
-    surface.emissive += glow * (fragment.parameters[0].y * pow(max(grazing, 0.0), RIM_POWER));
+    float rim = pow(max(grazing, 0.0), mix(RIM_POWER, OPEN_RIM_POWER, open)) + OPEN_RIM_FLOOR * open;
+    surface.emissive += glow * (fragment.parameters[0].y * rim);
 
     float width = mix(CLEAN_BURN_WIDTH, 0.3 * RAGGED_REACH * style.y, step(0.001, style.y));
     float heat = style.z * (1.0 - smoothstep(0.0, width, inside_edge(fragment)));

@@ -24,7 +24,8 @@ pub struct Aura {
     pub color: Vec3,
     /// The radiance of the rim.
     pub rim: f32,
-    /// From 0, the model's own colours, to 1, a cold black.
+    /// From 0, the model's own colours, to 1, a black that takes no light. The darker, the thinner
+    /// the rim.
     pub darkness: f32,
     /// How brightly the edge burns, from 0 to 1.
     pub burn: f32,

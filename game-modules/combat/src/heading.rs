@@ -18,6 +18,12 @@ pub(crate) fn rotation(yaw: f32) -> Quat {
     Quat::from_xyzw(0.0, sine, 0.0, cosine)
 }
 
+/// About a unit axis.
+pub(crate) fn turn(axis: Vec3, angle: f32) -> Quat {
+    let (sine, cosine) = libm::sincosf(angle / 2.0);
+    Quat::from_vec4((axis * sine).extend(cosine))
+}
+
 pub(crate) fn short_way(angle: f32) -> f32 {
     libm::remainderf(angle, TAU)
 }

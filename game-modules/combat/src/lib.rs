@@ -3,6 +3,7 @@
 #![doc = include_str!("../../../docs/combat.md")]
 #![forbid(unsafe_code)]
 
+mod abilities;
 mod attack;
 mod aura;
 mod blow;
@@ -24,6 +25,8 @@ mod shaders {
     include!(concat!(env!("OUT_DIR"), "/shaders.rs"));
 }
 
+pub use abilities::{Abilities, Ability, Cue, Phase, Readiness, Summon, Summoner};
+pub use abilities::{Aim, DoubleSettings, FlightSettings, JudgementSettings};
 pub use attack::Attack;
 pub use aura::Aura;
 pub use blow::{Blow, Hit};

@@ -59,6 +59,11 @@ impl Marker {
     pub fn take_marks(&mut self) -> Vec<Entity> {
         std::mem::take(&mut self.marks)
     }
+
+    pub(crate) fn set_marks(&mut self, marks: impl Iterator<Item = Entity>) {
+        self.marks.clear();
+        self.marks.extend(marks);
+    }
 }
 
 /// The camera, and the aim in the picture's heights from its middle, with +Y up.

@@ -1,5 +1,6 @@
 //! Combat as a game uses it.
 
+mod abilities;
 mod attacks;
 mod contact;
 mod foes;
