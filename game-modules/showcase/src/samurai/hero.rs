@@ -1,7 +1,7 @@
 //! The samurai and the burning sword.
 
 use super::moves::{self, Kind, MOVES};
-use super::{StageSettings, cast::Cast, sounds::Sounds};
+use super::{StageSettings, abilities, cast::Cast, sounds::Sounds};
 use crate::figure::turn;
 use bunraku::{ecs::Ref, prelude::*};
 use bunraku_characters::{Controller, FootIk, Socket};
@@ -28,7 +28,8 @@ pub(super) fn spawn(game: &mut Context, cast: Cast) -> Result<()> {
     let ring = FoeRing::new(0, move |game, place| cast.spawn_foe(game, place));
     let parts =
         (sounds.of_the_body(), Hero { sword, sounds }, Fighter::new(moves::attacks()), ring);
-    game.world.insert(hero, parts).map_err(Error::other)
+    game.world.insert(hero, parts).map_err(Error::other)?;
+    abilities::equip(game, hero, sword)
 }
 
 fn spawn_sword(game: &mut Context, hero: Entity) -> Result<Entity> {
@@ -59,6 +60,7 @@ pub(super) fn obey(game: &mut Context) -> Result<()> {
     let mut speed = SAMURAI_RUN_SPEED;
     for it in &MOVES {
         match it.kind {
+            Kind::Attack(_) | Kind::Jump if abilities::is_flying(game) => {}
             Kind::Attack(_) if game.input.was_pressed(it.name) => fighter.attack(it.name)?,
             Kind::Jump if game.input.was_pressed(it.name) => fighter.jump(),
             Kind::Walk if game.input.is_held(it.name) => speed = WALK_SPEED,

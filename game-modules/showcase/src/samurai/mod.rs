@@ -1,5 +1,6 @@
 //! An action stage: a samurai among foes, on the night landscape.
 
+mod abilities;
 mod camera;
 mod cast;
 mod hero;
@@ -60,6 +61,7 @@ pub(crate) fn scene() -> Scene {
         app.add_module(Landscape)?.add_module(Combat)?.add_module(Trails)?.add_module(Decals)?;
         app.add_module(Fires)?.add_module(Ui)?.add_module(Audio)?.add_actions(moves::actions())?;
         add_controls(app, "pause")?;
+        abilities::add(app)?;
         scenery::light(&mut app.context.settings);
         app.add_settings::<StageSettings>()?.hash_component("tally", Tally::hash).on_start(spawn);
         app.show_while_starting(Scene::new("loading", "", |app| app.add_module(Ui).map(drop)));

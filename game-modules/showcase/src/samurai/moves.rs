@@ -1,7 +1,7 @@
 //! The one table of moves, which gives the key map and the HUD.
 
-use super::hero;
 use super::icons::{self, Stroke};
+use super::{abilities, hero};
 use bunraku::{Action, prelude::*};
 use bunraku_combat::Attack;
 
@@ -90,7 +90,8 @@ impl Move {
         let fighter = hero::fighter(game)?;
         let swing = fighter.swing().map(|(attack, _)| attack.name.as_str());
         Ok(match self.kind {
-            Kind::Ability | Kind::Aim => Status::Locked,
+            Kind::Ability | Kind::Aim => abilities::status(game, self.name)?,
+            Kind::Attack(_) | Kind::Jump if abilities::is_flying(game) => Status::Locked,
             Kind::Walk if game.input.is_held(self.name) => Status::Active,
             Kind::Walk | Kind::Switch => Status::Ready,
             Kind::Attack(_) if swing == Some(self.name) => Status::Active,
