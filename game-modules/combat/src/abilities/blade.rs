@@ -19,7 +19,7 @@ const DRAW: f32 = 0.6;
 const DEPTH: f32 = 0.16;
 /// It is planted at most so many metres behind its foe, and stands at least about this steep.
 const OVERSHOOT: f32 = 2.0;
-const STEEPNESS: f32 = 0.9;
+const STEEPNESS: f32 = 1.9;
 /// The radians, the hertz and the time constant of its ringing.
 const RINGING: [f32; 3] = [0.13, 11.0, 0.35];
 /// The seconds in which it charges.
@@ -240,12 +240,12 @@ pub(super) fn show_system() -> System {
         for (entity, summon, blade) in &mut game.world.query::<(Entity, &Summon, &Blade)>() {
             let (age, progress) = summon.shown(game);
             let (written, charge) = match summon.phase {
-                Phase::Forge => (progress, 0.4),
-                Phase::Hang => (1.0, 0.4 + 0.6 * ease(0.0, CHARGING, age)),
-                Phase::WindBack => (1.0, 1.0 + progress),
-                Phase::Strike => (1.0, 2.0),
-                Phase::Ring => (1.0, 2.0 - 1.5 * ease(0.0, 0.7, progress)),
-                _ => (blade.forged * (1.0 - progress), 0.5),
+                Phase::Forge => (progress, 0.15),
+                Phase::Hang => (1.0, 0.15 + 0.25 * ease(0.0, CHARGING, age)),
+                Phase::WindBack => (1.0, 0.4 + 0.6 * progress),
+                Phase::Strike => (1.0, 1.0),
+                Phase::Ring => (1.0, 1.0 - 0.6 * ease(0.0, 0.7, progress)),
+                _ => (blade.forged * (1.0 - progress), 0.4),
             };
             let mut aura = Aura::glowing(color, rim * charge);
             aura.raggedness = 0.1;

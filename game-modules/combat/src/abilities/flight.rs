@@ -14,9 +14,12 @@ use std::sync::Arc;
 
 /// The share of the way to the ground's height, and to the body's yaw, that a step makes up.
 const FLOOR_EASING: f32 = 0.18;
-const HALO_EASING: f32 = 0.09;
+const HALO_EASING: f32 = 0.13;
 /// How high and how far behind the halo's middle is, in the body's heights.
-const HALO_PLACE: [f32; 2] = [0.8, 0.25];
+const HALO_PLACE: [f32; 2] = [0.8, 0.3];
+/// At this many metres a second it has dropped back so many more heights, and leans with the body
+/// by so many radians, clear of the trailing legs.
+const HALO_GLIDE: [f32; 3] = [5.0, 0.12, 0.5];
 /// The seconds in which the halo is written or rubbed out.
 const HALO_TIME: f32 = 0.5;
 /// The share of a landing after which the legs reach for the ground.
@@ -46,6 +49,8 @@ pub(super) struct Flight {
     pub(super) wheel: Transform,
     wheel_yaw: f32,
     wheel_turn: f32,
+    /// From 0 in a hover to 1 in a glide.
+    glide: f32,
     /// The entity that draws it.
     halo: Option<Entity>,
     /// The blades that wait for a loose, and then those that wait for their turn.
@@ -213,9 +218,15 @@ impl Flight {
         self.wheel_yaw =
             short_way(self.wheel_yaw + short_way(body.yaw() - self.wheel_yaw) * HALO_EASING);
         self.wheel_turn = short_way(self.wheel_turn + radians);
-        let [up, back] = HALO_PLACE.map(|it| it * body.tuning.height);
+        let [speed, trailing, lean] = HALO_GLIDE;
+        self.glide +=
+            (share(0.0, speed, body.velocity().with_y(0.0).length()) - self.glide) * HALO_EASING;
+        let [up, back] = [HALO_PLACE[0], HALO_PLACE[1] + trailing * self.glide]
+            .map(|it| it * body.tuning.height);
         let middle = body.smooth_position() + Vec3::Y * up - ahead(self.wheel_yaw) * back;
-        let axes = rotation(self.wheel_yaw) * turn(Vec3::Z, self.wheel_turn);
+        let axes = rotation(self.wheel_yaw)
+            * turn(Vec3::X, lean * self.glide)
+            * turn(Vec3::Z, self.wheel_turn);
         self.wheel = Transform::from_translation(middle).with_rotation(axes);
     }
 

@@ -113,7 +113,7 @@ pub struct FlightSettings {
     pub blow: Blow,
     /// The linear colour of the halo and of the blades' rim.
     pub color: Vec3,
-    /// That rim's radiance once a blade is charged.
+    /// That rim's radiance as a blade strikes.
     pub rim: f32,
 }
 
@@ -276,7 +276,7 @@ impl Section for FlightSettings {
             seconds("ring_time", &mut self.ring_time, "How long it rings in the ground"),
             seconds("burn_time", &mut self.burn_time, "How long it burns away"),
             Field::vector("color", &mut self.color, 0.0..=1.0).about("The colour of their rim"),
-            Field::number("rim", &mut self.rim, 0.0..=100.0).about("Its radiance, once charged"),
+            Field::number("rim", &mut self.rim, 0.0..=100.0).about("Its radiance in a strike"),
         ];
         self.aim.fields().into_iter().chain(own).chain(self.blow.fields()).collect()
     }

@@ -54,12 +54,12 @@ fn cracks() -> Result<Image> {
     let (mut random, mut pixels) = (Random::new(3), [255, 255, 255, 0].repeat(SIDE * SIDE));
     let middle = Vec2::splat(SIDE as f32 / 2.0);
     let mut tips: Vec<_> =
-        (0..11_u8).map(|it| (middle, TAU * f32::from(it) / 11.0, 3.4_f32)).collect();
+        (0..11_u8).map(|it| (middle, TAU * f32::from(it) / 11.0, 2.3_f32)).collect();
     while let Some((mut point, heading, mut width)) = tips.pop() {
         while width > 0.35 && point.distance(middle) < 0.43 * SIDE as f32 {
             let (sine, cosine) = libm::sincosf(heading + random.between(-0.8..0.8));
             for _ in 0..4 + random.below(7) {
-                (point, width) = (point + Vec2::new(cosine, sine), width - 0.026);
+                (point, width) = (point + Vec2::new(cosine, sine), width - 0.017);
                 for near in 0..81 {
                     let [x, y] = [point.x as usize + near % 9 - 4, point.y as usize + near / 9 - 4];
                     let inside = width + 0.5 - point.distance(Vec2::new(x as f32, y as f32));
@@ -94,7 +94,7 @@ pub(super) fn open(game: &mut Context, middle: Vec3, size: f32, color: Vec3) -> 
     for (decal, color, [seconds, fading]) in [
         (scorch, Vec4::new(0.012, 0.01, 0.008, 0.92), [LYING + SINKING, SINKING]),
         (cracked.clone().with_order(1), Vec4::W, [LYING + SINKING, SINKING]),
-        (cracked.with_order(2).glowing(), (color * color * 7.0).extend(1.0), [LYING, 0.8 * LYING]),
+        (cracked.with_order(2).glowing(), (color * color * 5.0).extend(1.0), [LYING, 0.8 * LYING]),
     ] {
         let decal = decal.with_color(color).with_reach(0.5 * size);
         game.world.spawn((place, decal.with_fades(0.0, fading).with_lifetime(seconds)));

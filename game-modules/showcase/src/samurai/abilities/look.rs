@@ -73,18 +73,22 @@ fn dress_summon(game: &mut Context, sparks: &Sparks, entity: Entity, phase: Phas
         Phase::Write => {
             glow(&sparks.motes, Transform::IDENTITY.with_scale(Vec3::splat(1.5 * size)), 0.0);
             // Under the seal and before it, where it lights the side of the fist that is seen.
-            let lamp = PointLight::new(color, 0.0).with_range(4.5 * size);
-            let before = Transform::from_translation(Vec3::new(0.8, -1.35, 1.6) * size);
+            let lamp = PointLight::new(color, 0.0).with_range(3.6 * size);
+            let before = Transform::from_translation(Vec3::new(0.6, -1.3, 1.35) * size);
             game.world.spawn((Glow, Parent::new(entity), before, lamp));
         }
         Phase::Land => {
             let ground = Transform::from_translation(summon.point()).with_scale(Vec3::splat(size));
             game.world.spawn((ground, Emitter::once(&sparks.burst)));
-            wave(game, summon.point(), color, 3.6 * size, 30.0);
+            wave(game, summon.point(), color, 3.6 * size, 16.0);
             crater::open(game, summon.point(), size, color)?;
         }
         Phase::Forge => {
-            glow(&sparks.glints, Transform::from_xyz(0.0, 0.45, -0.02), 3.0);
+            glow(&sparks.glints, Transform::from_xyz(0.0, 0.45, -0.02), 0.0);
+            // Before its flat, so that the steel and the grip show at night.
+            let (lamp, before) =
+                (PointLight::new(color, 0.0).with_range(2.5), Transform::from_xyz(-0.35, 0.3, 0.0));
+            game.world.spawn((Glow, Parent::new(entity), before, lamp));
             puff(game, &sparks.flash, place, 0.3 * color);
         }
         Phase::Strike => {
@@ -121,13 +125,16 @@ fn equip_double(game: &mut Context, summon: &Summon, double: Entity, color: Vec3
 /// How strongly a summon shines, and how many particles it sheds.
 fn radiance(phase: Phase, progress: f32) -> (f32, f32) {
     match phase {
-        Phase::Write => (8.0 * progress, 0.0),
-        Phase::Charge => (8.0 + 22.0 * progress, 1.0),
-        Phase::Fall | Phase::Land => (30.0, 0.0),
-        Phase::Dwell => (30.0 - 10.0 * progress, 0.0),
-        Phase::Withdraw => (20.0 * (1.0 - progress), 0.0),
-        Phase::Split | Phase::Forge => (0.5 * progress, 1.0),
-        Phase::Fade | Phase::Burn => (0.5 * (1.0 - progress), 1.0 - progress),
+        Phase::Write => (4.0 * progress, 0.0),
+        Phase::Charge => (4.0 + 9.0 * progress, 1.0),
+        Phase::Fall | Phase::Land => (13.0, 0.0),
+        Phase::Dwell => (13.0 - 3.0 * progress, 0.0),
+        Phase::Withdraw => (10.0 * (1.0 - progress), 0.0),
+        Phase::Split => (0.5 * progress, 1.0),
+        Phase::Forge => (1.4 * progress, 1.0),
+        Phase::Hang | Phase::WindBack | Phase::Strike | Phase::Ring => (1.4, 1.0),
+        Phase::Burn => (1.4 * (1.0 - progress), 1.0 - progress),
+        Phase::Fade => (0.5 * (1.0 - progress), 1.0 - progress),
         _ => (0.5, 1.0),
     }
 }
@@ -141,8 +148,8 @@ pub(super) fn keep_up(game: &mut Context) -> Result<()> {
         let (light, shedding) = radiance(summon.phase(), summon.progress(game));
         let color = color_of(game, summon.ability());
         if let Some(lamp) = lamp {
-            // In the seal's own colour, the fist's steel could not be told from its gold.
-            let whiteness = if summon.ability() == Ability::Judgement { 0.55 } else { 0.1 };
+            // In an ability's own colour, steel could not be told from gold or silk.
+            let whiteness = if summon.ability() == Ability::Shadows { 0.1 } else { 0.55 };
             (lamp.color, lamp.intensity, lamp.radius) =
                 (color.lerp(Vec3::ONE, whiteness), light, 0.6);
         }

@@ -85,6 +85,11 @@ pub(super) fn show(game: &mut Context) -> Result<()> {
             let fill = if index < taken { tint(ability) } else { Color::WHITE.with_alpha(0.35) };
             pips.space().size(9.0, 9.0).radius(4.5).fill(fill);
         }
+        if taken > 0 {
+            let prompt = ui.row().gap(6.0).text_size(14.0).at(aim).offset(0.0, 2.0 * RETICLE);
+            prompt.key_for(&game.input, "shadows");
+            prompt.text("Send now");
+        }
     }
     Ok(())
 }

@@ -118,7 +118,7 @@ impl Sparks {
             specks(12.0).with_direction(Vec3::Y, PI).with_speed(2.0..=8.0).with_life(0.2..=0.5);
         let haze = [
             (0.0, Vec3::ONE.extend(0.0)),
-            (0.4, Vec3::ONE.extend(0.09)),
+            (0.4, Vec3::ONE.extend(0.04)),
             (1.0, Vec3::ONE.extend(0.0)),
         ];
         let sheath = ParticleLayer::new()
@@ -142,7 +142,7 @@ impl Sparks {
             glints: ParticleEffect::new([
                 specks(8.0)
                     .with_shape(Shape::Box(Vec3::new(0.04, 0.9, 0.04)))
-                    .with_rate(22.0)
+                    .with_rate(10.0)
                     .with_gravity(Vec3::Y * 0.8)
                     .with_size(0.007..=0.014),
                 sheath,

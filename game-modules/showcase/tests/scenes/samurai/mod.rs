@@ -1,5 +1,6 @@
 //! The scene `samurai`, played by keys, a mouse and a gamepad.
 
+mod abilities;
 mod controls;
 mod endurance;
 mod rings;
@@ -53,6 +54,7 @@ fn the_stage_answers_to_its_controls() {
     controls::planted_feet_stay_put_at_every_pace(&mut app);
     controls::the_camera_stays_above_the_ground(&mut app);
     controls::a_gamepad_does_what_the_keys_do(&mut app);
+    abilities::a_flight_gives_the_camera_back_as_it_was_even_at_its_limits(&mut app);
     app.context.settings.set("samurai.foes", "9").unwrap();
     rings::a_ring_shows_under_exactly_those_whom_a_press_would_hit(&mut app);
     controls::a_pause_freezes_all_but_the_camera(&mut app);
