@@ -100,7 +100,10 @@ impl Canvas {
             let quad = Quad { shape: [surface.radius, 0.0, spread, fall], ..quad };
             self.push(quad, rect.grown(Vec2::splat(spread + fall)), mask);
         }
-        self.push(Quad::new(Kind::Box, rect, surface, mask), rect, mask);
+        // Most boxes only arrange their children.
+        if ![surface.top, surface.bottom, surface.border.1].into_iter().all(Color::is_clear) {
+            self.push(Quad::new(Kind::Box, rect, surface, mask), rect, mask);
+        }
     }
 
     /// A box whose colour is multiplied by a bitmap.
@@ -113,10 +116,14 @@ impl Canvas {
         mask: Mask,
     ) {
         let kind = if is_pixelated { Kind::Pixelated } else { Kind::Texture };
-        let quad = Quad::new(kind, rect, surface, mask);
-        let (texels, source) = (slot.texels.to_array(), [kind as u16, slot.layer]);
+        self.stamp(rect, &Quad::new(kind, rect, surface, mask), slot, mask);
+    }
+
+    /// A bitmap in the look of another quad. All glyphs of a text share one [`Quad::ink`].
+    pub(super) fn stamp(&mut self, rect: Rect, look: &Quad, slot: &Slot, mask: Mask) {
+        let (texels, source) = (slot.texels.to_array(), [look.source[0], slot.layer]);
         let start = self.quads.len() as u32;
-        if self.push(Quad { texels, source, ..quad }, rect, mask)
+        if self.push(Quad { rect: rect.to_array(), texels, source, ..*look }, rect, mask)
             && self.changes.last().is_none_or(|(sheet, _)| *sheet != slot.sheet)
         {
             self.changes.push((slot.sheet, start));
@@ -133,6 +140,10 @@ impl Canvas {
 }
 
 impl Quad {
+    pub(super) fn ink(color: Color, mask: Mask) -> Self {
+        Self::new(Kind::Texture, Rect::default(), &Surface::flat(color, 0.0), mask)
+    }
+
     fn new(kind: Kind, rect: Rect, surface: &Surface, mask: Mask) -> Self {
         let bytes = |color: Color| color.faded(mask.opacity).bytes();
         Self {

@@ -1,7 +1,7 @@
 //! From laid-out nodes to quads.
 
 use super::{
-    canvas::{Canvas, Mask, Surface},
+    canvas::{Canvas, Mask, Quad, Surface},
     skin::Palette,
     textures::Textures,
 };
@@ -159,6 +159,7 @@ impl Painter<'_> {
         let shadow = (halo > 0.0).then_some((halo as u8, (halo / 3.0).round(), shade));
 
         for (halo, fall, color) in shadow.into_iter().chain([(0, 0.0, brush.text)]) {
+            let ink = Quad::ink(color, brush.mask);
             for (row, line) in lines.lines.iter().enumerate() {
                 let share = if line.is_right_to_left { 1.0 - align.share() } else { align.share() };
                 let indent = (room.x - line.width * em) * share;
@@ -167,18 +168,23 @@ impl Painter<'_> {
                 for glyph in &lines.glyphs[line.glyphs.clone()] {
                     let origin = start + glyph.origin * em;
                     if reach.contains(origin) {
-                        self.glyph(GlyphKey::new(glyph, em, origin, halo), color, brush.mask);
+                        self.glyph(
+                            GlyphKey::new(glyph, em, origin, halo),
+                            (color, &ink),
+                            brush.mask,
+                        );
                     }
                 }
             }
         }
     }
 
-    fn glyph(&mut self, (key, origin): (GlyphKey, Vec2), color: Color, mask: Mask) {
+    fn glyph(&mut self, (key, origin): (GlyphKey, Vec2), (color, ink): (Color, &Quad), mask: Mask) {
         if let Some(slot) = self.textures.glyph(self.typesetter, key) {
             let rect = Rect::sized(origin + slot.offset, slot.texels.size());
-            let tint = if slot.is_colored { Color::WHITE.with_alpha(color.alpha()) } else { color };
-            self.canvas.bitmap(rect, &Surface::flat(tint, 0.0), &slot, false, mask);
+            let own =
+                slot.is_colored.then(|| Quad::ink(Color::WHITE.with_alpha(color.alpha()), mask));
+            self.canvas.stamp(rect, own.as_ref().unwrap_or(ink), &slot, mask);
         }
     }
 

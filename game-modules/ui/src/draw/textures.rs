@@ -18,6 +18,7 @@ use bunraku::{
 };
 use std::{
     collections::HashMap,
+    hash::{BuildHasherDefault, Hasher},
     sync::{Arc, Weak},
 };
 
@@ -37,6 +38,22 @@ pub(super) enum Key {
     Glyph(GlyphKey),
     /// An image's address, its part's corner and size, and the size that the part is reduced to.
     Picture(usize, [UVec2; 3]),
+}
+
+/// Every glyph is looked up in every frame, and the standard hash would be most of that work.
+#[derive(Default)]
+struct KeyHasher(u64);
+
+impl Hasher for KeyHasher {
+    fn write(&mut self, bytes: &[u8]) {
+        for byte in bytes {
+            self.0 = (self.0 ^ u64::from(*byte)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        }
+    }
+
+    fn finish(&self) -> u64 {
+        self.0 ^ (self.0 >> 32)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -64,7 +81,7 @@ struct Entry {
 }
 
 pub(super) struct Textures {
-    entries: HashMap<Key, Entry>,
+    entries: HashMap<Key, Entry, BuildHasherDefault<KeyHasher>>,
     atlas: Atlas,
     own: HashMap<Key, Texture>,
     unsent: Vec<(Key, Bitmap)>,
@@ -79,7 +96,7 @@ pub(super) struct Textures {
 impl Textures {
     pub(super) fn new() -> Self {
         Self {
-            entries: HashMap::new(),
+            entries: HashMap::default(),
             atlas: Atlas::default(),
             own: HashMap::new(),
             unsent: Vec::new(),
