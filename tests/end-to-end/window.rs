@@ -228,12 +228,12 @@ fn the_samurai_loads_behind_a_screen_and_fights_and_pauses_in_a_window() {
         is_slashing(&it.press_f12())
     });
 
-    desktop.xdotool("key p");
+    desktop.xdotool("key Escape");
     let paused = desktop.still([256, 144]);
     desktop.xdotool("mousemove 60 60 mousedown 3 mousemove 90 60");
     desktop.wait_until("a drag looks", |it| it.press_f12().pixels_unlike(&paused, 8) > 5000);
     desktop.xdotool("mouseup 3 key Escape");
-    desktop.wait_until("Escape quits", |it| it.game.0.try_wait().unwrap().is_some());
+    desktop.wait_until("a second Escape quits", |it| it.game.0.try_wait().unwrap().is_some());
     let log = desktop.terminal.text("log");
     assert_eq!(desktop.game.0.wait().unwrap().code(), Some(0), "{log}");
     assert!(log.contains("device closed: true; live allocations: 0"), "{log}");

@@ -1,7 +1,7 @@
 //! What the scenes share: a tiled floor under a hazy sky, an orbit camera, and two keys.
 
 use bunraku::{
-    Control, Settings,
+    Settings,
     prelude::*,
     render::{Projection, ShadowSettings, SkySettings},
 };
@@ -14,7 +14,7 @@ pub(crate) const FIELD_OF_VIEW: f32 = 0.56;
 
 /// Where the camera starts, relative to the scene's own framing.
 #[derive(Default)]
-struct CameraSettings {
+pub(crate) struct CameraSettings {
     yaw: f32,
     pitch: f32,
     zoom: f32,
@@ -57,10 +57,7 @@ pub(crate) fn add_backdrop(app: &mut App, pause: Button) -> Result<()> {
 }
 
 /// The keys and the camera's settings, for a scene with a ground of its own.
-pub(crate) fn add_controls(
-    app: &mut App,
-    pause: impl Control + Copy + Send + Sync + 'static,
-) -> Result<()> {
+pub(crate) fn add_controls(app: &mut App, pause: Button) -> Result<()> {
     let keys = System::exclusive("pause and quit", move |game| pause_and_quit(game, pause));
     app.add_settings::<CameraSettings>()?.add_system(Stage::Input, keys);
     Ok(())
@@ -92,7 +89,7 @@ fn spawn_floor(game: &mut Context) -> Result<()> {
     Ok(())
 }
 
-pub(crate) fn pause_and_quit(game: &mut Context, pause: impl Control) -> Result<()> {
+pub(crate) fn pause_and_quit(game: &mut Context, pause: Button) -> Result<()> {
     if game.input.was_pressed(pause) {
         game.clocks.set_paused(!game.clocks.is_paused());
     }

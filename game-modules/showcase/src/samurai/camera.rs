@@ -6,7 +6,8 @@ use bunraku::{STEP, prelude::*, render::Projection};
 
 /// The share of its way to the samurai that the focus goes in a step. It is slower upward, so that
 /// a jump rises in the picture.
-const EAGERNESS: Vec3 = Vec3::new(0.16, 0.07, 0.16);
+const EAGERNESS: f32 = 0.16;
+const UPWARD_EAGERNESS: f32 = 0.07;
 /// Doublings of the distance a second.
 const ZOOM_SPEED: f32 = 1.5;
 
@@ -26,7 +27,9 @@ pub(super) fn spawn(game: &mut Context) -> Result<()> {
 pub(super) fn trail(game: &mut Context) -> Result<()> {
     let goal = place_of_hero(game)?;
     for focus in game.world.query_mut::<&mut Transform>().with::<&Focus>() {
-        focus.translation += (goal - focus.translation) * EAGERNESS;
+        let way = goal - focus.translation;
+        let vertical = if way.y > 0.0 { UPWARD_EAGERNESS } else { EAGERNESS };
+        focus.translation += way * Vec3::splat(EAGERNESS).with_y(vertical);
     }
     Ok(())
 }
@@ -34,7 +37,8 @@ pub(super) fn trail(game: &mut Context) -> Result<()> {
 /// The wheel zooms any orbit camera, and this does it for keys and a gamepad.
 pub(super) fn zoom(game: &mut Context) -> Result<()> {
     let push = game.input.axis("zoom");
-    if push != 0.0 {
+    // In a pause, a gamepad's cross is the options'.
+    if push != 0.0 && !(game.clocks.is_paused() && game.input.uses_gamepad()) {
         // Steering holds it within its limits.
         game.single_mut::<OrbitCamera>()?.distance *= libm::exp2f(push * ZOOM_SPEED * STEP);
     }

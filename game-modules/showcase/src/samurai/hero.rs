@@ -58,9 +58,10 @@ pub(super) fn fighter(game: &Context) -> Result<Ref<'_, Fighter>> {
 pub(super) fn obey(game: &mut Context) -> Result<()> {
     let mut fighter = game.world.get::<&mut Fighter>(find(game)?).map_err(Error::other)?;
     let mut speed = SAMURAI_RUN_SPEED;
+    let is_flying = abilities::is_flying(game);
     for it in &MOVES {
         match it.kind {
-            Kind::Attack(_) | Kind::Jump if abilities::is_flying(game) => {}
+            Kind::Attack(_) | Kind::Jump if is_flying => {}
             Kind::Attack(_) if game.input.was_pressed(it.name) => fighter.attack(it.name)?,
             Kind::Jump if game.input.was_pressed(it.name) => fighter.jump(),
             Kind::Walk if game.input.is_held(it.name) => speed = WALK_SPEED,

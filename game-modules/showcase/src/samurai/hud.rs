@@ -3,6 +3,7 @@
 use super::moves::{Kind, MOVES, Move, Status};
 use super::{hero, icons, tally::Tally};
 use bunraku::{assets::Image, prelude::*};
+use bunraku_combat::Fighter;
 use bunraku_ui::{Align, Anchor, Color, Element, GameUi};
 use std::sync::Arc;
 
@@ -25,9 +26,9 @@ pub(super) fn spawn(game: &mut Context) -> Result<()> {
 }
 
 pub(super) fn show(game: &mut Context) -> Result<()> {
-    let ui = game.ui();
-    show_moves(game, &ui.column().anchor(Anchor::Bottom).offset(0.0, 12.0))?;
-    show_targets(game, &ui)?;
+    let (ui, fighter) = (game.ui(), hero::fighter(game)?);
+    show_moves(game, &fighter, &ui.column().anchor(Anchor::Bottom).offset(0.0, 12.0))?;
+    show_targets(game, &fighter, &ui);
     let corner = ui.column().anchor(Anchor::TopLeft).gap(14.0).align(Align::Start);
     show_tally(game, &corner)?;
     let hints = (HINTS - game.clocks.game_time()).min(1.0) as f32;
@@ -38,14 +39,14 @@ pub(super) fn show(game: &mut Context) -> Result<()> {
     Ok(())
 }
 
-fn show_moves(game: &Context, foot: &Element) -> Result<()> {
+fn show_moves(game: &Context, fighter: &Fighter, foot: &Element) -> Result<()> {
     let prompts = foot.align(Align::Center).gap(10.0).row().gap(10.0);
     let (panels, icons) = (foot.row().gap(14.0), game.single::<Icons>()?);
     let mut icons = icons.0.iter();
     for kind in MOVES.chunk_by(|a, b| a.kind.title() == b.kind.title()) {
         let plates = kind[0].kind.title().map(|title| panel(&panels, title));
         for (it, icon) in kind.iter().zip(&mut icons) {
-            match (&plates, it.status(game)?) {
+            match (&plates, it.status(game, fighter)?) {
                 (Some(plates), status) => plate(game, plates, it, icon, status),
                 (None, Status::Locked) => {}
                 (None, _) if matches!(it.kind, Kind::Switch) => {}
@@ -89,8 +90,7 @@ fn prompt(game: &Context, prompts: &Element, it: &Move) {
 }
 
 /// Over each foe who wears a ring, the keys that would hit it.
-fn show_targets(game: &Context, ui: &Element) -> Result<()> {
-    let fighter = hero::fighter(game)?;
+fn show_targets(game: &Context, fighter: &Fighter, ui: &Element) {
     let targets = MOVES.each_ref().map(|it| fighter.target(it.name));
     for (index, target) in targets.iter().enumerate() {
         let Some(foe) = target.filter(|_| !targets[..index].contains(target)) else { continue };
@@ -99,7 +99,6 @@ fn show_targets(game: &Context, ui: &Element) -> Result<()> {
             caps.key_for(&game.input, it.name).fill(EMBER).color(INK);
         }
     }
-    Ok(())
 }
 
 fn show_tally(game: &Context, corner: &Element) -> Result<()> {
@@ -124,7 +123,7 @@ fn show_hints(game: &Context, hints: &Element) {
         for direction in ["move.up", "move.left", "move.down", "move.right"] {
             run.key_for(&game.input, direction);
         }
-        look.keycap("Drag");
+        look.keycap("Right drag");
     }
     run.text("Run").offset(4.0, 0.0);
     look.text("Look").offset(4.0, 0.0);

@@ -13,8 +13,9 @@ mod scenery;
 mod sounds;
 mod tally;
 mod targets;
+mod veil;
 
-use crate::{landscape::shrine, stage::add_controls};
+use crate::{landscape::shrine, stage::CameraSettings};
 use bunraku::prelude::*;
 use bunraku_audio::Audio;
 use bunraku_combat::Combat;
@@ -60,7 +61,7 @@ pub(crate) fn scene() -> Scene {
     Scene::new("samurai", about, |app| {
         app.add_module(Landscape)?.add_module(Combat)?.add_module(Trails)?.add_module(Decals)?;
         app.add_module(Fires)?.add_module(Ui)?.add_module(Audio)?.add_actions(moves::actions())?;
-        add_controls(app, "pause")?;
+        app.add_settings::<CameraSettings>()?;
         abilities::add(app)?;
         scenery::light(&mut app.context.settings);
         app.add_settings::<StageSettings>()?.hash_component("tally", Tally::hash).on_start(spawn);
@@ -68,10 +69,11 @@ pub(crate) fn scene() -> Scene {
 
         app.add_system(Stage::Input, System::exclusive("run the pause", pause::run))
             .add_system_first(Stage::Input, System::exclusive("zoom", camera::zoom))
+            .add_system(Stage::Input, veil::system())
             .add_system(Stage::Gameplay, System::exclusive("count the fallen", tally::count))
             .add_system(Stage::Gameplay, System::exclusive("obey the player", hero::obey))
             .add_system(Stage::Follow, System::exclusive("answer the moves", hero::answer))
-            .add_system(Stage::Follow, System::exclusive("ring the targets", targets::ring))
+            .add_system(Stage::Follow, targets::system())
             .add_system(Stage::Follow, System::exclusive("trail the samurai", camera::trail))
             .add_system(Stage::Interpolate, quality::system())
             .add_system(Stage::Attach, System::exclusive("flicker lanterns", shrine::flicker))

@@ -1,9 +1,9 @@
 //! The one table of moves, which gives the key map and the HUD.
 
+use super::abilities;
 use super::icons::{self, Stroke};
-use super::{abilities, hero};
 use bunraku::{Action, prelude::*};
-use bunraku_combat::Attack;
+use bunraku_combat::{Attack, Fighter};
 
 pub(super) struct Move {
     /// Of its action, and of its attack if it has one.
@@ -86,8 +86,7 @@ impl Move {
         Self { name, label, buttons, kind, icon }
     }
 
-    pub(super) fn status(&self, game: &Context) -> Result<Status> {
-        let fighter = hero::fighter(game)?;
+    pub(super) fn status(&self, game: &Context, fighter: &Fighter) -> Result<Status> {
         let swing = fighter.swing().map(|(attack, _)| attack.name.as_str());
         Ok(match self.kind {
             Kind::Ability | Kind::Aim => abilities::status(game, self.name)?,

@@ -8,9 +8,12 @@ use bunraku_ui::{Align, Anchor, Element, GameUi, UiSettings};
 
 pub(super) fn run(game: &mut Context) -> Result<()> {
     game.settings.get_mut::<UiSettings>().frame_stats ^= game.input.was_pressed("statistics");
-    if game.input.lost_focus() {
-        game.clocks.set_paused(true);
+    let (was_paused, escapes) = (game.clocks.is_paused(), game.input.was_pressed(Button::Escape));
+    if escapes && was_paused {
+        game.quit();
     }
+    let is_toggled = game.input.was_pressed("pause");
+    game.clocks.set_paused(was_paused != is_toggled || escapes || game.input.lost_focus());
     if game.clocks.is_paused() {
         let panel = game.ui().panel().anchor(Anchor::Right).width(330.0).gap(5.0).text_size(16.0);
         // The arrow keys stay the camera's.
@@ -34,7 +37,7 @@ fn show_options(game: &mut Context, panel: &Element) {
     panel.slider("Volume", &mut game.settings.get_mut::<AudioSettings>().master, 0.0..=1.0);
     panel.toggle("Spray", &mut game.settings.get_mut::<CombatSettings>().spray);
     panel.toggle("Fullscreen", &mut game.settings.get_mut::<DisplaySettings>().fullscreen);
-    if panel.button("Quit").clicked() {
+    if panel.button(if game.input.uses_gamepad() { "Quit" } else { "Quit (Esc)" }).clicked() {
         game.quit();
     }
 }

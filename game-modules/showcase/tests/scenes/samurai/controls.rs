@@ -5,7 +5,7 @@ use bunraku::anim::humanoid::{Bone, Humanoid, Side};
 use bunraku::render::ShadowSettings;
 use bunraku::{DisplaySettings, InputEvent, prelude::*};
 use bunraku_characters::Controller;
-use bunraku_combat::{Corpse, Fighter};
+use bunraku_combat::{Corpse, Fighter, FoeRing, Summoner};
 use bunraku_ui::UiSettings;
 
 fn next_frame(app: &mut App) {
@@ -94,31 +94,41 @@ pub(super) fn a_gamepad_does_what_the_keys_do(app: &mut App) {
     }
 }
 
-/// It falls in a hit-stop, with a body in the air, and keys held down.
+/// One falls in a hit-stop, with a body in the air, and one in flight, with a blade on its way.
 pub(super) fn a_pause_freezes_all_but_the_camera(app: &mut App) {
     let (hero, began) = (hero(&app.context), app.context.clocks.steps());
-    let has_felled =
-        |app: &App| app.context.world.query::<&Corpse>().iter().any(|it| it.fell_at() > began);
-    while !has_felled(app) {
-        let foe = app.context.single::<bunraku_combat::FoeRing>().unwrap().foes().next().unwrap();
-        app.context.world.get::<&mut Fighter>(hero).unwrap().attack_foe("slash", foe).unwrap();
+    let a_foe = |game: &Context| game.single::<FoeRing>().unwrap().foes().next().unwrap();
+    while !app.context.world.query::<&Corpse>().iter().any(|it| it.fell_at() > began) {
+        let game = &app.context;
+        game.world.get::<&mut Fighter>(hero).unwrap().attack_foe("slash", a_foe(game)).unwrap();
         next_frame(app);
         assert!(app.context.clocks.steps() < began + 600);
     }
+    pause_and_press_on(app);
+    app.advance(2.0).unwrap();
+    assert_eq!(app.context.single::<Summoner>().unwrap().aiming(), None);
+
+    tap(app, Button::X);
+    app.advance(0.5).unwrap();
+    app.context.single_mut::<Summoner>().unwrap().mark_foe(a_foe(&app.context));
+    app.advance(0.3).unwrap();
+    pause_and_press_on(app);
+    let summoner = app.context.single::<Summoner>().unwrap();
+    assert_eq!((summoner.is_flying(), summoner.hanging()), (true, 1));
+}
+
+/// What is pressed in the pause must do nothing, then or afterwards.
+fn pause_and_press_on(app: &mut App) {
     tap(app, Button::P);
     (0..8).for_each(|_| next_frame(app));
     let state = |game: &Context| (places(game), game.clocks.game_time(), game.world.len());
     let (frozen, eye) = (state(&app.context), app.context.viewpoint().unwrap().position);
-
-    app.send_input(InputEvent::Press(Button::W));
-    for button in [Button::E, Button::Space, Button::X, Button::V, Button::Left] {
+    for button in [Button::W, Button::E, Button::Space, Button::X, Button::V, Button::Left] {
         hold(app, button, 0.2);
         next_frame(app);
         assert!(state(&app.context) == frozen, "{button:?} moved something");
     }
     assert!(app.context.viewpoint().unwrap().position.distance(eye) > 1.0);
-
-    app.send_input(InputEvent::Release(Button::W));
     tap(app, Button::P);
     (0..20).for_each(|_| next_frame(app));
     assert!(state(&app.context).0 != frozen.0);

@@ -1,23 +1,33 @@
 //! Long play under seeded random input, on a device.
 
-use super::{places, stage};
+use super::{hero, places, stage, tap};
 use bunraku::gpu::{Device, DeviceOptions};
 use bunraku::{Headless, InputEvent, Random, StateHash, prelude::*};
-use bunraku_combat::Corpse;
+use bunraku_combat::{Ability, Corpse, Fighter, FoeRing, Readiness, Summoner};
 use bunraku_particles::Decal;
 use std::collections::BTreeSet;
 
-const SETTINGS: &str = "samurai.quality=low samurai.farthest=8";
+/// Little to draw, and an aim that takes any foe in the picture.
+const SETTINGS: &str = "samurai.quality=low samurai.farthest=8 \
+    leaves.litter=1 leaves.grass=1 terrain.distance=100 meshes.lod_error=8 \
+    doubles.tolerance=2 judgement.tolerance=2 flight.tolerance=2";
+/// What has draw calls of its own at a high quality, where the hills' shadow takes the place of enlarging.
+const DEAR: &str = "post.anti_aliasing=true fire.haze=1 fire.smoke=1";
 const SIZE: [u32; 2] = [96, 54];
 const MINUTES: usize = 10;
-/// One in this many of the player's turns is drawn. The rest are only posed.
+/// One in this many of the player's turns is drawn, and one in so many is posed.
 const DRAWN_TURNS: u32 = 110;
+const POSED_TURNS: u32 = 6;
+/// The draw calls that a picture of 1280x720 has more, for its further levels of bloom.
+const CALLS_AT_FULL_SIZE: u64 = 10;
 const HEAP_SLACK: i64 = 256 << 10;
 /// The pool of skinned vertices doubles and halves with what recent frames needed.
 const DEVICE_SLACK: u64 = 4 << 20;
 /// The game steps of a minute, and those at its end in which the player lets go.
 const MINUTE: u64 = 3600;
-const REST: u64 = 600;
+const REST: u64 = 840;
+const ABILITIES: [(Ability, Button); 3] =
+    [(Ability::Shadows, Button::V), (Ability::Judgement, Button::C), (Ability::Flight, Button::X)];
 const BUTTONS: [Button; 22] = {
     use Button::*;
     [
@@ -62,8 +72,12 @@ impl Monkey {
         let mut vector = || Vec2::from([(); 2].map(|()| self.random.between(-1.0..1.0)));
         let (stick, cursor) = (vector(), 0.5 + vector() * Vec2::new(0.4, 0.15));
         let button = BUTTONS[self.random.below(BUTTONS.len())];
+        // Flight locks all else, so it is rare to take off and common to land.
+        let flies = app.context.single::<Summoner>().unwrap().is_flying();
+        let is_held_back = button == Button::X && !flies && self.random.below(5) > 0;
+        let button = if is_held_back { Button::MouseLeft } else { button };
         match self.random.below(100) {
-            0 => (0..2).for_each(|_| super::tap(app, Button::P)),
+            0 => (0..2).for_each(|_| tap(app, Button::P)),
             1..4 => app.send_input(InputEvent::LeftStick(stick)),
             4..7 => app.send_input(InputEvent::LeftStick(Vec2::ZERO)),
             7 => app.send_input(InputEvent::Wheel(2.0 * stick.x)),
@@ -92,9 +106,14 @@ impl Monkey {
     }
 }
 
-/// Waits out the minute, by when all that was begun is over.
+/// Lands, lowers any aim, and waits out the minute, by when all that was begun is over.
 fn rest(app: &mut App) {
     let end = app.context.clocks.steps().next_multiple_of(MINUTE);
+    app.advance_to_tick(app.ticks() + 120).unwrap();
+    let aiming = app.context.single::<Summoner>().unwrap().aiming();
+    if let Some((_, key)) = ABILITIES.into_iter().find(|it| Some(it.0) == aiming) {
+        tap(app, key);
+    }
     while app.context.clocks.steps() < end {
         app.advance_to_tick(app.ticks() + 1).unwrap();
     }
@@ -146,8 +165,11 @@ fn play_drawn(headless: &mut Headless) -> Vec<Holdings> {
                 if !monkey.play_on(&mut headless.app) {
                     break;
                 }
-                if turn % DRAWN_TURNS == 0 { headless.draw() } else { headless.app.update_frame() }
-                    .unwrap();
+                match (turn % DRAWN_TURNS, turn % POSED_TURNS) {
+                    (0, _) => headless.draw().unwrap(),
+                    (_, 0) => headless.app.update_frame().unwrap(),
+                    _ => continue,
+                }
                 let game = &headless.app.context;
                 assert!(places(game).iter().all(|it| it.is_finite()), "{}", game.clocks.steps());
                 assert!(game.viewpoint().unwrap().position.is_finite());
@@ -161,34 +183,42 @@ fn play_drawn(headless: &mut Headless) -> Vec<Holdings> {
     minutes
 }
 
-/// With every thread and no frame. Gives the final hash and the number who fell.
-fn play_unseen() -> (StateHash, usize) {
-    let (mut app, mut monkey, mut fallen) = (stage(SETTINGS), Monkey::new(), BTreeSet::new());
+/// At another level of quality, with no frame but the first. Gives the final hash, and checks that the play was a fight.
+fn play_unseen() -> StateHash {
+    let mut uses = ABILITIES.map(|_| (0, false));
+    let (mut app, mut monkey, mut fallen) =
+        (stage(&format!("{SETTINGS} samurai.quality=high")), Monkey::new(), BTreeSet::new());
     app.send_input(InputEvent::Picture { size: SIZE.into(), scale: 1.0 });
     app.advance_to_tick(1).unwrap();
+    app.update_frame().unwrap();
     for _ in 0..MINUTES {
         while monkey.play_on(&mut app) {
             fallen.extend(app.context.world.query_mut::<Entity>().with::<&Corpse>());
+            let summoner = app.context.single::<Summoner>().unwrap();
+            for ((count, was_active), (ability, _)) in uses.iter_mut().zip(ABILITIES) {
+                let is_active = summoner.readiness(ability) == Readiness::Active;
+                *count += u32::from(!std::mem::replace(was_active, is_active) && is_active);
+            }
         }
         rest(&mut app);
     }
     assert_eq!(app.context.clocks.steps(), 36_000);
-    (app.state_hash(), fallen.len())
+    println!("{} fell; the abilities were used {:?} times", fallen.len(), uses.map(|it| it.0));
+    assert!(fallen.len() > 50 && uses.iter().all(|it| it.0 >= 5));
+    app.state_hash()
 }
 
 #[test]
 #[ignore = "slow"]
 fn ten_minutes_of_random_play_leave_nothing_behind_and_end_alike_twice() {
-    let unseen = std::thread::spawn(play_unseen);
-    // Only one thread's allocations are counted, so all of the drawn game's jobs run on it.
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
-    let (minutes, hash) = pool.install(|| {
+    // Only one thread's allocations are counted, so all of a game's jobs run on it.
+    let pool = || rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    let unseen = std::thread::spawn(move || pool().install(play_unseen));
+    let (minutes, hash) = pool().install(|| {
         on_a_device(stage(SETTINGS), |headless| (play_drawn(headless), headless.app.state_hash()))
     });
-    let (other_hash, fallen) = unseen.join().unwrap();
-    println!("{minutes:#?}\n{fallen} fell");
-    assert!(fallen > 50);
-    assert_eq!(hash, other_hash);
+    minutes.iter().for_each(|it| println!("{it:?}"));
+    assert_eq!(hash, unseen.join().unwrap());
 
     let counts = |it: &Holdings| (it.entities, it.pipelines);
     assert!(minutes.iter().all(|it| counts(it) == counts(&minutes[0])));
@@ -196,4 +226,61 @@ fn ten_minutes_of_random_play_leave_nothing_behind_and_end_alike_twice() {
     let (warm, last) = (&minutes[3], &minutes[MINUTES]);
     assert!(last.heap_bytes < warm.heap_bytes + HEAP_SLACK);
     assert!(last.device_bytes < warm.device_bytes + DEVICE_SLACK);
+}
+
+/// Draws a frame every quarter of a second, and tells how many fell meanwhile.
+fn watch(headless: &mut Headless, frames: u32) -> usize {
+    let (began, mut fallen) = (headless.app.context.clocks.steps(), BTreeSet::new());
+    for _ in 0..frames {
+        headless.app.advance(0.25).unwrap();
+        headless.draw().unwrap();
+        let draw_calls = headless.finish().unwrap().draw_calls;
+        assert!(draw_calls + CALLS_AT_FULL_SIZE < 66, "{draw_calls}");
+        let corpses = headless.app.context.world.query_mut::<(Entity, &Corpse)>().into_iter();
+        fallen.extend(corpses.filter(|it| it.1.fell_at() > began).map(|it| it.0));
+    }
+    fallen.len()
+}
+
+#[test]
+#[ignore = "slow"]
+fn no_move_and_no_ability_builds_a_pipeline() {
+    let app = stage(&format!("{SETTINGS} {DEAR} samurai.foes=8 combat.corpse_time=1"));
+    on_a_device(app, |headless| {
+        // A window's first frame follows the first tick.
+        headless.app.advance_to_tick(1).unwrap();
+        headless.draw().unwrap();
+        let (built, hero) = (headless.device().usage().pipelines, hero(&headless.app.context));
+
+        watch(headless, 1);
+        for attack in ["kick", "slash", "slide_cut"] {
+            let game = &headless.app.context;
+            let place = |it| game.world.get::<&Transform>(it).unwrap().translation;
+            let distance = |foe: &Entity| place(*foe).distance(place(hero)).to_bits();
+            let foe = game.single::<FoeRing>().unwrap().foes().min_by_key(distance).unwrap();
+            game.world.get::<&mut Fighter>(hero).unwrap().attack_foe(attack, foe).unwrap();
+            assert_eq!(watch(headless, 5), 1, "{attack}");
+        }
+        headless.app.send_input(InputEvent::LeftStick(Vec2::NEG_Y));
+        for button in [Button::Space, Button::F, Button::Space, Button::P, Button::P] {
+            tap(&mut headless.app, button);
+            watch(headless, 2);
+        }
+        headless.app.send_input(InputEvent::LeftStick(Vec2::ZERO));
+        for ((ability, key), marks) in ABILITIES.into_iter().zip([2, 1, 2]) {
+            let mut presses = vec![key];
+            presses.extend([Button::MouseLeft].repeat(marks));
+            presses.extend((ability == Ability::Flight).then_some(Button::Space));
+            let fallen = presses.into_iter().map(|button| {
+                tap(&mut headless.app, button);
+                watch(headless, 1)
+            });
+            assert!(fallen.sum::<usize>() + watch(headless, 15) >= marks, "{ability:?}");
+        }
+        for level in ["medium", "high"] {
+            headless.app.context.settings.set("samurai.quality", level).unwrap();
+            watch(headless, 1);
+        }
+        assert_eq!(headless.device().usage().pipelines, built);
+    });
 }
