@@ -10,7 +10,7 @@ use bunraku::{
 };
 use bunraku_sprites::{
     Flight, Held, Sprite, SpritePlace, SpriteSet, SpriteSetBuilder, Sprites,
-    builtin::{Fighter, Item},
+    builtin::{Adventurer, Item},
 };
 use bunraku_ui::{GameUi, Ui};
 use std::{f32::consts::TAU, sync::Arc};
@@ -27,10 +27,10 @@ const REST: u32 = 24;
 const TEAMS: [&str; 5] = ["blue", "red", "green", "violet", "gold"];
 
 /// Who shows an action, where it is not the squire with empty hands.
-const CASTING: [(&[&str], Fighter); 3] = [
-    (&["slash", "guard", "walk", "kneel", "hurt", "land"], Fighter::Knight),
-    (&["charge", "cast", "float", "revive", "cheer"], Fighter::Mage),
-    (&["bow_high", "bow_mid", "bow_low", "idle", "take_off"], Fighter::Ranger),
+const CASTING: [(&[&str], Adventurer); 3] = [
+    (&["slash", "guard", "walk", "kneel", "hurt", "land"], Adventurer::Knight),
+    (&["charge", "cast", "float", "revive", "cheer"], Adventurer::Mage),
+    (&["bow_high", "bow_mid", "bow_low", "idle", "take_off"], Adventurer::Ranger),
 ];
 
 struct SheetSettings {
@@ -128,16 +128,16 @@ fn spawn(game: &mut Context) -> Result<()> {
 }
 
 fn spawn_fighters(game: &mut Context) -> Result<Vec<Entity>> {
-    let sets = Fighter::ALL.iter().map(|it| Ok((*it, it.set()?))).collect::<Result<Vec<_>>>()?;
+    let sets = Adventurer::ALL.iter().map(|it| Ok((*it, it.set()?))).collect::<Result<Vec<_>>>()?;
     let items = Item::ALL.iter().map(|it| Ok((*it, it.set()?))).collect::<Result<Vec<_>>>()?;
-    let dry = set_of(&sets, Fighter::Squire).sequence_names().map(|action| (action, None));
+    let dry = set_of(&sets, Adventurer::Squire).sequence_names().map(|action| (action, None));
     let wet = ["idle", "walk"].map(|action| (action, Some("water")));
 
     let mut units = Vec::new();
     for ((action, variant), team) in dry.chain(wet).zip(TEAMS.iter().cycle()) {
         let cast = CASTING.iter().find(|(actions, _)| actions.contains(&action));
         let fighter = cast.filter(|_| variant.is_none()).map(|(_, fighter)| *fighter);
-        let body = Sprite::new(set_of(&sets, fighter.unwrap_or(Fighter::Squire)));
+        let body = Sprite::new(set_of(&sets, fighter.unwrap_or(Adventurer::Squire)));
         let unit = spawn_unit(game, body.with_palette(team)?, action, variant)?;
         for item in fighter.iter().flat_map(|it| it.items()).filter(|it| **it != Item::Arrow) {
             let sprite = Sprite::new(set_of(&items, *item)).with_palette(team)?;

@@ -17,7 +17,7 @@ mod shaders {
 }
 
 pub use import::Aseprite;
-pub use play::{Condition, Flight, Held, Leap, Sprite, SpritePlace, sprite_at};
+pub use play::{Condition, Flight, Held, Sprite, SpriteLeap, SpritePlace, sprite_at};
 pub use set::{
     Directions, Frame, Piece, Playback, Point, Sequence, SpriteSet, SpriteSetBuilder, Step, Tile,
     View,

@@ -7,7 +7,7 @@ use super::{
 use bunraku::{STEP, prelude::*};
 use bunraku_particles::{Emitter, ParticleEffect, ParticleLayer};
 use bunraku_sprites::{
-    Condition, Flight, Held, Leap, Sprite, SpritePlace, SpriteSet, builtin::Item,
+    Condition, Flight, Held, Sprite, SpriteLeap, SpritePlace, SpriteSet, builtin::Item,
 };
 use std::{collections::VecDeque, sync::Arc};
 
@@ -137,7 +137,9 @@ fn step(game: &mut Context, entity: Entity, to: Cell, clock: u32) -> Result<bool
     let from = units::unit(game, entity)?.cell;
     let jumps = (to.height - from.height).abs() > STAIR;
     if clock == 0 && jumps {
-        game.world.insert_one(entity, Leap::new(from.top(), to.top())).map_err(Error::other)?;
+        game.world
+            .insert_one(entity, SpriteLeap::new(from.top(), to.top()))
+            .map_err(Error::other)?;
     }
     let (mut sprite, mut place) =
         (part::<Sprite>(game, entity)?, part::<SpritePlace>(game, entity)?);

@@ -5,7 +5,7 @@ use bunraku::{StateHasher, assets::Image, ecs::RefMut, math::IVec2, prelude::*};
 use bunraku_navigation::Reachable;
 use bunraku_sprites::{
     Held, Sprite, SpritePlace, View,
-    builtin::{Fighter, Item},
+    builtin::{Adventurer, Item},
 };
 use std::{f32::consts::FRAC_PI_2, ops::RangeInclusive, sync::Arc};
 
@@ -18,7 +18,7 @@ pub(super) enum Side {
 
 pub(super) struct Class {
     pub(super) name: &'static str,
-    fighter: Fighter,
+    fighter: Adventurer,
     items: &'static [Item],
     pub(super) health: u32,
     pub(super) stride: f32,
@@ -57,7 +57,7 @@ const fn shot(
 static CLASSES: [Class; 4] = [
     Class {
         name: "Knight",
-        fighter: Fighter::Knight,
+        fighter: Adventurer::Knight,
         items: &[Item::Sword, Item::Shield],
         health: 16,
         stride: 4.0,
@@ -66,7 +66,7 @@ static CLASSES: [Class; 4] = [
     },
     Class {
         name: "Squire",
-        fighter: Fighter::Squire,
+        fighter: Adventurer::Squire,
         items: &[],
         health: 13,
         stride: 5.0,
@@ -75,7 +75,7 @@ static CLASSES: [Class; 4] = [
     },
     Class {
         name: "Ranger",
-        fighter: Fighter::Ranger,
+        fighter: Adventurer::Ranger,
         items: &[Item::Bow],
         health: 11,
         stride: 4.0,
@@ -84,7 +84,7 @@ static CLASSES: [Class; 4] = [
     },
     Class {
         name: "Mage",
-        fighter: Fighter::Mage,
+        fighter: Adventurer::Mage,
         items: &[Item::Staff],
         health: 9,
         stride: 3.0,

@@ -1,11 +1,11 @@
-//! Pixel art that comes with the engine: four fighters who share a body, and what they hold.
+//! Pixel art that comes with the engine: four adventurers who share a body, and what they hold.
 //!
 //! ```
-//! use bunraku_sprites::builtin::{Fighter, Item};
+//! use bunraku_sprites::builtin::{Adventurer, Item};
 //!
-//! let knight = Fighter::Knight.set()?;
+//! let knight = Adventurer::Knight.set()?;
 //! assert!(knight.sequence_names().any(|name| name == "slash"));
-//! assert_eq!(Fighter::Knight.items(), [Item::Sword, Item::Shield]);
+//! assert_eq!(Adventurer::Knight.items(), [Item::Sword, Item::Shield]);
 //! # Ok::<(), bunraku::Error>(())
 //! ```
 
@@ -22,7 +22,7 @@ use std::sync::Arc;
 /// A built-in character, about 35 texels tall without a hat. All have the same sequences.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Fighter {
+pub enum Adventurer {
     /// Bare-headed, with red hair.
     Squire,
     /// In a plumed helmet.
@@ -40,7 +40,7 @@ struct Actions {
     variants: Table<Table<Sequence>>,
 }
 
-impl Fighter {
+impl Adventurer {
     /// Every one.
     pub const ALL: &[Self] = &[Self::Squire, Self::Knight, Self::Mage, Self::Ranger];
 
@@ -97,7 +97,7 @@ impl Fighter {
     }
 }
 
-/// Something that any [`Fighter`] can hold. Its anchor is its grip.
+/// Something that any [`Adventurer`] can hold. Its anchor is its grip.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Item {
@@ -144,7 +144,7 @@ impl Item {
         set.build()
     }
 
-    /// The point of a [`Fighter`] at which it is held.
+    /// The point of an [`Adventurer`] at which it is held.
     pub fn point(self) -> &'static str {
         match self {
             Self::Sword | Self::Staff | Self::Stone | Self::Orb => pose::HAND,

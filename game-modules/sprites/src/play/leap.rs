@@ -15,13 +15,13 @@ const CLEARANCE: f32 = 0.4;
 /// as it lands. A hit holds it up. With any other [`Condition`], or an action that has no such
 /// steps, the unit arrives at once.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Leap {
+pub struct SpriteLeap {
     from: Vec3,
     to: Vec3,
     progress: f32,
 }
 
-impl Leap {
+impl SpriteLeap {
     /// A leap between two points on the ground.
     pub fn new(from: Vec3, to: Vec3) -> Self {
         Self { from, to, progress: 0.0 }
@@ -31,7 +31,7 @@ impl Leap {
 pub(super) fn system() -> System {
     let mut moves = Vec::new();
     System::exclusive("move leaping sprites", move |game| {
-        for (entity, leap, sprite) in game.world.query_mut::<(Entity, &mut Leap, &Sprite)>() {
+        for (entity, leap, sprite) in game.world.query_mut::<(Entity, &mut SpriteLeap, &Sprite)>() {
             let air = &sprite.set.score.track_of(sprite.action_cursor().beat).air;
             let progress = air_progress(air, sprite.tick() as f32);
             let goes_on = matches!(sprite.condition, Condition::Normal | Condition::Hurt);
@@ -39,11 +39,11 @@ pub(super) fn system() -> System {
             leap.progress = if is_over { 1.0 } else { progress };
             moves.push((entity, *leap));
         }
-        for (entity, Leap { from, to, progress }) in moves.drain(..) {
+        for (entity, SpriteLeap { from, to, progress }) in moves.drain(..) {
             let rise = Vec3::Y * (to.y - from.y).abs() * CLEARANCE * parabola(progress);
             put(&mut game.world, entity, from * (1.0 - progress) + to * progress + rise, None);
             if progress == 1.0 {
-                game.world.remove_one::<Leap>(entity).ok();
+                game.world.remove_one::<SpriteLeap>(entity).ok();
             }
         }
         Ok(())

@@ -11,7 +11,7 @@ mod sprite;
 
 pub use condition::Condition;
 pub use held::{Flight, Held};
-pub use leap::Leap;
+pub use leap::SpriteLeap;
 pub use pick::sprite_at;
 pub use place::SpritePlace;
 pub use sprite::Sprite;
@@ -39,6 +39,6 @@ pub(crate) fn add_to(app: &mut App) -> Result<()> {
         .save_component::<SpritePlace>("sprite place")?
         .save_component::<Held>("held sprite")?
         .save_component::<Flight>("sprite flight")?
-        .save_component::<Leap>("sprite leap")?;
+        .save_component::<SpriteLeap>("sprite leap")?;
     Ok(())
 }

@@ -3,7 +3,7 @@
 use bunraku::assets::Image;
 use bunraku_sprites::{
     SpriteSet, SpriteSetBuilder, View,
-    builtin::{Fighter, Item},
+    builtin::{Adventurer, Item},
 };
 use std::collections::BTreeSet;
 
@@ -35,7 +35,7 @@ fn every_fighter_has_every_action_with_its_events() {
         ("strike_mid", &["hit"]), ("strike_low", &["hit"]), ("guard", &[]), ("float", &[]),
     ];
     let mut portraits = Vec::new();
-    for fighter in Fighter::ALL {
+    for fighter in Adventurer::ALL {
         let mut parts = fighter.builder().unwrap();
         for (action, expected) in actions {
             assert_eq!(events(&mut parts, action), expected, "{fighter:?} {action}");
@@ -55,7 +55,7 @@ fn every_fighter_has_every_action_with_its_events() {
 
 #[test]
 fn hands_are_on_palms_and_standing_feet_on_the_ground() {
-    let mut parts = Fighter::Squire.builder().unwrap();
+    let mut parts = Adventurer::Squire.builder().unwrap();
     let names: Vec<_> = parts.build().unwrap().frame_names().map(String::from).collect();
     let whole = parts.build().unwrap();
     for name in names.iter().filter(|it| it.starts_with("stand.")) {
@@ -76,7 +76,7 @@ fn hands_are_on_palms_and_standing_feet_on_the_ground() {
 
 #[test]
 fn the_three_heights_of_a_shot_are_in_order() {
-    let set = Fighter::Ranger.set().unwrap();
+    let set = Adventurer::Ranger.set().unwrap();
     let heights = ["bow_high", "bow_mid", "bow_low"].map(|action| {
         let frame = |tick| set.frame_at(action, tick, View::FrontRight).unwrap().0;
         assert_eq!(set.point(frame(0), "arrow"), None);
@@ -87,7 +87,7 @@ fn the_three_heights_of_a_shot_are_in_order() {
 
 #[test]
 fn items_have_what_the_poses_ask_them_to_show() {
-    let mut parts = Fighter::Squire.builder().unwrap();
+    let mut parts = Adventurer::Squire.builder().unwrap();
     let body = parts.build().unwrap();
     for item in Item::ALL {
         let set = item.set().unwrap();
@@ -111,7 +111,7 @@ fn items_have_what_the_poses_ask_them_to_show() {
 
 #[test]
 fn a_fighter_can_be_saved_to_be_repainted() {
-    let (folder, parts) = (tempfile::tempdir().unwrap(), Fighter::Mage.builder().unwrap());
+    let (folder, parts) = (tempfile::tempdir().unwrap(), Adventurer::Mage.builder().unwrap());
     let path = folder.path().join("mage.sprites.toml");
     parts.save(&path).unwrap();
     assert!(SpriteSetBuilder::import(&path).unwrap() == parts);

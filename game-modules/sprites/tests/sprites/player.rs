@@ -84,7 +84,7 @@ fn views_are_eighths_of_a_turn_about_their_own_directions() {
 fn a_leap_is_off_the_ground_exactly_while_its_pose_is() {
     let (mut app, unit) = game_with_doll("jump");
     let goal = Vec3::new(4.0, 0.0, 0.0);
-    app.context.world.insert_one(unit, Leap::new(Vec3::ZERO, goal)).unwrap();
+    app.context.world.insert_one(unit, SpriteLeap::new(Vec3::ZERO, goal)).unwrap();
     for eighths in [0, 0, 1, 2, 3, 4, 5, 6, 7, 8, 8, 8] {
         let is_in_air = ["thrust", "swim"].contains(&played(&mut app, unit, 1).as_str());
         let share = eighths as f32 / 8.0;
@@ -92,13 +92,13 @@ fn a_leap_is_off_the_ground_exactly_while_its_pose_is() {
         assert_eq!(sprite(&mut app, unit).lift(), 6.0 * share * (1.0 - share));
         assert_eq!(position(&app, unit), goal * share);
     }
-    assert!(!app.context.world.satisfies::<&Leap>(unit));
+    assert!(!app.context.world.satisfies::<&SpriteLeap>(unit));
 }
 
 #[test]
 fn a_hit_holds_a_leap_up_and_a_knock_out_or_a_loop_ends_it() {
     let (mut app, unit) = game_with_doll("jump");
-    app.context.world.insert_one(unit, Leap::new(Vec3::ZERO, Vec3::X)).unwrap();
+    app.context.world.insert_one(unit, SpriteLeap::new(Vec3::ZERO, Vec3::X)).unwrap();
     played(&mut app, unit, 6);
     for (condition, x, lift) in [(Condition::Hurt, 0.5, 1.5), (Condition::KnockedOut, 1.0, 0.0)] {
         sprite(&mut app, unit).set_condition(condition);
@@ -107,7 +107,7 @@ fn a_hit_holds_a_leap_up_and_a_knock_out_or_a_loop_ends_it() {
     }
     let hop = Sequence::new(Playback::Loop).step(Step::new(["lie front"; 2], 3).airborne());
     let hopper = Sprite::new(&doll().sequence("idle", hop).build().unwrap());
-    app.context.world.insert(unit, (hopper, Leap::new(Vec3::ZERO, Vec3::Z))).unwrap();
+    app.context.world.insert(unit, (hopper, SpriteLeap::new(Vec3::ZERO, Vec3::Z))).unwrap();
     played(&mut app, unit, 5);
     assert_eq!(position(&app, unit), Vec3::Z);
 }

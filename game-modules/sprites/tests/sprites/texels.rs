@@ -260,7 +260,7 @@ fn written_out_frames(studio: &mut Studio) {
 #[test]
 #[ignore = "slow"]
 fn every_built_in_action_equals_a_plain_composite_at_all_eight_steps() {
-    let (fighter, cell) = (builtin::Fighter::Knight.builder().unwrap(), 104);
+    let (fighter, cell) = (builtin::Adventurer::Knight.builder().unwrap(), 104);
     let rows = fighter.build().unwrap().sequence_names().count() as u32;
     in_studio([8 * cell, rows * cell], |studio| {
         let (cell, has_perspective, holds_sword) = (cell as i32, false, false);
