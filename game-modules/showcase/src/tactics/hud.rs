@@ -61,7 +61,9 @@ pub(super) fn show(game: &mut Context) -> Result<()> {
     let turn = ["Your turn", "Their turn"][battle.side as usize];
     let status = framed(&ui, Anchor::TopLeft).row();
     status.text(format_args!("Round {}", battle.round + 1)).bold().color(GOLD);
-    status.text(turn).color(color_of(battle.side));
+    if battle.winner.is_none() {
+        status.text(turn).color(color_of(battle.side));
+    }
     let fade = battle.clock.min(ANNOUNCEMENT.saturating_sub(battle.clock)) as f32 / 12.0;
     if fade > 0.0 && (battle.round, battle.side) != (0, Side::Blue) {
         let banner = ui.heading(turn).anchor(Anchor::Top).text_size(44.0).offset(0.0, 30.0);
@@ -98,6 +100,7 @@ fn card(panel: &Element, unit: &Unit, threat: Option<(&str, u32)>) {
         Some((attack, damage)) => {
             facts.text(format_args!("{attack}: −{damage}")).bold().color(Color::YELLOW)
         }
+        None if unit.health == 0 => facts.text(format_args!("{}, fallen", unit.class.name)),
         None if unit.is_guarding => facts.text(format_args!("{}, on guard", unit.class.name)),
         None => facts.text(unit.class.name),
     }

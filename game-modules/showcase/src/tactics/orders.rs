@@ -27,7 +27,7 @@ pub(super) struct Battle {
     pub(super) hovered: Option<Cell>,
     /// What a click would do.
     pub(super) plan: Option<Plan>,
-    /// What the HUD's buttons have asked for.
+    /// What the keys and buttons have asked for. It waits until the act in progress is over.
     pub(super) wants_to_guard: bool,
     pub(super) wants_to_end: bool,
 }
@@ -67,14 +67,14 @@ impl Plan {
 
 pub(super) fn take(game: &mut Context) -> Result<()> {
     let (mut battle, mut script) = (game.single_mut::<Battle>()?, game.single_mut::<Script>()?);
-    let wants_to_guard =
-        std::mem::take(&mut battle.wants_to_guard) || game.input.was_pressed("guard");
-    let wants_to_end =
-        std::mem::take(&mut battle.wants_to_end) || game.input.was_pressed("end_turn");
+    battle.wants_to_guard |= game.input.was_pressed("guard");
+    battle.wants_to_end |= game.input.was_pressed("end_turn");
     (battle.clock, battle.plan, battle.hovered) = (battle.clock + 1, None, under_cursor(game));
     if script.actor().is_some() || battle.winner.is_some() {
         return Ok(());
     }
+    let wants_to_guard = std::mem::take(&mut battle.wants_to_guard);
+    let wants_to_end = std::mem::take(&mut battle.wants_to_end);
     let all = units::all(game);
     let side = battle.side;
     let mut ready = all.iter().filter(|(_, unit)| unit.can_act(side)).map(|it| it.0);

@@ -34,9 +34,36 @@ fn clicks_send_units_over_the_bridge_into_the_water_and_down_a_ledge() {
     assert_ne!(units(&app)[1].1, shoved.1, "the other side does not move");
 }
 
+fn click(app: &mut App, at: [f32; 2]) {
+    let left = Button::MouseLeft;
+    for event in [InputEvent::Cursor(at.into()), InputEvent::Press(left), InputEvent::Release(left)]
+    {
+        app.send_input(event);
+        app.advance(0.05).unwrap();
+    }
+}
+
+#[test]
+fn the_buttons_guard_and_end_the_turn_even_while_a_unit_walks() {
+    let [mage, knight, bridge] = [[0.297, 0.467], [0.397, 0.5], [0.463, 0.6]];
+    let [guard, end_turn] = [[0.855, 0.061], [0.938, 0.061]];
+    let guards = |app: &App| [0, 2, 4, 6].map(|blue| units(app)[blue].0.action() == "guard");
+    let mut app = game();
+    app.advance(0.05).unwrap();
+    for at in [guard, mage, guard] {
+        assert_eq!(guards(&app), [false; 4]);
+        click(&mut app, at);
+    }
+    assert_eq!(guards(&app), [false, false, false, true]);
+    [knight, bridge, end_turn].into_iter().for_each(|at| click(&mut app, at));
+    assert_eq!(units(&app)[0].0.action(), "walk");
+    app.advance(1.0).unwrap();
+    assert_eq!(guards(&app), [true; 4]);
+}
+
 #[test]
 #[ignore = "slow"]
-fn a_battle_that_plays_itself_shows_every_kind_of_act_and_ends() {
+fn a_battle_that_plays_itself_shows_every_kind_of_act_and_ends_and_can_be_played_again() {
     let (mut app, mut seen) = (game(), BTreeSet::new());
     app.context.settings.set("tactics.plays_itself", "true").unwrap();
     while !seen.contains("cheer") {
@@ -59,4 +86,10 @@ fn a_battle_that_plays_itself_shows_every_kind_of_act_and_ends() {
         units(&app).iter().skip(side).step_by(2).all(|it| it.0.action() == "knocked_out")
     };
     assert_ne!(is_down(0), is_down(1));
+
+    app.advance(0.1).unwrap();
+    click(&mut app, [0.5, 0.135]);
+    app.advance_to_tick(app.ticks() + 2).unwrap();
+    let units = units(&app);
+    assert!(units.len() == 8 && units.iter().all(|it| it.0.action() == "idle"));
 }
