@@ -7,8 +7,8 @@ layout(location = 0) out vec2 at;
 layout(location = 1) flat out uvec2 tile;
 
 layout(push_constant) uniform Constants {
+    uvec2 counts;
     uint view;
-    uint run_count;
 };
 
 // Along the ray of the map that passes through a point: for the sun and for a spot light alike.
@@ -22,7 +22,7 @@ vec3 direction_to_light(vec3 point) {
 void main() {
     Run run;
     Quad quad;
-    bool is_drawn = fetch(run_count, run, quad) && (flags_of(run) & CASTS) != 0;
+    bool is_drawn = fetch(counts, run, quad) && (flags_of(run) & CASTS) != 0;
     tile = uvec2(quad.first_texel, quad.size);
     at = corner_of_vertex() * vec2(size_of(quad.size));
     vec2 point = (quad.origin + quad.across * at.x + quad.down * at.y) * run.texel_size;

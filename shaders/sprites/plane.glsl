@@ -7,10 +7,9 @@
 layout(push_constant) uniform Planes {
     vec3 normal;
     float depth_scale;
-    vec3 up;
-    float pixel_scale;
     vec2 depth_slope;
-    uint run_count;
+    uvec2 counts;
+    float pixel_scale;
 } planes;
 
 // The depth of the plane through `point` in the middle of the picture. It goes in steps that

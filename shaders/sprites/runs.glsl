@@ -21,6 +21,22 @@ struct Run {
     uint tint;
 };
 
+// All of a run that a beat and a view decide.
+struct Stencil {
+    uint quads;
+    uint look;
+    int offset;
+    float texel_size;
+    float radius;
+};
+
+// A plain unit. From the lowest bit: the view (3), the rank (3), the palette (8), the flags (3),
+// and the beat (15).
+struct Unit {
+    vec3 anchor;
+    uint bits;
+};
+
 struct Quad {
     uint first_texel;
     uint size;
@@ -32,17 +48,30 @@ struct Quad {
 
 layout(set = 1, binding = 0) readonly buffer Runs { Run at[]; } runs;
 layout(set = 1, binding = 1) readonly buffer Quads { Quad at[]; } quads;
+layout(set = 1, binding = 4) readonly buffer Units { Unit at[]; } units;
+layout(set = 1, binding = 5) readonly buffer Stencils { Stencil at[]; } stencils;
 
 uint flags_of(Run run) { return bitfieldExtract(run.quads, 26, 3); }
 uint rank_of(Run run) { return run.quads >> 29; }
 uint palette_of(Run run) { return bitfieldExtract(run.look, 0, 12); }
-float texels_below(Run run) { return float(run.look >> 24); }
+float texels_nearer(Run run) { return float(int(run.look) >> 24); }
+
+Run run_of(Unit unit) {
+    const uint UNTINTED = 0x00ffffff;
+    Stencil stencil = stencils.at[(unit.bits >> 17) * 8 + (unit.bits & 7)];
+    uint own = bitfieldExtract(unit.bits, 14, 3) << 26 | bitfieldExtract(unit.bits, 3, 3) << 29;
+    uint look = stencil.look + bitfieldExtract(unit.bits, 6, 8);
+    return Run(unit.anchor, stencil.texel_size, stencil.quads | own, look, stencil.offset, UNTINTED);
+}
 
 // This vertex's run, and its quad as it lies in the composite. False for a vertex to spare.
-bool fetch(uint run_count, out Run run, out Quad quad) {
+// `counts` are those of the plain units, and of those and the runs together.
+bool fetch(uvec2 counts, out Run run, out Quad quad) {
     uint slot = uint(gl_VertexIndex) / 6;
     uint index = uint(gl_InstanceIndex) * RUNS_PER_INSTANCE + slot / QUADS_PER_RUN;
-    run = runs.at[min(index, run_count - 1)];
+    uint place = min(index, counts.y - 1);
+    if (place < counts.x) run = run_of(units.at[place]);
+    else run = runs.at[place - counts.x];
     uint last = bitfieldExtract(run.quads, 23, 2);
     quad = quads.at[bitfieldExtract(run.quads, 0, 23) + min(slot % QUADS_PER_RUN, last)];
 
@@ -54,7 +83,7 @@ bool fetch(uint run_count, out Run run, out Quad quad) {
     mat2 lay = mat2(turn * side, vec2(-turn.y, turn.x));
     vec2 offset = vec2(bitfieldExtract(run.offset, 0, 16), run.offset >> 16) / TEXEL_PARTS;
     quad = Quad(quad.first_texel, quad.size, offset + lay * quad.origin, lay * quad.across, lay * quad.down);
-    return index < run_count && slot % QUADS_PER_RUN <= last;
+    return index < counts.y && slot % QUADS_PER_RUN <= last;
 }
 
 // 0 or 1 along each side of the quad.

@@ -1,5 +1,6 @@
 #version 460
 // A pixel is covered if its middle is, and has the mean colour of the texels under it.
+#include "floor.glsl"
 #include "light.glsl"
 #include "plane.glsl"
 #include "texels.glsl"
@@ -8,7 +9,9 @@ layout(location = 0) flat in vec2 origin;
 layout(location = 1) flat in vec4 texels_per_pixel;
 layout(location = 2) flat in uvec4 tile_look_tint;
 layout(location = 3) flat in vec4 anchor_level;
+layout(location = 4) flat in vec2 foot;
 layout(location = 0) out vec4 target;
+layout(location = 1) out float depth_in_world;
 
 layout(set = 1, binding = 3) readonly buffer Palettes { uint at[]; } palettes;
 
@@ -56,7 +59,10 @@ void main() {
 
     vec2 uv = gl_FragCoord.xy * frame.inverse_size;
     float depth = plane_depth(anchor_level.w, uv);
-    vec3 position = unproject(uv, depth);
+    Footing footing = Footing(anchor_level.y + 0.5 * foot.y, int(foot.x), foot.y, anchor_level.w);
+    vec3 position;
+    if (!meets_world(footing, depth, position, depth_in_world)) discard;
+
     vec4 tint = unpackUnorm4x8(tile_look_tint.w);
     vec3 color = filtered(at, middle) * tint.rgb;
     if ((tile_look_tint.z & LIT) != 0) color *= light_on_sprite(position, anchor_level.xyz, planes.normal);

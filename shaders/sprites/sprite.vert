@@ -8,10 +8,9 @@ layout(location = 0) flat out vec2 origin;
 layout(location = 1) flat out vec4 texels_per_pixel;
 layout(location = 2) flat out uvec4 tile_look_tint;
 layout(location = 3) flat out vec4 anchor_level;
+// The row of pixels that the anchor is on top of, and the metres that a pixel covers there.
+layout(location = 4) flat out vec2 foot;
 
-// The sine of the flattest view in which a composite still clears the floor. A flatter one
-// would bring its plane so far forward that it showed through things in front of it.
-const float FLATTEST_VIEW = 0.29;
 // A scale this near to a whole number is taken for it.
 const float SCALE_TOLERANCE = 1e-3;
 // So that rounding errors do not move an anchor that is in the middle of a pixel.
@@ -19,25 +18,21 @@ const float ROUNDING = 0.5 + 1.0 / 64.0;
 // Pixels around a quad, so that only the fragment shader decides what is covered.
 const float MARGIN = 0.25;
 
-// Where the ray to a composite's lowest row meets the floor that its anchor is on.
-vec3 foot(vec3 anchor, float metres_below) {
-    vec3 lowest = anchor - planes.up * metres_below, to_camera = direction_to_camera(lowest);
-    return lowest + to_camera * (max(anchor.y - lowest.y, 0.0) / max(to_camera.y, FLATTEST_VIEW));
-}
-
 void main() {
     Run run;
     Quad quad;
-    bool is_drawn = fetch(planes.run_count, run, quad);
+    bool is_drawn = fetch(planes.counts, run, quad);
     vec4 clip = project(0, run.anchor);
     is_drawn = is_drawn && clip.z >= 0.0 && clip.z < clip.w && run.texel_size > 0.0;
 
     float pixel_size = clip.w / planes.pixel_scale, scale = run.texel_size / pixel_size;
     if (abs(scale - round(scale)) < SCALE_TOLERANCE * scale) scale = round(scale);
-    origin = floor((clip.xy / clip.w * 0.5 + 0.5) * frame.size + ROUNDING) + quad.origin * scale;
+    vec2 snapped = floor((clip.xy / clip.w * 0.5 + 0.5) * frame.size + ROUNDING);
+    origin = snapped + quad.origin * scale;
+    foot = vec2(snapped.y, pixel_size);
     texels_per_pixel = vec4(quad.across.x, quad.down.x, quad.across.y, quad.down.y) / scale;
     tile_look_tint = uvec4(quad.first_texel, quad.size, palette_of(run) << 3 | flags_of(run), run.tint);
-    vec3 nearest = foot(run.anchor, texels_below(run) * run.texel_size + 0.5 * pixel_size);
+    vec3 nearest = run.anchor + planes.normal * (texels_nearer(run) * run.texel_size);
     anchor_level = vec4(run.anchor, plane_level(nearest, rank_of(run)));
 
     vec2 along = mix(vec2(-MARGIN), vec2(size_of(quad.size)) * scale + MARGIN, corner_of_vertex());

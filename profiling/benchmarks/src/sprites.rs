@@ -35,6 +35,12 @@ pub struct Options {
     /// Places each unit with a `Transform` instead of a `SpritePlace`.
     #[arg(long)]
     pub transforms: bool,
+    /// Moves and turns each `SpritePlace` in every step. The time of that system counts too.
+    #[arg(long, conflicts_with = "transforms")]
+    pub moving: bool,
+    /// Gives each unit a tint of its own.
+    #[arg(long)]
+    pub tinted: bool,
 }
 
 /// Times whole frames of one game step each, under a turning camera.
@@ -50,6 +56,10 @@ pub fn run(options: &Options, device: &Device) -> Result<Report, BenchError> {
         .with("device", format!("{}, {}", device.name, device.driver))
         .with("count", options.count)
         .with("units_drawn", many[0].1.counts.get("sprite_runs").and_then(|it| it.first()))
+        .with("plain_units", many[0].1.counts.get("plain_sprites").and_then(|it| it.first()))
+        .with("moving", options.moving)
+        .with("tinted", options.tinted)
+        .with("transforms", options.transforms)
         .with("size", options.size)
         .with("frames", options.frames)
         .with("cpu_ms", many_ms)
@@ -77,6 +87,9 @@ fn frames(count: u32, options: &Options, device: &Device) -> Result<Vec<(f64, Fr
 
 fn field(count: u32, options: &Options) -> Result<App> {
     let mut app = App::new();
+    if options.moving {
+        app.add_system(Stage::Gameplay, System::new("stroll", stroll).writes::<SpritePlace>());
+    }
     let game = &mut app.add_module(Sprites)?.context;
     let (walker, mut random) = (walker()?, Random::new(1));
     let side = (count as f32).sqrt().ceil();
@@ -86,6 +99,9 @@ fn field(count: u32, options: &Options) -> Result<App> {
         let mut sprite = Sprite::new(&walker);
         sprite.seek(random.below(100) as u32);
         sprite.set_palette((random.below(2) == 0).then_some("red"))?;
+        if options.tinted {
+            sprite.set_tint(Vec3::splat(random.between(0.5..0.9)));
+        }
         if options.transforms {
             let place = Transform::from_translation(position);
             game.world.spawn((sprite, place.with_rotation(Quat::from_rotation_y(facing))));
@@ -105,6 +121,15 @@ fn field(count: u32, options: &Options) -> Result<App> {
     let post = game.settings.get_mut::<PostSettings>();
     (post.bloom, post.anti_aliasing) = (0.0, false);
     Ok(app)
+}
+
+/// To and fro, so that all stay in view.
+fn stroll(game: &Context) {
+    let way = if game.clocks.steps() % 32 < 16 { 0.02 } else { -0.02 };
+    for place in &mut game.world.query::<&mut SpritePlace>() {
+        place.position.x += way;
+        place.facing += way;
+    }
 }
 
 /// A body, a head and two hands, in a walk of five poses from five sides.

@@ -1,7 +1,10 @@
 //! The one atlas of all sets that are drawn. Tiles lie in it end to end, so none has a neighbour
 //! to bleed from, and things from different sets can be layers of one draw.
 
-use super::run::Stencil;
+use super::{
+    plain::{BeatBits, MAX_PLAIN_BEATS},
+    run::Stencil,
+};
 use crate::set::{
     SpriteSet,
     art::{MAX_TEXELS, PALETTE_SIZE, Quad},
@@ -30,6 +33,7 @@ pub(super) struct AtlasBuffers {
     pub(super) texels: Buffer,
     pub(super) quads: Buffer,
     pub(super) palettes: Buffer,
+    pub(super) stencils: Buffer,
 }
 
 #[derive(Default)]
@@ -40,6 +44,9 @@ pub(super) struct Atlas {
     last: (usize, Shelf),
     /// For each beat of each set, by view.
     pub(super) stencils: Vec<[Stencil; 8]>,
+    pub(super) beats: Vec<BeatBits>,
+    /// Those that plain units can name.
+    plain_stencils: Store<[Stencil; 8]>,
     texels: Store<[u8; 4]>,
     quads: Store<Quad>,
     palettes: Store<[u8; 4]>,
@@ -79,9 +86,14 @@ impl Atlas {
             texels: set.art.texels.len(),
         };
         self.shelves.insert(index, (Arc::downgrade(set), shelf));
-        let beats = set.score.beats.iter();
-        self.stencils
-            .extend(beats.map(|beat| beat.sides.map(|it| Stencil::new(set, shelf, beat, it))));
+        for beat in &set.score.beats {
+            let stencils = beat.sides.map(|side| Stencil::new(set, shelf, beat, side));
+            self.plain_stencils
+                .new
+                .extend((self.beats.len() < MAX_PLAIN_BEATS).then_some(stencils));
+            self.beats.push(BeatBits::new(self.beats.len(), &stencils));
+            self.stencils.push(stencils);
+        }
         let first_texel = self.texels.len() as u32;
         self.quads.new.extend(set.art.quads.iter().map(|quad| {
             let mut quad = *quad;
@@ -110,6 +122,7 @@ impl Atlas {
             texels: self.texels.import("sprite texels", graph)?,
             quads: self.quads.import("sprite quads", graph)?,
             palettes: self.palettes.import("sprite palettes", graph)?,
+            stencils: self.plain_stencils.import("sprite stencils", graph)?,
         })
     }
 }

@@ -4,22 +4,17 @@ use super::{
     atlas::Atlas,
     composite::{Composer, Part},
     lens::Lens,
+    plain::PlainUnits,
     run::{Lay, Run},
 };
 use crate::{
     Condition, Flight, Held, Sprite, SpritePlace, View,
     play::place::{ahead, facing_along},
 };
-use bunraku::{
-    ecs::{Or, Without, World},
-    prelude::*,
-};
+use bunraku::{ecs::World, graph::FrameGraph, prelude::*};
 
 /// A caster is kept while it is within this many times its size of the picture.
 const SHADOW_REACH: f32 = 8.0;
-
-/// The bits of an entity's id that decide between units at the same depth.
-const RANKS: u32 = 7;
 
 /// A thing that is held.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,10 +28,11 @@ pub(super) struct Link {
 #[derive(Default)]
 pub(super) struct Lists {
     pub(super) atlas: Atlas,
+    pub(super) plain: PlainUnits,
     pub(super) runs: Vec<Run>,
     /// Sorted.
     pub(super) links: Vec<Link>,
-    /// The flags of all runs together.
+    /// The flags of all that is drawn, together.
     pub(super) flags: u8,
     /// By entity id.
     is_holder: Vec<bool>,
@@ -60,23 +56,32 @@ pub(super) struct Instant<'a> {
 }
 
 impl Lists {
-    pub(super) fn gather(&mut self, game: &Context, lens: &Lens) {
+    pub(super) fn gather(
+        &mut self,
+        game: &Context,
+        lens: &Lens,
+        graph: &mut FrameGraph,
+    ) -> Result<()> {
         let world = &game.world;
         let now = Instant { world, lens, lag: 1.0 - game.clocks.step_fraction() };
         self.atlas.sweep();
+        self.plain.clear();
         self.runs.clear();
         self.flags = 0;
         self.link(world);
 
-        type Free<'a, P> = Without<(Entity, &'a Sprite, &'a P), Or<&'a Held, &'a Flight>>;
-        for (entity, sprite, place) in &mut world.query::<Free<'_, SpritePlace>>() {
-            self.add(&now, entity, sprite, now.stand_at(place));
-        }
-        let mut transformed = world.query::<Free<'_, GlobalTransform>>().without::<&SpritePlace>();
-        for (entity, sprite, global) in &mut transformed {
-            self.add(&now, entity, sprite, now.stand_by(global));
+        for group in world.archetypes().filter(|it| !it.has::<Held>() && !it.has::<Flight>()) {
+            let Some(sprites) = group.get::<&Sprite>() else { continue };
+            if let Some(places) = group.get::<&SpritePlace>() {
+                self.add_placed(&now, (&sprites, &places, group.ids()), graph)?;
+            } else if let Some(globals) = group.get::<&GlobalTransform>() {
+                for ((sprite, global), id) in sprites.iter().zip(globals.iter()).zip(group.ids()) {
+                    self.add(&now, *id, sprite, now.stand_by(global));
+                }
+            }
         }
         Composer { lists: self, now }.add_passing();
+        Ok(())
     }
 
     fn link(&mut self, world: &World) {
@@ -94,31 +99,42 @@ impl Lists {
         self.links.sort_unstable();
     }
 
+    #[inline]
+    pub(super) fn is_holder(&self, id: u32) -> bool {
+        self.is_holder.get(id as usize) == Some(&true)
+    }
+
     #[inline(always)]
-    fn add(&mut self, now: &Instant<'_>, entity: Entity, sprite: &Sprite, stand: Stand) {
-        let beat = self.atlas.shelf(&sprite.set).first_stencil + sprite.shown.beat as usize;
+    pub(super) fn add(&mut self, now: &Instant<'_>, id: u32, sprite: &Sprite, stand: Stand) {
+        let beat = self.atlas.shelf(sprite.set()).first_stencil + sprite.shown.beat() as usize;
         let stencil = &self.atlas.stencils[beat][View::of(stand.facing, now.lens.azimuth) as usize];
         let is_plain = (stencil.radius > 0.0)
-            & (sprite.hidden_layers == 0)
+            & (sprite.outfit.dress.hidden_layers == 0)
             & (sprite.flags & Sprite::VISIBLE != 0)
             & (sprite.condition() != Condition::Hurt);
-        if !is_plain || self.is_holder.get(entity.id() as usize) == Some(&true) {
-            self.compose(now, entity, sprite, stand);
+        if !is_plain || self.is_holder(id) {
+            self.compose(now, id, sprite, stand);
         } else if now.may_show(stand.position, stencil.radius * sprite.texel_size(), sprite.flags) {
-            self.runs.push(stencil.run(sprite, stand.position, entity.id() & RANKS));
+            self.runs.push(stencil.run(sprite, stand.position, Instant::rank(id)));
             self.flags |= sprite.flags;
         }
     }
 
     #[inline(never)]
-    fn compose(&mut self, now: &Instant<'_>, entity: Entity, sprite: &Sprite, stand: Stand) {
-        Composer { lists: self, now: *now }.add(now.part(entity, sprite, stand), 0.0);
+    fn compose(&mut self, now: &Instant<'_>, id: u32, sprite: &Sprite, stand: Stand) {
+        Composer { lists: self, now: *now }.add(now.part(id, sprite, stand));
     }
 }
 
 impl Instant<'_> {
+    /// The bits of an entity's id that decide between units at the same depth.
     #[inline]
-    fn stand_at(self, place: &SpritePlace) -> Stand {
+    pub(super) fn rank(id: u32) -> u32 {
+        id & 7
+    }
+
+    #[inline]
+    pub(super) fn stand_at(self, place: &SpritePlace) -> Stand {
         let position = self.lens.relative(place.position) + place.way_back() * self.lag;
         Stand { position, facing: place.facing }
     }
@@ -134,7 +150,7 @@ impl Instant<'_> {
     }
 
     /// How a unit that nobody holds is drawn.
-    pub(super) fn part<'s>(self, entity: Entity, sprite: &'s Sprite, stand: Stand) -> Part<'s> {
+    pub(super) fn part<'s>(self, id: u32, sprite: &'s Sprite, stand: Stand) -> Part<'s> {
         let (beat, texel_size) = (sprite.beat(), sprite.texel_size());
         let view = View::of(stand.facing, self.lens.azimuth);
         let mut anchor = stand.position;
@@ -149,9 +165,10 @@ impl Instant<'_> {
             degrees: 0.0,
             is_mirrored: beat.sides[view as usize].is_mirrored,
             flags: sprite.flags,
-            rank: entity.id() & RANKS,
+            rank: Self::rank(id),
+            nearer: 0,
         };
-        Part { entity, sprite, drawing: sprite.drawing(view), view, lay }
+        Part { id, sprite, drawing: sprite.drawing(view), view, lay }
     }
 
     /// Whether a composite of this radius in metres, or its shadow, may be in the picture.

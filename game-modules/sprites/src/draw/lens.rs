@@ -15,8 +15,8 @@ const MIN_INCIDENCE: f32 = 0.1;
 pub(super) struct Lens {
     viewpoint: Viewpoint,
     /// The camera's position is their sum.
-    high: Vec3,
-    low: Vec3,
+    pub(super) high: Vec3,
+    pub(super) low: Vec3,
     /// Takes a point to its distances inside the four sides of the view.
     sides: Mat4,
     aspect: f32,
@@ -31,13 +31,12 @@ pub(super) struct Planes {
     /// A plane's depth in the middle of the picture is this over its distance from the camera, or
     /// for an orthographic camera 1 less their product.
     depth_scale: f32,
-    up: Vec3,
-    /// Pixels for a metre, at a view depth of one.
-    pixel_scale: f32,
     /// The change of depth from the middle to the right and the lower edge: a share of that
     /// depth, or for an orthographic camera an amount.
     depth_slope: Vec2,
-    run_count: u32,
+    counts: [u32; 2],
+    /// Pixels for a metre, at a view depth of one.
+    pixel_scale: f32,
 }
 
 impl Lens {
@@ -78,7 +77,7 @@ impl Lens {
         (to - from).to_angle().to_degrees()
     }
 
-    pub(super) fn planes(&self, height: u32, run_count: u32) -> Planes {
+    pub(super) fn planes(&self, height: u32, counts: [u32; 2]) -> Planes {
         let Viewpoint { rotation, projection, .. } = self.viewpoint;
         let [right, up, back] = Vec3::AXES.map(|axis| rotation * axis);
         let half = Vec2::new(self.aspect, -1.0) * projection.half_height_at(1.0);
@@ -101,10 +100,9 @@ impl Lens {
         Planes {
             normal,
             depth_scale,
-            up,
-            pixel_scale: height as f32 / (-2.0 * half.y),
             depth_slope,
-            run_count,
+            counts,
+            pixel_scale: height as f32 / (-2.0 * half.y),
         }
     }
 }

@@ -39,25 +39,25 @@ impl Composer<'_> {
         let (from, share) = self.catch(entity, held)?;
         let holder = self.now.world.get::<&Sprite>(held.holder).ok()?;
         let stand = self.now.stand_of(held.holder)?;
-        let body = self.now.part(held.holder, &holder, stand);
-        let free = self.now.part(entity, sprite, Stand { position: from, ..stand });
-        let hand = hand_of(&holder, holder.shown.beat, &held.point, body.lay, body.view, free);
+        let body = self.now.part(held.holder.id(), &holder, stand);
+        let free = self.now.part(entity.id(), sprite, Stand { position: from, ..stand });
+        let hand = hand_of(&holder, holder.shown.beat(), &held.point, body.lay, body.view, free);
         let unseen = Lay { anchor: body.lay.anchor, ..free.lay };
-        let (hand, below) = hand.map_or((unseen, 0.0), |(hand, below)| (hand.lay, below));
-        self.add(Part { lay: between(free.lay, hand, from, share), ..free }, below);
+        let hand = hand.map_or(unseen, |hand| hand.lay);
+        self.add(Part { lay: between(free.lay, hand, from, share), ..free });
         Some(())
     }
 
     fn add_flying(&mut self, entity: Entity, sprite: &Sprite, flight: &Flight) -> Option<()> {
         let lens = self.now.lens;
-        let mut free = self.now.part(entity, sprite, self.now.stand_of(entity)?);
+        let mut free = self.now.part(entity.id(), sprite, self.now.stand_of(entity)?);
         let lag = if flight.has_landed() { 0.0 } else { self.now.lag };
         let time = (flight.elapsed as f32 - lag).max(0.0);
         if flight.points_ahead {
             let way = flight.position_at(time + 0.5) - flight.position_at(time - 0.5);
             free.lay.degrees = lens.degrees_along(free.lay.anchor, way);
             free.lay.is_mirrored = false;
-        } else if sprite.set.score.track_of(sprite.shown.beat).has_one_view {
+        } else if sprite.set().score.track_of(sprite.shown.beat()).has_one_view {
             free.lay.is_mirrored = free.view as u8 > View::Back as u8;
         }
         let share = 1.0 - time / flight.ticks.min(SETTLING) as f32;
@@ -69,22 +69,21 @@ impl Composer<'_> {
             hand_of(&holder, thrower.hand.beat, &thrower.point, body, view, free)
         });
         match hand {
-            None => self.add(free, 0.0),
-            Some((hand, below)) if flight.elapsed == 0 => self.add(hand, below),
-            Some((hand, below)) => {
+            None => self.add(free),
+            Some(hand) if flight.elapsed == 0 => self.add(hand),
+            Some(hand) => {
                 let mut lay = between(free.lay, hand.lay, lens.relative(flight.from), share);
                 if flight.points_ahead {
                     lay.degrees = free.lay.degrees;
                 }
-                self.add(Part { lay, ..free }, below);
+                self.add(Part { lay, ..free });
             }
         }
         Some(())
     }
 }
 
-/// How an item would lie on a point of a holder at a beat, and how far it must claim to reach below
-/// the anchor to be on its own side of the holder.
+/// How an item would lie on a point of a holder at a beat, and on its own side of the holder.
 fn hand_of<'a>(
     holder: &Sprite,
     beat: u32,
@@ -92,15 +91,15 @@ fn hand_of<'a>(
     body: Lay,
     view: View,
     item: Part<'a>,
-) -> Option<(Part<'a>, f32)> {
-    let beat = holder.set.score.beats.get(beat as usize)?;
+) -> Option<Part<'a>> {
+    let beat = holder.set().score.beats.get(beat as usize)?;
     let side = beat.sides[view as usize];
-    let drawing = &holder.set.art.drawings[side.drawing as usize];
+    let drawing = &holder.set().art.drawings[side.drawing as usize];
     let grip = drawing.grip(point)?;
-    let body = Lay { offset: Vec2::new(0.0, -beat.up), is_mirrored: side.is_mirrored, ..body };
-    let is_in_front = layer_of(grip, drawing, view).0 > drawing.quads.start;
-    let below = if is_in_front { drawing.below.max(0.0) + 2.0 } else { 0.0 };
-    Some((in_hand(&body, view, holder, grip, item.entity, item.sprite), below))
+    let nearer = if layer_of(grip, drawing, view).0 > drawing.quads.start { 2 } else { -1 };
+    let (offset, is_mirrored) = (Vec2::new(0.0, -beat.up), side.is_mirrored);
+    let body = Lay { offset, is_mirrored, nearer, ..body };
+    Some(in_hand(&body, view, holder, grip, item.id, item.sprite))
 }
 
 /// A `free` thing, `share` of the way to a hand that stands in for the point `from` of its path.
@@ -111,6 +110,7 @@ fn between(free: Lay, hand: Lay, from: Vec3, share: f32) -> Lay {
         texel_size: free.texel_size + (hand.texel_size - free.texel_size) * share,
         offset: free.offset.lerp(hand.offset, share),
         degrees: free.degrees + turn * share,
+        nearer: hand.nearer,
         ..free
     }
 }

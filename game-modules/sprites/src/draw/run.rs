@@ -22,7 +22,7 @@ pub(super) struct Run {
     /// From the lowest bit: the first quad (23), their number less one (2), mirrored (1),
     /// the sprite's flags (3), and the rank (3).
     quads: u32,
-    /// From the lowest bit: the palette (12), the turn (12), and the texels below the anchor (8).
+    /// From the lowest bit: the palette (12), the turn (12), and `nearer` (8).
     look: u32,
     offset: [i16; 2],
     tint: [u8; 4],
@@ -41,14 +41,19 @@ pub(super) struct Lay {
     pub(super) flags: u8,
     /// Decides between composites at the same depth.
     pub(super) rank: u32,
+    /// Texels by which its plane is in front of its anchor.
+    pub(super) nearer: i8,
 }
 
 /// All of a run that a beat and a view decide, worked out once. Most units need no more.
-#[derive(Clone, Copy, Debug)]
+/// `runs.glsl` reads it too.
+#[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
 pub(super) struct Stencil {
     quads: u32,
     look: u32,
     offset: [i16; 2],
+    pub(super) texel_size: f32,
     /// In texels; 0 if the pose is not one run that stands at the unit's place.
     pub(super) radius: f32,
 }
@@ -58,12 +63,13 @@ impl Stencil {
         let drawing = &set.art.drawings[side.drawing as usize];
         let count = drawing.quads.len() as u32;
         if beat.forward != 0.0 || !beat.air.is_empty() || !(1..=QUADS_PER_RUN).contains(&count) {
-            return Self { quads: 0, look: 0, offset: [0; 2], radius: 0.0 };
+            return bytemuck::Zeroable::zeroed();
         }
         Self {
             quads: quad_bits(shelf, drawing.quads.clone(), side.is_mirrored),
-            look: shelf.first_palette | below_bits(drawing.below - beat.up),
+            look: shelf.first_palette,
             offset: [0, (-beat.up * TEXEL_PARTS) as i16],
+            texel_size: set.metres_per_texel,
             radius: drawing.radius + beat.up.abs() + 1.0,
         }
     }
@@ -76,7 +82,7 @@ impl Stencil {
             quads: self.quads | unit_bits(sprite.flags, rank),
             look: self.look + u32::from(sprite.palette),
             offset: self.offset,
-            tint: sprite.tint,
+            tint: sprite.colors(),
         }
     }
 }
@@ -92,10 +98,6 @@ fn unit_bits(flags: u8, rank: u32) -> u32 {
     u32::from(flags & (Sprite::LIT | Sprite::HAZY | Sprite::CASTS)) << 26 | rank << 29
 }
 
-fn below_bits(texels: f32) -> u32 {
-    u32::from((texels + 0.999) as u8) << 24
-}
-
 impl Run {
     /// `quads` are the set's own, and from one to [`QUADS_PER_RUN`].
     #[inline]
@@ -105,17 +107,12 @@ impl Run {
             anchor: lay.anchor,
             texel_size: lay.texel_size,
             quads: quad_bits(shelf, quads, lay.is_mirrored) | unit_bits(lay.flags, lay.rank),
-            look: (shelf.first_palette + u32::from(sprite.palette)) | turn << 12,
+            look: (shelf.first_palette + u32::from(sprite.palette))
+                | turn << 12
+                | (lay.nearer as u32) << 24,
             offset: (lay.offset * TEXEL_PARTS).to_array().map(|it| it as i16),
-            tint: sprite.tint,
+            tint: sprite.colors(),
         }
-    }
-
-    /// Says how far the whole composite reaches below its anchor, to the next texel.
-    #[inline]
-    pub(super) fn reaching(mut self, below: f32) -> Self {
-        self.look |= below_bits(below);
-        self
     }
 }
 

@@ -23,6 +23,19 @@ pub enum Condition {
 }
 
 impl Condition {
+    /// Undoes `as u8`.
+    #[inline]
+    pub(super) fn numbered(number: u8) -> Self {
+        match number {
+            0 => Self::Normal,
+            1 => Self::Falling,
+            2 => Self::Spawning,
+            3 => Self::Hurt,
+            4 => Self::Kneeling,
+            _ => Self::KnockedOut,
+        }
+    }
+
     pub(super) fn sequence(self) -> &'static str {
         match self {
             Self::Normal | Self::Falling | Self::Spawning => "idle",

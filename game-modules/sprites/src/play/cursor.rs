@@ -1,7 +1,8 @@
 //! The one player of all sequences.
 
-use crate::set::score::{Score, Track};
+use crate::set::score::{Score, Spot, Track};
 use serde::{Deserialize, Serialize};
+use std::hint::select_unpredictable;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Phase {
@@ -14,20 +15,10 @@ pub(crate) enum Phase {
 
 /// A tick of a set's score.
 #[derive(Clone, Copy, Debug)]
+#[repr(C, packed)]
 pub(crate) struct Cursor {
-    pub(crate) beat: u32,
-    /// The ticks of the beat that are still to come.
-    left: u16,
+    spot: Spot,
     pub(crate) phase: Phase,
-}
-
-/// What a tick has brought.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Progress {
-    SameBeat,
-    NewBeat,
-    /// A track that plays once is over.
-    End,
 }
 
 impl Cursor {
@@ -35,54 +26,41 @@ impl Cursor {
         let tick = if phase == Phase::Finished && !track.repeats { u32::MAX } else { tick };
         let phase = if phase == Phase::Finished && track.repeats { Phase::Running } else { phase };
         let (beat, passed) = score.beat_at(track, tick);
-        Self { beat, left: score.beats[beat as usize].ticks - 1 - passed, phase }
+        Self { spot: Spot::new(beat, score.beats[beat as usize].ticks - 1 - passed), phase }
     }
 
     pub(super) fn start(score: &Score, action: usize, variant: u8) -> Self {
         Self::at(score, score.track(action, variant), 0, Phase::Fresh)
     }
 
+    #[inline]
+    pub(crate) fn beat(&self) -> u32 {
+        self.spot.beat()
+    }
+
     /// Ticks since its track last began.
     pub(crate) fn tick(&self, score: &Score) -> u32 {
-        let beat = &score.beats[self.beat as usize];
-        beat.start + u32::from(beat.ticks - 1 - self.left)
+        let beat = &score.beats[self.beat() as usize];
+        beat.start + u32::from(beat.ticks - 1 - self.spot.left())
     }
 
     /// At the same time in another variant.
     pub(super) fn in_variant(self, score: &Score, variant: u8) -> Self {
-        let track = score.track(score.track_of(self.beat).action, variant);
+        let track = score.track(score.track_of(self.beat()).action, variant);
         Self::at(score, track, self.tick(score), self.phase)
     }
 
+    /// Goes to the next tick of a running track, if it has one, and says whether that begins a
+    /// beat. In a crowd that is too random to branch on.
     #[inline]
-    pub(super) fn advance(&mut self, score: &Score) -> Progress {
-        match self.phase {
-            Phase::Running if self.left > 0 => {
-                self.left -= 1;
-                Progress::SameBeat
-            }
-            Phase::Running => self.turn_page(score),
-            Phase::Fresh => {
-                self.phase = Phase::Running;
-                Progress::NewBeat
-            }
-            Phase::Finished => Progress::SameBeat,
-        }
-    }
-
-    #[inline]
-    fn turn_page(&mut self, score: &Score) -> Progress {
-        let track = score.track_of(self.beat);
-        if self.beat + 1 < track.beats.end {
-            self.beat += 1;
-        } else if track.repeats {
-            self.beat = track.beats.start;
-        } else {
-            self.phase = Phase::Finished;
-            return Progress::End;
-        }
-        self.left = score.beats[self.beat as usize].ticks - 1;
-        Progress::NewBeat
+    pub(super) fn advance(&mut self, score: &Score) -> Option<bool> {
+        let (now, turn) = (self.spot, *score.turns.get(self.beat() as usize)?);
+        let is_new = now.left() == 0;
+        let next = select_unpredictable(is_new, turn, now.later());
+        (self.phase == Phase::Running && next != Spot::END).then(|| {
+            self.spot = next;
+            is_new
+        })
     }
 }
 

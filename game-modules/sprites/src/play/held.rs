@@ -105,7 +105,7 @@ impl Held {
         let Some((sprite, place)) = sprite.zip(SpritePlace::of(world, self.holder)) else {
             return Ok(None);
         };
-        let (art, beat, size) = (&sprite.set.art, sprite.beat(), sprite.texel_size());
+        let (art, beat, size) = (&sprite.set().art, sprite.beat(), sprite.texel_size());
         find("point", &self.point, &art.point_names)?;
         // From the side, right is ahead. Any view tells the height.
         let views = [View::Right, View::FrontRight, View::BackRight, View::Front, View::Back];
@@ -115,7 +115,7 @@ impl Held {
         let forward = ahead(place.facing) * size;
         let anchor = place.position + Vec3::Y * sprite.lift() + forward * beat.forward;
         let position = anchor + forward * right + Vec3::Y * (beat.up - down) * size;
-        let hand = Hand { anchor, facing: place.facing, beat: sprite.shown.beat, position };
+        let hand = Hand { anchor, facing: place.facing, beat: sprite.shown.beat(), position };
         Ok(Some((hand, sprite.raised(RELEASE))))
     }
 }

@@ -32,9 +32,9 @@ pub(super) fn system() -> System {
     let mut moves = Vec::new();
     System::exclusive("move leaping sprites", move |game| {
         for (entity, leap, sprite) in game.world.query_mut::<(Entity, &mut SpriteLeap, &Sprite)>() {
-            let air = &sprite.set.score.track_of(sprite.action_cursor().beat).air;
+            let air = &sprite.set().score.track_of(sprite.action_cursor().beat()).air;
             let progress = air_progress(air, sprite.tick() as f32);
-            let goes_on = matches!(sprite.condition, Condition::Normal | Condition::Hurt);
+            let goes_on = matches!(sprite.condition(), Condition::Normal | Condition::Hurt);
             let is_over = sprite.is_finished() || progress < leap.progress || !goes_on;
             leap.progress = if is_over { 1.0 } else { progress };
             moves.push((entity, *leap));

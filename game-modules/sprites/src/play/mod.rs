@@ -8,6 +8,7 @@ mod pick;
 pub(crate) mod place;
 mod saved;
 mod sprite;
+mod sweep;
 
 pub use condition::Condition;
 pub use held::{Flight, Held};
@@ -20,14 +21,13 @@ use bunraku::prelude::*;
 use saved::SavedSprite;
 
 pub(crate) fn add_to(app: &mut App) -> Result<()> {
-    let advance = |game: &Context| {
-        game.world.query::<&mut Sprite>().iter().for_each(Sprite::advance);
-    };
+    // It declares nothing, and so runs alone: it takes less time than waking a thread for it.
+    let advance = |game: &Context| sweep::sweep::<_, 4>(&game.world, Sprite::advance);
     let restore = |saved: SavedSprite, entity, game: &mut Context| {
         saved.restore(&mut *game.world.get::<&mut Sprite>(entity).map_err(Error::other)?)
     };
     app.add_system_first(Stage::Gameplay, place::remember_system())
-        .add_system(Stage::Animate, System::new("advance sprites", advance).writes::<Sprite>())
+        .add_system(Stage::Animate, System::new("advance sprites", advance))
         .add_system(Stage::Move, leap::system())
         .add_system(Stage::Move, held::flight_system())
         .add_system(Stage::Follow, held::hold_system())

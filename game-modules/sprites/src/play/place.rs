@@ -1,6 +1,8 @@
 //! Where a sprite stands.
 
-use bunraku::{ecs::World, prelude::*};
+use super::sweep::sweep;
+use bunraku::{ecs::World, math::Vec4Swizzles, prelude::*};
+use bytemuck::bytes_of;
 use serde::{Deserialize, Serialize};
 
 /// Only a cycle has more, and the engine reports that.
@@ -11,6 +13,7 @@ const MAX_PARENTS: usize = 1024;
 /// A `Transform` does the same for a unit that has a parent or that another module moves, but
 /// is larger and takes more work in each step and frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[repr(C)]
 pub struct SpritePlace {
     /// Of its anchor.
     pub position: Vec3,
@@ -42,6 +45,13 @@ impl SpritePlace {
     #[inline]
     pub(crate) fn way_back(&self) -> Vec3 {
         self.before - self.position
+    }
+
+    /// Its position now and before the last step, each with its facing.
+    #[inline(always)]
+    pub(crate) fn lanes(&self) -> [Vec4; 2] {
+        let Self { position, facing, before } = *self;
+        [position.extend(facing), Vec4::new(facing, before.x, before.y, before.z).yzwx()]
     }
 
     /// Of an entity with either kind of place, as the last step left it. One that hangs on a joint
@@ -86,12 +96,12 @@ pub(super) fn put(world: &mut World, entity: Entity, position: Vec3, facing: Opt
 
 pub(super) fn remember_system() -> System {
     let remember = |game: &Context| {
-        for place in &mut game.world.query::<&mut SpritePlace>() {
+        sweep::<_, 8>(&game.world, |place: &mut SpritePlace| {
             // Memory that is only read need not be written back.
-            if place.before != place.position {
+            if bytes_of(&place.before) != bytes_of(&place.position) {
                 place.before = place.position;
             }
-        }
+        });
     };
     System::new("remember places of sprites", remember).writes::<SpritePlace>()
 }

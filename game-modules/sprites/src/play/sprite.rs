@@ -2,36 +2,43 @@
 
 use super::{
     Condition,
-    cursor::{Cursor, Phase, Progress, air_progress, parabola},
+    cursor::{Cursor, Phase, air_progress, parabola},
 };
-use crate::set::{SpriteSet, View, art::Drawing, find, score::Beat};
+use crate::set::{
+    SpriteSet, View,
+    art::Drawing,
+    find,
+    outfit::{Dress, Outfit},
+    score::{Beat, NO_BEAT},
+};
 use bunraku::{
     Result,
     assets::Image,
     math::{Vec2, Vec3},
 };
-use std::sync::Arc;
+use std::{hint::select_unpredictable, sync::Arc};
 
 /// Draws a [`SpriteSet`] and plays its sequences. It stands at its entity's
 /// [`SpritePlace`](crate::SpritePlace) or `Transform`, or is [`Held`](crate::Held).
 #[derive(Clone, Debug)]
+#[repr(C)]
 pub struct Sprite {
-    pub(crate) set: Arc<SpriteSet>,
-    pub(crate) hidden_layers: u64,
+    pub(crate) outfit: Arc<Outfit>,
     pub(crate) shown: Cursor,
     /// The action, while a condition shows in its place.
     pub(super) waiting: Cursor,
     /// The beat that began in the last step.
-    pub(super) begun: u32,
-    pub(crate) scale: f32,
-    /// The tint, and then the flash.
-    pub(crate) tint: [u8; 4],
-    /// These two count from 1.
+    pub(super) begun: u16,
+    /// It counts from 1, as the variant does.
     pub(crate) palette: u8,
-    pub(super) variant: u8,
-    pub(super) condition: Condition,
+    /// The highest three bits are the condition.
     pub(crate) flags: u8,
+    pub(crate) flash: u8,
+    pub(super) variant: u8,
 }
+
+// Each byte more costs a large crowd half a percent of its time.
+const _: () = assert!(size_of::<Sprite>() <= 24);
 
 impl Sprite {
     /// These three are as `runs.glsl` reads them.
@@ -40,23 +47,22 @@ impl Sprite {
     pub(crate) const CASTS: u8 = 4;
     pub(crate) const VISIBLE: u8 = 8;
     const PAUSED: u8 = 16;
-    pub(super) const NO_BEAT: u32 = u32::MAX;
+    const CONDITION_SHIFT: u32 = 5;
+    /// All flags but the condition.
+    pub(super) const SWITCHES: u8 = (1 << Self::CONDITION_SHIFT) - 1;
 
     /// A lit unit with a shadow. It plays `idle`, or else the set's first sequence by name.
     pub fn new(set: &Arc<SpriteSet>) -> Self {
         let idle = Cursor::start(&set.score, set.score.action("idle").unwrap_or(0), 0);
         Self {
-            set: Arc::clone(set),
-            hidden_layers: 0,
+            outfit: Outfit::plain(set),
             shown: idle,
             waiting: idle,
-            begun: Self::NO_BEAT,
-            scale: 1.0,
-            tint: [u8::MAX, u8::MAX, u8::MAX, 0],
+            begun: NO_BEAT,
             palette: 0,
-            variant: 0,
-            condition: Condition::Normal,
             flags: Self::LIT | Self::HAZY | Self::CASTS | Self::VISIBLE,
+            flash: 0,
+            variant: 0,
         }
     }
 
@@ -72,8 +78,9 @@ impl Sprite {
 
     /// Multiplies the size of its texels.
     #[must_use]
-    pub fn with_scale(self, scale: f32) -> Self {
-        Self { scale: scale.max(0.0), ..self }
+    pub fn with_scale(mut self, scale: f32) -> Self {
+        self.wear(Dress { scale: scale.max(0.0), ..self.outfit.dress });
+        self
     }
 
     /// Shows the colours as they are drawn, whatever the light.
@@ -95,14 +102,15 @@ impl Sprite {
     }
 
     /// The set that it plays.
+    #[inline]
     pub fn set(&self) -> &Arc<SpriteSet> {
-        &self.set
+        &self.outfit.set
     }
 
     /// Makes a sequence its action, from the start.
     pub fn play(&mut self, sequence: &str) -> Result<()> {
-        let action = find("sequence", sequence, &self.set.score.action_names)?;
-        *self.action_mut() = Cursor::start(&self.set.score, action, self.variant);
+        let action = find("sequence", sequence, &self.outfit.set.score.action_names)?;
+        *self.action_mut() = Cursor::start(&self.outfit.set.score, action, self.variant);
         Ok(())
     }
 
@@ -113,19 +121,19 @@ impl Sprite {
 
     /// The sequence that it was told to play, or the one that has followed that.
     pub fn action(&self) -> &str {
-        let score = &self.set.score;
-        &score.action_names[score.track_of(self.action_cursor().beat).action]
+        let score = &self.outfit.set.score;
+        &score.action_names[score.track_of(self.action_cursor().beat()).action]
     }
 
     /// The ticks since its action last began.
     pub fn tick(&self) -> u32 {
-        self.action_cursor().tick(&self.set.score)
+        self.action_cursor().tick(&self.outfit.set.score)
     }
 
     /// Goes to a tick of its action, and raises no event on the way.
     pub fn seek(&mut self, tick: u32) {
-        let score = &self.set.score;
-        let track = score.track_of(self.action_cursor().beat);
+        let score = &self.outfit.set.score;
+        let track = score.track_of(self.action_cursor().beat());
         *self.action_mut() = Cursor::at(score, track, tick, Phase::Running);
     }
 
@@ -141,7 +149,7 @@ impl Sprite {
 
     /// The events of the step that began in the last `Stage::Animate`.
     pub fn events(&self) -> impl Iterator<Item = &str> {
-        let beat = self.set.score.beats.get(self.begun as usize);
+        let beat = self.outfit.set.score.beats.get(self.begun as usize);
         beat.into_iter().flat_map(|beat| &beat.events).map(String::as_str)
     }
 
@@ -153,20 +161,20 @@ impl Sprite {
     /// What has befallen it.
     #[inline]
     pub fn condition(&self) -> Condition {
-        self.condition
+        Condition::numbered(self.flags >> Self::CONDITION_SHIFT)
     }
 
     /// Overrides its action, or with [`Condition::Normal`] lets that go on from where it was.
     /// Only [`Condition::Hurt`] starts anew when it is set again.
     pub fn set_condition(&mut self, condition: Condition) {
-        if condition == self.condition && condition != Condition::Hurt {
+        if condition == self.condition() && condition != Condition::Hurt {
             return;
         }
         self.waiting = self.action_cursor();
-        self.condition = condition;
+        self.set_state(self.flags, condition);
         self.shown = self.waiting;
         if condition != Condition::Normal {
-            let score = &self.set.score;
+            let score = &self.outfit.set.score;
             let action = score.action(condition.sequence()).or_else(|| score.action("idle"));
             self.shown = Cursor::start(score, action.unwrap_or(0), self.variant);
         }
@@ -174,7 +182,7 @@ impl Sprite {
 
     /// Plays a variant of each sequence that has it, from the same tick on.
     pub fn set_variant(&mut self, variant: Option<&str>) -> Result<()> {
-        let score = &self.set.score;
+        let score = &self.outfit.set.score;
         self.variant = numbered("variant", variant, &score.variant_names)?;
         self.shown = self.shown.in_variant(score, self.variant);
         self.waiting = self.waiting.in_variant(score, self.variant);
@@ -183,15 +191,16 @@ impl Sprite {
 
     /// Swaps its colours, or with `None` shows those of the sheets.
     pub fn set_palette(&mut self, palette: Option<&str>) -> Result<()> {
-        self.palette = numbered("palette", palette, &self.set.art.palette_names)?;
+        self.palette = numbered("palette", palette, &self.outfit.set.art.palette_names)?;
         Ok(())
     }
 
     /// Shows or hides the pieces on a layer.
     pub fn set_layer_visible(&mut self, layer: &str, is_visible: bool) -> Result<()> {
-        let bit = 1 << find("layer", layer, &self.set.art.layer_names)?;
-        self.hidden_layers =
-            if is_visible { self.hidden_layers & !bit } else { self.hidden_layers | bit };
+        let bit = 1 << find("layer", layer, &self.outfit.set.art.layer_names)?;
+        let dress = self.outfit.dress;
+        let hidden_layers = dress.hidden_layers & !bit | if is_visible { 0 } else { bit };
+        self.wear(Dress { hidden_layers, ..dress });
         Ok(())
     }
 
@@ -200,26 +209,27 @@ impl Sprite {
         self.set_flag(Self::VISIBLE, is_visible);
     }
 
-    /// Multiplies its linear colours, by 0 to 1.
+    /// Multiplies its linear colours, by 0 to 1. Leaving white makes one small allocation, as
+    /// a scale or a hidden layer does; [`Self::set_flash`] makes none.
     pub fn set_tint(&mut self, tint: Vec3) {
-        self.tint[..3].copy_from_slice(&tint.to_array().map(as_byte));
+        self.wear(Dress { tint: tint.to_array().map(as_byte), ..self.outfit.dress });
     }
 
     /// Fades it to unlit white, from 0 to 1.
     pub fn set_flash(&mut self, flash: f32) {
-        self.tint[3] = as_byte(flash);
+        self.flash = as_byte(flash);
     }
 
     /// The frame that it shows in a view, and whether that is mirrored.
     pub fn frame(&self, view: View) -> (&str, bool) {
         let side = self.beat().sides[view as usize];
-        (&self.set.art.frame_names[side.drawing as usize], side.is_mirrored)
+        (&self.outfit.set.art.frame_names[side.drawing as usize], side.is_mirrored)
     }
 
     /// What it shows in a view, with its palette and layers and without what it holds: a portrait
     /// for a menu. `rect` is as in [`SpriteSet::picture`].
     pub fn picture(&self, view: View, rect: [i32; 4]) -> Result<Image> {
-        self.set.art.picture(rect, self.palette, |at| self.texel_at(view, at))
+        self.outfit.set.art.picture(rect, self.palette, |at| self.texel_at(view, at))
     }
 
     /// The metres by which a [leap](crate::Sequence::leap) has it above its place.
@@ -229,61 +239,96 @@ impl Sprite {
 
     /// `fraction` of the way from the step before the last to the last.
     pub(crate) fn lift_at(&self, fraction: f32) -> f32 {
-        let score = &self.set.score;
+        let score = &self.outfit.set.score;
         let lift = |cursor: Cursor, lag: f32| {
-            let air = &score.beats[cursor.beat as usize].air;
+            let air = &score.beats[cursor.beat() as usize].air;
             let progress = air_progress(air, cursor.tick(score) as f32 - lag);
-            if air.is_empty() { 0.0 } else { score.track_of(cursor.beat).leap * parabola(progress) }
+            if air.is_empty() {
+                0.0
+            } else {
+                score.track_of(cursor.beat()).leap * parabola(progress)
+            }
         };
         let stands_still = self.shown.phase != Phase::Running || self.flags & Self::PAUSED != 0;
         // A hit holds a leap up where it is.
-        let held_up = if self.condition == Condition::Hurt { lift(self.waiting, 0.0) } else { 0.0 };
+        let held_up =
+            if self.condition() == Condition::Hurt { lift(self.waiting, 0.0) } else { 0.0 };
         held_up + lift(self.shown, if stands_still { 0.0 } else { 1.0 - fraction })
     }
 
     /// Its texel at a point of a view: texels right of and below its anchor.
     pub(super) fn texel_at(&self, view: View, at: Vec2) -> Option<[u8; 4]> {
-        let (art, beat) = (&self.set.art, self.beat());
+        let (art, beat) = (&self.outfit.set.art, self.beat());
         let side = beat.sides[view as usize];
         let at = Vec2::new(if side.is_mirrored { -at.x } else { at.x }, at.y + beat.up);
-        art.texel_at(&art.drawings[side.drawing as usize], at, self.hidden_layers)
+        art.texel_at(&art.drawings[side.drawing as usize], at, self.outfit.dress.hidden_layers)
     }
 
     #[inline]
     pub(crate) fn drawing(&self, view: View) -> &Drawing {
-        &self.set.art.drawings[self.beat().sides[view as usize].drawing as usize]
+        &self.outfit.set.art.drawings[self.beat().sides[view as usize].drawing as usize]
     }
 
     #[inline]
     pub(crate) fn beat(&self) -> &Beat {
-        &self.set.score.beats[self.shown.beat as usize]
+        &self.outfit.set.score.beats[self.shown.beat() as usize]
+    }
+
+    /// The tint, and then the flash.
+    #[inline]
+    pub(crate) fn colors(&self) -> [u8; 4] {
+        let [red, green, blue] = self.outfit.dress.tint;
+        [red, green, blue, self.flash]
     }
 
     /// Metres.
     #[inline]
     pub(crate) fn texel_size(&self) -> f32 {
-        self.set.metres_per_texel * self.scale
+        self.outfit.set.metres_per_texel * self.outfit.dress.scale
+    }
+
+    /// Its palette and then its first three flags, unless its state takes more to draw.
+    #[inline(always)]
+    pub(crate) fn plain_look(&self) -> Option<u32> {
+        const VISIBLE: u32 = (Sprite::VISIBLE as u32) << 8;
+        let look = u32::from(u16::from_le_bytes([self.palette, self.flags])).wrapping_sub(VISIBLE);
+        (look < VISIBLE && self.flash == 0).then_some(look)
     }
 
     #[inline]
     pub(super) fn advance(&mut self) {
-        self.begun = Self::NO_BEAT;
-        if self.flags & Self::PAUSED == 0 {
-            match self.shown.advance(&self.set.score) {
-                Progress::SameBeat => {}
-                Progress::NewBeat => self.begun = self.shown.beat,
-                Progress::End => self.go_on(),
+        if self.flags & Self::PAUSED == 0
+            && let Some(is_new) = self.shown.advance(&self.outfit.set.score)
+        {
+            self.begun = select_unpredictable(is_new, self.shown.beat() as u16, NO_BEAT);
+        } else {
+            self.start_or_stop();
+        }
+    }
+
+    /// Advances a sprite that is not in the middle of a sequence.
+    #[cold]
+    fn start_or_stop(&mut self) {
+        self.begun = NO_BEAT;
+        match self.shown.phase {
+            _ if self.flags & Self::PAUSED != 0 => {}
+            Phase::Fresh => {
+                (self.shown.phase, self.begun) = (Phase::Running, self.shown.beat() as u16);
             }
+            Phase::Running => {
+                self.shown.phase = Phase::Finished;
+                self.go_on();
+            }
+            Phase::Finished => {}
         }
     }
 
     /// Gives this tick to whatever follows the sequence that has ended.
-    #[cold]
     fn go_on(&mut self) {
-        let score = &self.set.score;
-        if self.condition == Condition::Hurt {
+        let score = &self.outfit.set.score;
+        if self.condition() == Condition::Hurt {
             self.set_condition(Condition::Normal);
-        } else if let Some(action) = score.track_of(self.shown.beat).then {
+        } else if let Some(action) = score.track_of(self.shown.beat()).then {
             self.shown = Cursor::start(score, action, self.variant);
         } else {
             return;
@@ -292,11 +337,27 @@ impl Sprite {
     }
 
     pub(super) fn action_cursor(&self) -> Cursor {
-        if self.condition == Condition::Normal { self.shown } else { self.waiting }
+        if self.condition() == Condition::Normal { self.shown } else { self.waiting }
     }
 
     fn action_mut(&mut self) -> &mut Cursor {
-        if self.condition == Condition::Normal { &mut self.shown } else { &mut self.waiting }
+        if self.condition() == Condition::Normal { &mut self.shown } else { &mut self.waiting }
+    }
+
+    /// It has an outfit of its own only while that is not plain.
+    pub(super) fn wear(&mut self, dress: Dress) {
+        if dress == self.outfit.dress {
+            return;
+        }
+        if dress == Dress::PLAIN {
+            self.outfit = Outfit::plain(self.set());
+        } else {
+            Arc::make_mut(&mut self.outfit).dress = dress;
+        }
+    }
+
+    pub(super) fn set_state(&mut self, switches: u8, condition: Condition) {
+        self.flags = switches & Self::SWITCHES | (condition as u8) << Self::CONDITION_SHIFT;
     }
 
     fn set_flag(&mut self, flag: u8, is_set: bool) {

@@ -33,7 +33,7 @@ pub(crate) struct Quad {
 }
 
 impl Quad {
-    pub(crate) fn corners(&self) -> [Vec2; 4] {
+    fn corners(&self) -> [Vec2; 4] {
         let across = self.across * f32::from(self.size[0]);
         let down = self.down * f32::from(self.size[1]);
         [Vec2::ZERO, across, down, across + down].map(|it| self.origin + it)
@@ -44,9 +44,8 @@ impl Quad {
 pub(crate) struct Drawing {
     /// From back to front.
     pub(crate) quads: Range<u32>,
-    /// Texels from the anchor to its farthest corner, and down to its lowest.
+    /// Texels from the anchor to its farthest corner.
     pub(crate) radius: f32,
-    pub(crate) below: f32,
     pub(crate) grips: Vec<Grip>,
 }
 
@@ -228,14 +227,13 @@ impl Art {
 
         let first = self.quads.len() as u32;
         let quads = first..first + pieces.len() as u32;
-        let mut drawing = Drawing { quads, radius: 0.0, below: f32::MIN, grips: Vec::new() };
+        let mut drawing = Drawing { quads, radius: 0.0, grips: Vec::new() };
         for (piece, quad) in &pieces {
             let layer = piece.layer.as_ref().and_then(|it| self.layer_names.binary_search(it).ok());
             self.layer_bits.push(layer.map_or(0, |index| 1 << index));
             self.quads.push(*quad);
             for corner in quad.corners() {
                 drawing.radius = drawing.radius.max(corner.length());
-                drawing.below = drawing.below.max(corner.y);
             }
         }
         for (name, point) in &frame.points {

@@ -5,6 +5,7 @@ mod builder;
 mod fault;
 mod file;
 mod frame;
+pub(crate) mod outfit;
 pub(crate) mod score;
 mod sequence;
 mod view;
@@ -17,8 +18,12 @@ pub use view::{Directions, View};
 use art::{Art, Drawing};
 use bunraku::{Error, Result, assets::Image};
 use fault::{Fault, Place};
+use outfit::Outfit;
 use score::{Score, Track};
-use std::fmt;
+use std::{
+    fmt,
+    sync::{Mutex, Weak},
+};
 
 /// All drawings and actions of one kind of unit, checked and ready to play.
 /// Make one with a [`SpriteSetBuilder`], or [load](Self::load) it.
@@ -26,6 +31,7 @@ pub struct SpriteSet {
     pub(crate) metres_per_texel: f32,
     pub(crate) art: Art,
     pub(crate) score: Score,
+    plain_outfit: Mutex<Weak<Outfit>>,
 }
 
 impl SpriteSetBuilder {
@@ -33,7 +39,8 @@ impl SpriteSetBuilder {
         Place::default().within("texels_per_metre", self.texels_per_metre, 0.01..=10_000.0)?;
         let art = Art::of(self)?;
         let score = Score::of(self, &art.frame_names)?;
-        Ok(SpriteSet { metres_per_texel: 1.0 / self.texels_per_metre, art, score })
+        let metres_per_texel = 1.0 / self.texels_per_metre;
+        Ok(SpriteSet { metres_per_texel, art, score, plain_outfit: Mutex::default() })
     }
 }
 

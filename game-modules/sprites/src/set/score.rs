@@ -7,7 +7,8 @@ use super::{
 use std::ops::Range;
 
 const MAX_VARIANTS: usize = 255;
-const MAX_STEPS: usize = 1 << 15;
+/// No beat has this number, so a set has no more than this.
+pub(crate) const NO_BEAT: u16 = u16::MAX;
 const MAX_LEAP: f32 = 1000.0;
 
 /// A frame of the set, as drawn or mirrored.
@@ -32,6 +33,35 @@ pub(crate) struct Beat {
     pub(crate) events: Vec<String>,
 }
 
+/// A beat, and the ticks of it that are still to come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Spot(u32);
+
+impl Spot {
+    /// After a track that plays once.
+    pub(crate) const END: Self = Self(u32::MAX);
+
+    pub(crate) fn new(beat: u32, left: u16) -> Self {
+        Self(beat << 16 | u32::from(left))
+    }
+
+    #[inline]
+    pub(crate) fn beat(self) -> u32 {
+        self.0 >> 16
+    }
+
+    #[inline]
+    pub(crate) fn left(self) -> u16 {
+        self.0 as u16
+    }
+
+    /// The next tick, if the beat has one.
+    #[inline]
+    pub(crate) fn later(self) -> Self {
+        Self(self.0.wrapping_sub(1))
+    }
+}
+
 /// A sequence, or a variant of one.
 #[derive(Debug)]
 pub(crate) struct Track {
@@ -51,6 +81,8 @@ pub(crate) struct Track {
 #[derive(Debug, Default)]
 pub(crate) struct Score {
     pub(crate) beats: Vec<Beat>,
+    /// What follows the last tick of each beat.
+    pub(crate) turns: Vec<Spot>,
     pub(crate) tracks: Vec<Track>,
     pub(crate) action_names: Vec<String>,
     pub(crate) variant_names: Vec<String>,
@@ -123,6 +155,9 @@ impl Score {
         let count = sequence.steps.len();
         let way_back = if sequence.playback == Playback::PingPong { 1..count - 1 } else { 0..0 };
 
+        let beats = self.beats.len() + count + way_back.len();
+        place.at_most(beats, NO_BEAT.into(), "steps, with the ways back of ping-pongs")?;
+
         let (first, track, mut ticks) = (self.beats.len(), self.tracks.len() as u32, 0);
         for index in (0..count).chain(way_back.rev()) {
             let step = &sequence.steps[index];
@@ -139,6 +174,11 @@ impl Score {
             });
             ticks += step.ticks;
         }
+        let start_of = |beat: usize| Spot::new(beat as u32, self.beats[beat].ticks - 1);
+        let repeats = sequence.playback != Playback::Once;
+        self.turns.extend((first + 1..beats).map(start_of));
+        self.turns.push(if repeats { start_of(first) } else { Spot::END });
+
         let mut air = 0..0;
         for run in self.beats[first..].split_mut(|beat| beat.air.is_empty()) {
             if let (Some(first), Some(last)) = (run.first(), run.last()) {
@@ -151,7 +191,7 @@ impl Score {
             action,
             beats: first as u32..self.beats.len() as u32,
             ticks,
-            repeats: sequence.playback != Playback::Once,
+            repeats,
             then,
             leap: sequence.leap,
             air,
@@ -165,7 +205,6 @@ fn check(sequence: &Sequence, place: &Place) -> Result<(), Fault> {
     if sequence.steps.is_empty() {
         return Err(place.key("steps").fault("there are none; add a step"));
     }
-    place.at_most(sequence.steps.len(), MAX_STEPS, "steps in a sequence")?;
     place.within("leap", sequence.leap, 0.0..=MAX_LEAP)?;
     if sequence.leap > 0.0 && !sequence.steps.iter().any(|step| step.airborne) {
         return Err(place.key("leap").fault("no step is in the air; mark some as airborne"));

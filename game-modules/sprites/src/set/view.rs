@@ -41,12 +41,18 @@ impl View {
     /// unit faces, and the side on which the camera is, as in `OrbitCamera::yaw`.
     #[inline]
     pub fn of(facing: f32, azimuth: f32) -> Self {
-        // Rounding errors must not decide a view that is exactly between two.
-        const NUDGE: f32 = 1.0 / 1024.0;
-        // A sum with this has the nearest whole number in its lowest bits.
-        const ROUNDER: f32 = (3 << 22) as f32;
-        let steps = (facing - azimuth) * (1.0 / FRAC_PI_4) + NUDGE;
-        Self::ALL[((steps + ROUNDER).to_bits() & 7) as usize]
+        let steps = (facing - Self::nudged(azimuth)) * Self::STEPS_PER_RADIAN;
+        Self::ALL[((steps + Self::ROUNDER).to_bits() & 7) as usize]
+    }
+
+    pub(crate) const STEPS_PER_RADIAN: f32 = 1.0 / FRAC_PI_4;
+    /// A sum with this has the nearest whole number in its lowest bits.
+    pub(crate) const ROUNDER: f32 = (3 << 22) as f32;
+
+    /// Rounding errors must not decide a view that is exactly between two.
+    #[inline]
+    pub(crate) fn nudged(azimuth: f32) -> f32 {
+        azimuth - FRAC_PI_4 / 1024.0
     }
 }
 

@@ -1,7 +1,9 @@
 //! Sprites among 3D things and each other. The parts share a device, since pipelines are dear.
 
 use crate::{
+    crowds,
     doll::{color, doll, image, sprite, step, sword},
+    floors,
     studio::{Studio, in_studio, pixel, pixels},
     texels::letters,
 };
@@ -17,6 +19,9 @@ fn sprites_keep_their_depth_and_their_texels() {
     in_studio(SIZE, |studio| {
         for part in [
             walls_and_floors_hide_only_what_is_behind_them,
+            floors::a_lying_pose_clears_the_floor_but_no_wall_at_any_pitch,
+            floors::a_unit_just_in_front_of_a_lying_one_covers_it_wholly,
+            floors::later_passes_see_a_lying_pose_on_the_water,
             overlapping_units_never_interleave,
             a_moving_unit_keeps_its_texels_at_any_scale,
             a_thrown_thing_leaves_the_hand_with_no_jump,
@@ -24,7 +29,10 @@ fn sprites_keep_their_depth_and_their_texels() {
             arrows_point_ahead_and_caught_things_are_drawn_on_their_way,
             a_carried_unit_keeps_its_sword_and_a_variant_shows,
             every_level_of_a_colour_arrives_unchanged,
+            crowds::the_atlas_is_rebuilt_once_half_of_it_is_of_sets_that_are_gone,
+            crowds::each_unit_of_a_crowd_shows_its_own_frame,
             draws_and_allocations_do_not_grow_with_units,
+            crowds::units_are_drawn_between_their_last_two_steps,
         ] {
             studio.clear();
             part(studio);
@@ -32,16 +40,21 @@ fn sprites_keep_their_depth_and_their_texels() {
     });
 }
 
-fn block(studio: &mut Studio, size: Vec3, place: Transform, material: Material) -> Entity {
+pub(crate) fn block(
+    studio: &mut Studio,
+    size: Vec3,
+    place: Transform,
+    material: Material,
+) -> Entity {
     let model = Model::from_mesh("block", MeshData::cuboid(size).build().unwrap(), material);
     studio.world().spawn((place, ModelInstance::new(Arc::new(model))))
 }
 
-fn unlit_doll(action: &str) -> Sprite {
+pub(crate) fn unlit_doll(action: &str) -> Sprite {
     Sprite::new(&doll().build().unwrap()).unlit().playing(action).unwrap()
 }
 
-fn count(picture: &Image, letter: char) -> usize {
+pub(crate) fn count(picture: &Image, letter: char) -> usize {
     pixels(picture).filter(|it| *it == color(letter)).count()
 }
 
@@ -226,11 +239,14 @@ fn draws_and_allocations_do_not_grow_with_units(studio: &mut Studio) {
         for index in 0..count {
             let unit = studio.spawn(dolls[index % 2].clone(), Vec3::X * index as f32 / 200.0, 0.0);
             studio.world().spawn((Sprite::new(&sword), Held::new(unit, "hand")));
+            studio.spawn(dolls[1].clone(), Vec3::NEG_X * index as f32 / 200.0, 0.0);
         }
         let mut frame = || {
             step(studio.app());
             studio.headless.draw().unwrap();
-            studio.headless.finish().unwrap().draws
+            let stats = studio.headless.finish().unwrap();
+            assert!(stats.counts["plain_sprites"][0] >= count as u64);
+            stats.draws
         };
         let draws = (0..8).map(|_| frame()).max();
         (draws, allocation_counter::measure(|| _ = frame()).count_total)

@@ -59,7 +59,7 @@ fn a_saved_set_reads_back_the_same_whatever_its_names() {
         odd.sheet(name, crate::doll::image(&[&"z".repeat(name.len() + 1)]));
         odd.frame(name, Frame::new().point(name, Point::new([1, 2]).turned(0.1).showing(name)));
     }
-    for set in [odd, random_set(&mut Random::new(5), true)] {
+    for set in [odd, random_set(&mut Random::new(5), true, 0..=7)] {
         set.save(&path).unwrap();
         assert_eq!(SpriteSetBuilder::load(&path).unwrap(), set);
     }

@@ -123,6 +123,42 @@ fn a_portrait_has_the_sprites_palette_layers_and_side() {
 }
 
 #[test]
+fn every_unit_of_a_crowd_of_any_size_advances_once_a_step() {
+    let (mut app, first) = game_with_doll("walk");
+    let mut units = vec![first];
+    for _ in 0..20 {
+        let twin = sprite(&mut app, first).clone();
+        units.push(app.context.world.spawn((twin, SpritePlace::default())));
+        step(&mut app);
+        let expected = (app.ticks() as u32 - 1) % 7;
+        assert!(units.iter().all(|unit| sprite(&mut app, *unit).tick() == expected));
+    }
+}
+
+#[test]
+fn a_change_of_dress_is_one_sprites_own_and_keeps_no_set_alive() {
+    let set = doll().build().unwrap();
+    let is_bare = |it: &Sprite| it.picture(View::Front, [0, -5, 1, 1]).unwrap().pixels()[3] == 0;
+    let mut first = Sprite::new(&set);
+    first.set_layer_visible("head", false).unwrap();
+    let (mut twin, second) = (first.clone(), Sprite::new(&set));
+    assert_eq!([&first, &twin, &second].map(is_bare), [true, true, false]);
+    twin.set_layer_visible("head", true).unwrap();
+    assert_eq!([&first, &twin, &Sprite::new(&set)].map(is_bare), [true, false, false]);
+    assert_eq!(std::sync::Arc::strong_count(&set), 3, "the twin is not back in the shared outfit");
+    drop((first, twin, second));
+    assert_eq!(std::sync::Arc::strong_count(&set), 1);
+}
+
+#[test]
+fn a_set_with_more_steps_than_a_sprite_can_count_is_refused() {
+    let mut long = Sequence::new(Playback::PingPong).directions(Directions::One);
+    long.steps = vec![Step::new(["lie front"], 1); 1 << 15];
+    let error = doll().sequence("zigzag", long).build().unwrap_err().to_string();
+    assert!(error.contains("sequences.zigzag: a set has at most 65535 steps"), "{error}");
+}
+
+#[test]
 fn a_wrong_name_is_an_error_with_the_right_one() {
     let mut sprite = Sprite::new(&doll().build().unwrap());
     for (result, meant) in [

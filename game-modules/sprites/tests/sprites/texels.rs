@@ -7,10 +7,14 @@ use crate::{
 };
 use bunraku::{Random, assets::Image, prelude::*};
 use bunraku_sprites::*;
-use std::f32::consts::FRAC_PI_4;
+use std::{f32::consts::FRAC_PI_4, ops::RangeInclusive};
 
-/// Sequences of every kind of direction and playback, over frames of up to seven random pieces.
-pub(crate) fn random_set(random: &mut Random, moves_in_depth: bool) -> SpriteSetBuilder {
+/// Sequences of every kind of direction and playback, over frames of some random `pieces`.
+pub(crate) fn random_set(
+    random: &mut Random,
+    moves_in_depth: bool,
+    pieces: RangeInclusive<i32>,
+) -> SpriteSetBuilder {
     let mut set = SpriteSetBuilder::new();
     let letter = |random: &mut Random| b"abcdefgh..."[random.below(11)] as char;
     let rows: Vec<String> = (0..12).map(|_| (0..12).map(|_| letter(random)).collect()).collect();
@@ -24,7 +28,7 @@ pub(crate) fn random_set(random: &mut Random, moves_in_depth: bool) -> SpriteSet
     }
     for index in 0..30 {
         let mut frame = Frame::new();
-        for _ in 0..below(8) {
+        for _ in 0..pieces.start() + below(pieces.clone().count()) {
             let mut piece = Piece::new(below(12).to_string(), [below(3) - 1, below(3) - 1]);
             (piece.flip_x, piece.flip_y, piece.order) = (below(2) == 0, below(2) == 0, below(3));
             frame = frame.with(piece.turned(90.0 * (below(6) - 2) as f32, [below(3), below(3)]));
@@ -187,7 +191,10 @@ const CONDITIONS: [(Condition, &str); 5] = [
 #[test]
 fn every_sequence_equals_a_plain_composite_at_all_eight_steps() {
     in_studio([8 * 40, 6 * 40], |studio| {
-        for (seed, scale, has_perspective) in [(1, 2, false), (2, 1, true)] {
+        // Units of one to four pieces have a path of their own.
+        for (seed, scale, has_perspective, pieces) in
+            [(1, 2, false, 0..=7), (2, 1, true, 0..=7), (3, 1, true, 1..=4)]
+        {
             let (palette, holds_sword) = ("team", true);
             let sheet = Sheet {
                 cell: 40,
@@ -198,8 +205,9 @@ fn every_sequence_equals_a_plain_composite_at_all_eight_steps() {
                 ticks: 28,
                 stride: 1,
             };
-            sheet.compare(studio, &random_set(&mut Random::new(seed), !has_perspective));
+            sheet.compare(studio, &random_set(&mut Random::new(seed), !has_perspective, pieces));
         }
+        assert_ne!(studio.headless.finish().unwrap().counts["plain_sprites"], [0]);
         written_out_frames(studio);
     });
 }
