@@ -33,9 +33,9 @@ fn it_keeps_its_height_over_hills_with_ground_moves_locked_until_it_lands() {
     for tick in 0..240 {
         let fighter = get::<Fighter>(&mut arena.app, arena.hero);
         if tick % 2 == 0 {
-            fighter.attack("slash").unwrap()
+            fighter.attack("slash").unwrap();
         } else {
-            fighter.jump()
+            fighter.jump();
         }
         arena.run(1);
         assert_eq!(arena.summoner().aiming(), Some(Ability::Flight));
