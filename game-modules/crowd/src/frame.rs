@@ -28,13 +28,16 @@ pub(crate) struct CrowdFrame {
     pub(crate) lag: f32,
 }
 
-pub(crate) struct CrowdPasses {
+/// It builds nothing until the game has a crowd, so a game that may have one pays only if it does.
+pub(crate) struct CrowdPasses(Option<Passes>);
+
+struct Passes {
     link: SharedLink,
     drawing: Drawing,
     crowds: Vec<CrowdFrame>,
 }
 
-impl CrowdPasses {
+impl Passes {
     fn show_members(&mut self, graph: &mut FrameGraph, game: &Context) -> Result<()> {
         self.crowds.clear();
         let is_alive = |serial| game.world.query::<&Crowd>().iter().any(|it| it.serial == serial);
@@ -60,9 +63,8 @@ impl CrowdPasses {
 }
 
 impl RenderFeature for CrowdPasses {
-    fn new(setup: &RenderSetup<'_>) -> Result<Self> {
-        let (link, drawing) = (Link::new(setup.device)?, Drawing::new(setup)?);
-        Ok(Self { link, drawing, crowds: Vec::new() })
+    fn new(_: &RenderSetup<'_>) -> Result<Self> {
+        Ok(Self(None))
     }
 
     fn add_passes(
@@ -72,13 +74,21 @@ impl RenderFeature for CrowdPasses {
         targets: &mut FrameTargets,
         game: &Context,
     ) -> Result<()> {
-        if point == RenderPoint::Begin {
-            self.show_members(graph, game)?;
+        let begins = point == RenderPoint::Begin;
+        if begins && self.0.is_none() && game.world.query::<&Crowd>().iter().next().is_some() {
+            let (link, drawing) = (Link::new(graph.device())?, Drawing::new(graph.device())?);
+            self.0 = Some(Passes { link, drawing, crowds: Vec::new() });
         }
-        self.drawing.add_passes(point, graph, targets, game, &self.crowds)
+        let Some(passes) = &mut self.0 else { return Ok(()) };
+        if begins {
+            passes.show_members(graph, game)?;
+        }
+        passes.drawing.add_passes(point, graph, targets, game, &passes.crowds)
     }
 
     fn add_stats(&mut self, graph: &FrameGraph, stats: &mut FrameStats) {
-        self.drawing.add_stats(graph, stats);
+        if let Some(passes) = &mut self.0 {
+            passes.drawing.add_stats(graph, stats);
+        }
     }
 }

@@ -4,6 +4,7 @@
 #![forbid(unsafe_code)]
 
 mod bake;
+mod coat;
 mod crowd;
 mod device;
 mod draw;

@@ -1,12 +1,14 @@
 //! What all members of a crowd share.
 
-use crate::{Crowd, CrowdError, Parts, bake::Bake, error::check_range, promotion::Outfit};
+use crate::{
+    Crowd, CrowdError, Parts, bake::Bake, coat::Coat, error::check_range, promotion::Outfit,
+};
 use bunraku::{
     ClipKey, Context, ModelInstance,
     anim::{Aabb, SkinningMethod},
     assets::Model,
     ecs::Entity,
-    math::Vec2,
+    math::{Vec2, Vec3},
 };
 use std::sync::Arc;
 
@@ -22,6 +24,7 @@ pub(crate) struct Recipe {
     /// A bit for each part. With all set, it covers the parts past the last bit too.
     pub(crate) tinted_parts: u32,
     pub(crate) casts_shadows: bool,
+    pub(crate) coat: Coat,
 }
 
 /// The upright cylinder that stands for a member of scale 1.
@@ -50,6 +53,7 @@ impl CrowdBuilder {
             skinning: model.skinning_method(),
             tinted_parts: u32::MAX,
             casts_shadows: true,
+            coat: Coat::default(),
             model,
         };
         Self { recipe, size: None, keeps_apart: true, field: None, outfit: None, error: None }
@@ -83,6 +87,17 @@ impl CrowdBuilder {
                 Err(error) => self.error = Some(error),
             }
         }
+        self
+    }
+
+    /// Covers every material with a matt, linear `color`, by a share from 0 to 1, and adds the
+    /// radiance `rim` where a member is seen edge on. It holds at every level and through promotion.
+    pub fn coat(mut self, color: Vec3, cover: f32, rim: Vec3) -> Self {
+        self.recipe.coat = Coat::new(color, cover, rim);
+        let shares = color.extend(cover).to_array();
+        let checked = check_range("the colour or the cover of a crowd's coat", shares, 0.0, 1.0)
+            .and(check_range("the rim of a crowd's coat", rim.to_array(), 0.0, 1e4));
+        self.error = self.error.or(checked.err());
         self
     }
 

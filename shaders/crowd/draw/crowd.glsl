@@ -60,6 +60,8 @@ layout(set = 1, binding = 0) readonly buffer Members { Member at[]; } members;
 
 layout(set = 1, binding = 1) uniform Crowd {
     BoneLayout bones;
+    // For `put_on_coat`.
+    vec4 coat;
     // In model units, as are the next two.
     vec4 level_errors[2];
     // The model's diagonal.

@@ -31,6 +31,7 @@ const MIB: usize = 1 << 20;
 pub(crate) struct Bake {
     /// The model's diagonal.
     pub(crate) size: f32,
+    pub(crate) brightest_glow: f32,
     pub(crate) clips: Vec<ClipRow>,
     pub(crate) bones: Bones,
     pub(crate) meshes: Meshes,
@@ -58,6 +59,7 @@ impl Bake {
         let mut clips = vec![ClipRow::default(); subject.clip_count()];
         Ok(Self {
             size: subject.size,
+            brightest_glow: paint::brightest_glow(&recipe.model),
             bones: Bones::new(&subject, &mut clips)?,
             meshes: Meshes::new(&subject),
             impostors: Impostors::new(&subject, &mut clips)?,

@@ -14,6 +14,7 @@ const BLENDED_CUTOFF: f32 = 0.5;
 
 pub(super) struct Paints<'a> {
     model: &'a Model,
+    brightest_glow: f32,
     /// By the image's address and whether it is sRGB.
     mips: HashMap<(usize, bool), Vec<Mip>>,
 }
@@ -30,7 +31,7 @@ pub(super) struct Spot<'a> {
 pub(super) struct Finish {
     pub(super) roughness: f32,
     pub(super) metallic: f32,
-    /// The light that it gives, if that outshines what it reflects.
+    /// The light that it gives, if that outshines what it reflects, as a share of the brightest.
     pub(super) glow: Option<Vec3>,
 }
 
@@ -50,7 +51,7 @@ impl<'a> Paints<'a> {
                 mips.entry(key(map, is_srgb)).or_insert_with(|| Mip::chain(&map.image, is_srgb));
             }
         }
-        Self { model, mips }
+        Self { model, brightest_glow: brightest_glow(model), mips }
     }
 
     pub(super) fn material(&self, part: usize) -> &'a Material {
@@ -78,13 +79,14 @@ impl<'a> Paints<'a> {
         let mapped = self.read(&material.metallic_roughness_map, false, spot);
         let emitted = material.emissive * self.read(&material.emissive_map, true, spot).truncate();
         let outshines = emitted.element_sum() > base_color.element_sum() / 2.0;
+        let glow = match material.unlit {
+            true => Some(base_color),
+            false => outshines.then_some(emitted + base_color / 2.0),
+        };
         Finish {
             roughness: material.roughness * mapped.y,
             metallic: material.metallic * mapped.z,
-            glow: match material.unlit {
-                true => Some(base_color),
-                false => outshines.then_some(emitted + base_color / 2.0),
-            },
+            glow: glow.map(|it| it / self.brightest_glow),
         }
     }
 
@@ -106,6 +108,11 @@ impl<'a> Paints<'a> {
         let read = |level: f32| mips[level as usize].read(uv, map.sampling.wrap);
         read(level.floor()).lerp(read(level.ceil()), level.fract())
     }
+}
+
+/// The radiance that white stands for where an impostor glows.
+pub(super) fn brightest_glow(model: &Model) -> f32 {
+    model.materials().iter().map(|it| it.emissive.max_element()).fold(1.0, f32::max)
 }
 
 fn key(map: &TextureMap, is_srgb: bool) -> (usize, bool) {

@@ -1,21 +1,30 @@
 //! Draws impostors and specks with compute shaders, since a triangle of a few pixels wastes most
-//! of what a rasterizer does for it. All crowds share one canvas in each view.
+//! of what a rasterizer does for it. All crowds of one finish share a canvas in each view.
 
 use super::{
     lists::{COMMAND_BYTES, Judged, List, zeros},
     resident::TABLES_SET,
 };
-use crate::shaders;
+use crate::{coat::Coat, shaders};
 use bunraku::{
     Result, Shader,
     gpu::{Blend, ComputePipeline, Device, RasterDesc, RasterPipeline, vk},
     graph::{Buffer, FrameGraph, Image},
     render::{COLOR_FORMAT, DEPTH_FORMAT, SHADOW_FORMAT},
 };
+use bytemuck::{Pod, Zeroable};
 
 /// As in `canvas.glsl`.
 const TILE: u32 = 32;
 const VERTICES_PER_TILE: u32 = 6;
+
+/// What the camera's canvas is lit with, besides its pixels.
+#[repr(C)]
+#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
+pub(super) struct Finish {
+    pub(super) coat: Coat,
+    pub(super) brightest_glow: f32,
+}
 
 pub(super) struct Canvases {
     camera: Pipelines,
@@ -110,10 +119,15 @@ impl<'a> Canvas<'a> {
     }
 
     /// Carries it into the view's images. Only the camera has `color`.
-    pub(super) fn show(self, graph: &mut FrameGraph, color: Option<&mut Image>, depth: &mut Image) {
+    pub(super) fn show(
+        self,
+        graph: &mut FrameGraph,
+        color: Option<(&mut Image, Finish)>,
+        depth: &mut Image,
+    ) {
         let mut pass = graph.raster(self.pipelines.names[2]).read("canvas", self.buffer);
-        if let Some(color) = color {
-            pass = pass.color(color);
+        if let Some((color, finish)) = color {
+            pass = pass.color(color).constants(finish);
         }
         pass.depth(depth).commands(|commands| {
             commands.pipeline(&self.pipelines.show);

@@ -17,8 +17,9 @@ pub use settings::CrowdDetail;
 use crate::frame::CrowdFrame;
 use bunraku::{
     App, Context, FrameStats, Result,
+    gpu::Device,
     graph::FrameGraph,
-    render::{FrameTargets, MeshSettings, RenderPoint, RenderSetup},
+    render::{FrameTargets, MeshSettings, RenderPoint},
 };
 use canvas::{Canvas, Canvases};
 use lists::{CAMERA_LIST, Culling, Judged, NEAR_LIST};
@@ -50,11 +51,11 @@ pub(crate) struct Drawing {
 }
 
 impl Drawing {
-    pub(crate) fn new(setup: &RenderSetup<'_>) -> Result<Self> {
+    pub(crate) fn new(device: &Device) -> Result<Self> {
         Ok(Self {
-            culling: Culling::new(setup.device)?,
-            occlusion: Occlusion::new(setup.device)?,
-            canvases: Canvases::new(setup.device)?,
+            culling: Culling::new(device)?,
+            occlusion: Occlusion::new(device)?,
+            canvases: Canvases::new(device)?,
             residents: HashMap::new(),
             judged: Vec::new(),
             for_spots: Vec::new(),
@@ -163,14 +164,21 @@ impl Drawing {
         if occludes {
             self.occlusion.hide(graph, targets.depth, &mut self.judged);
         }
-        let mut canvas = self.canvases.for_camera(graph, targets.depth.size());
-        for crowd in &mut self.judged {
-            let far = self.culling.list(graph, crowd, CAMERA_LIST);
-            meshes::draw(graph, crowd, &[far], Target::Opaque(targets));
-            canvas.splat(graph, crowd, far);
-            crowd.far = Some(far);
+        for first in 0..self.judged.len() {
+            let (before, rest) = self.judged.split_at_mut(first);
+            let finish = rest[0].resident.finish;
+            if before.iter().any(|crowd| crowd.resident.finish == finish) {
+                continue;
+            }
+            let mut canvas = self.canvases.for_camera(graph, targets.depth.size());
+            for crowd in rest.iter_mut().filter(|crowd| crowd.resident.finish == finish) {
+                let far = self.culling.list(graph, crowd, CAMERA_LIST);
+                meshes::draw(graph, crowd, &[far], Target::Opaque(targets));
+                canvas.splat(graph, crowd, far);
+                crowd.far = Some(far);
+            }
+            canvas.show(graph, Some((&mut targets.color, finish)), &mut targets.depth);
         }
-        canvas.show(graph, Some(&mut targets.color), &mut targets.depth);
     }
 
     fn draw_blended(&self, graph: &mut FrameGraph, targets: &mut FrameTargets) {

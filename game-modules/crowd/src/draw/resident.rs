@@ -1,5 +1,6 @@
 //! A crowd's bake on the device, and the pipelines that draw its materials.
 
+use super::canvas::Finish;
 use crate::{
     bake::{Attributes, BONE_TEXTURE_WIDTH, Bake, MESH_LEVELS},
     recipe::Recipe,
@@ -30,6 +31,7 @@ pub(super) struct Resident {
     pub(super) blend: ComputePipeline,
     pub(super) blend_count: u32,
     pub(super) piece_count: u32,
+    pub(super) finish: Finish,
 }
 
 /// The parts that have one material. Each of their levels is one draw.
@@ -51,7 +53,7 @@ impl Resident {
         let (device, name) = (graph.device().clone(), format!("crowd of {}", recipe.model.name()));
         let materials = PartMaterial::upload(graph, &recipe.model, anisotropy)?;
         let has_duals = u32::from(recipe.skinning != SkinningMethod::Linear);
-        let (groups, indices) = group_parts(&device, bake, &materials, has_duals)?;
+        let (groups, indices) = group_parts(&device, recipe, bake, &materials, has_duals)?;
         let index_ranges: Vec<_> = groups.iter().map(|group| group.index_ranges).collect();
         let vertices = bake.meshes.vertices.upload(graph, &name)?;
         let tables = device
@@ -71,6 +73,7 @@ impl Resident {
             blend: device.compute_pipeline(shaders::BLEND_COMP, &[has_duals])?,
             blend_count: bake.bones.layout.blend_count,
             piece_count: bake.impostors.piece_count as u32,
+            finish: Finish { coat: recipe.coat, brightest_glow: bake.brightest_glow },
         })
     }
 }
@@ -78,6 +81,7 @@ impl Resident {
 /// `materials` has one for each part. It also gives the indices, in the order of the draws.
 fn group_parts(
     device: &Device,
+    recipe: &Recipe,
     bake: &Bake,
     materials: &[PartMaterial],
     has_duals: u32,
@@ -97,8 +101,8 @@ fn group_parts(
         let material = material.clone().with_vertex_colors();
         let constants = [has_duals, bake.meshes.has_morphs.into()];
         groups.push(Group {
-            color: pipeline(device, &material, MeshPass::Color, constants)?,
-            shadow: pipeline(device, &material, MeshPass::Shadow, constants)?,
+            color: pipeline(device, recipe, &material, MeshPass::Color, constants)?,
+            shadow: pipeline(device, recipe, &material, MeshPass::Shadow, constants)?,
             material,
             index_ranges,
         });
@@ -108,6 +112,7 @@ fn group_parts(
 
 fn pipeline(
     device: &Device,
+    recipe: &Recipe,
     material: &PartMaterial,
     pass: MeshPass,
     [has_duals, has_morphs]: [u32; 2],
@@ -119,8 +124,13 @@ fn pipeline(
         (2, vk::Format::R32G32_UINT, offset_of!(Attributes, part) as u32),
     ];
     let constants = [has_duals, has_morphs, (pass != MeshPass::Color).into()];
-    let desc = material
-        .pipeline(shaders::MEMBER_VERT, pass, &constants)
+    let desc = if pass == MeshPass::Color && !recipe.coat.is_none() {
+        let [_, coating] = shaders::TINT_MATERIAL.color();
+        material.pipeline(shaders::COATED_MEMBER_VERT, pass, &constants).fragment(coating)
+    } else {
+        material.pipeline(shaders::MEMBER_VERT, pass, &constants)
+    };
+    let desc = desc
         .vertex_stream(size_of::<Attributes>() as u32, &attributes)
         .instance_stream(size_of::<u32>() as u32, &[(3, word, 0)]);
     Ok(device.raster_pipeline("crowd members", &desc)?)

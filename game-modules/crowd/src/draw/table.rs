@@ -3,6 +3,7 @@
 use super::{CrowdDetail, lists::CHUNK, resident::Resident};
 use crate::{
     bake::{BoneLayout, MESH_LEVELS},
+    coat::Coat,
     frame::CrowdFrame,
 };
 use bunraku::{Settings, render::MeshSettings};
@@ -18,6 +19,7 @@ const SHADOW_TEXELS: f32 = 2.0;
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(super) struct Table {
     bones: BoneLayout,
+    coat: Coat,
     level_errors: [f32; 8],
     size: f32,
     reach: f32,
@@ -62,6 +64,7 @@ impl Table {
         level_errors[..MESH_LEVELS].copy_from_slice(&bake.meshes.errors);
         Self {
             bones: bake.bones.layout,
+            coat: crowd.recipe.coat,
             level_errors,
             size: bake.size,
             reach: bake.impostors.reach,

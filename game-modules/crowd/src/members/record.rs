@@ -15,7 +15,7 @@ pub(crate) const ON_GROUND: u32 = 1 << 30;
 pub(crate) const SOLID: u32 = 1 << 31;
 
 /// The byte of a tint of 1. Bytes hold square roots, for finer steps in the dark.
-const WHITE: f32 = 128.0;
+pub(crate) const WHITE: f32 = 128.0;
 const ANGLE_UNIT: f32 = TAU / 65536.0;
 
 #[repr(C)]

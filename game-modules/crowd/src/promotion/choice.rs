@@ -20,12 +20,6 @@ struct Candidate {
 /// It runs before the step moves anything, so a new character sweeps on from where its member was.
 pub(super) fn promote(game: &mut Context) -> Result<()> {
     let PromotionSettings { budget, fade } = *game.settings.get::<PromotionSettings>();
-    for crowd in game.world.query_mut::<&mut Crowd>() {
-        if crowd.promotion.outfit.is_some() && !crowd.promotion.is_prepared {
-            crowd.promotion.is_prepared = true;
-            game.assets.prepare(crowd.model(), Some(stand_in::TINT));
-        }
-    }
     demote(&mut game.world);
 
     let chosen = choose(&game.world, budget as usize);

@@ -79,6 +79,7 @@ pub(crate) fn add_to(app: &mut App) -> Result<()> {
         .hash_component("crowds", Promoted::hash)
         .add_system(Stage::Animate, System::exclusive("promote members", choice::promote))
         .add_system(Stage::Move, System::exclusive("move promoted members", stand_in::follow))
+        .add_system(Stage::Interpolate, System::exclusive("prepare promotion", stand_in::prepare))
         .add_system(Stage::Interpolate, System::exclusive("pose as members", stand_in::pose))
         .add_system(Stage::Pose, System::exclusive("fade promoted members", stand_in::fade));
     Ok(())

@@ -1,6 +1,7 @@
 //! The entity that stands in for a promoted member.
 
-use crate::{Crowd, MemberId, Motion, members::record::unpack_angle, shaders};
+use crate::members::record::{WHITE, unpack_angle};
+use crate::{Crowd, MemberId, Motion, coat::three_roots, shaders};
 use bunraku::{
     MaterialShaders, StateHasher,
     anim::{Pose, Skeleton},
@@ -10,7 +11,7 @@ use bunraku::{
 };
 use bunraku_characters::Character;
 
-pub(super) const TINT: MaterialShaders = shaders::TINT_MATERIAL;
+const TINT: MaterialShaders = shaders::TINT_MATERIAL;
 
 /// Marks the character of a promoted member. The crowd spawns and despawns the entity.
 ///
@@ -52,6 +53,12 @@ impl Promoted {
     /// Sets [`Self::is_kept`]. It counts against the budget all the while.
     pub fn set_kept(&mut self, is_kept: bool) {
         self.is_kept = is_kept;
+    }
+
+    /// How far it has taken over from its member: 0 as it comes and as it goes, and 1 between. Fade
+    /// in by this whatever a member lacks.
+    pub fn presence(&self) -> f32 {
+        self.weight(0.0)
     }
 
     pub(super) fn fade_by(&mut self, change: f32) {
@@ -121,8 +128,9 @@ impl Crowd {
     /// As `tint.material.glsl` reads them.
     fn tint_parameters(&self, slot: usize) -> [Vec4; 2] {
         let parts = self.recipe.tinted_parts;
-        let halves = Vec4::new((parts & 0xffff) as f32, (parts >> 16) as f32, 0.0, 0.0);
-        [self.members.records[slot].tint().extend(1.0), halves]
+        let tint = three_roots(self.members.records[slot].tint(), WHITE);
+        let coat = Vec4::from_array(bytemuck::cast(self.recipe.coat));
+        [coat, Vec4::new(tint, (parts & 0xffff) as f32, (parts >> 16) as f32, 0.0)]
     }
 }
 
@@ -184,6 +192,17 @@ pub(super) fn follow(game: &mut Context) -> Result<()> {
         }
         if let Some(hooks) = hooks.filter(|hooks| hooks.shaders == TINT) {
             hooks.parameters = crowd.tint_parameters(slot);
+        }
+    }
+    Ok(())
+}
+
+/// Has what characters are drawn with built in their crowd's first frame, even one before any step.
+pub(super) fn prepare(game: &mut Context) -> Result<()> {
+    for crowd in game.world.query_mut::<&mut Crowd>() {
+        if crowd.promotion.outfit.is_some() && !crowd.promotion.is_prepared {
+            crowd.promotion.is_prepared = true;
+            game.assets.prepare(crowd.model(), Some(TINT));
         }
     }
     Ok(())
