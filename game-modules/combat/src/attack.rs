@@ -78,7 +78,7 @@ impl Attack {
             recovered_at: 1.0,
             lunge: 2.6,
             follow_through: 2.0,
-            blow: Blow { push: 30.0, lift: 190.0, ..Blow::CUT },
+            blow: Blow { push: 55.0, lift: 190.0, ..Blow::CUT },
             ..Self::new("slide_cut", 0.5, 1.1)
         }
     }

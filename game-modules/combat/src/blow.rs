@@ -1,12 +1,12 @@
 //! Contact: the fall, the hit-stop and the shake, all in one step.
 
-use crate::{CombatSettings, Corpse, Foe, Shake, spray};
+use crate::{CombatSettings, Corpse, Foe, Shake, horde, spray};
 use bunraku::anim::humanoid::Bone;
 use bunraku::prelude::*;
 use bunraku_characters::{Blocking, Character, Ragdoll};
 
-/// In kilograms.
-const TORSO_MASS: f32 = 42.0;
+/// The seconds for which a parted body's legs still try to stand.
+const BRACING: f32 = 0.4;
 
 /// What landing on a [`Foe`] does.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,8 +18,10 @@ pub struct Blow {
     pub lift: f32,
     /// Whether it parts a body that is [severable](Foe::severable).
     pub severs: bool,
-    /// The real seconds for which the game stands still.
+    /// The real seconds for which the game slows to a crawl.
     pub hit_stop: f32,
+    /// The share of its speed that the game keeps in them. At 0 it stands still.
+    pub hit_stop_scale: f32,
     /// The radians by which the camera is shaken.
     pub shake: f32,
 }
@@ -40,12 +42,24 @@ pub struct Hit {
 
 impl Blow {
     /// Throws a body back, with a short stop.
-    pub const SHOVE: Self =
-        Self { push: 330.0, lift: 90.0, severs: false, hit_stop: 0.07, shake: 0.014 };
+    pub const SHOVE: Self = Self {
+        push: 330.0,
+        lift: 90.0,
+        severs: false,
+        hit_stop: 0.07,
+        hit_stop_scale: 0.15,
+        shake: 0.014,
+    };
 
     /// Parts a body, with a longer stop.
-    pub const CUT: Self =
-        Self { push: 80.0, lift: 120.0, severs: true, hit_stop: 0.11, shake: 0.02 };
+    pub const CUT: Self = Self {
+        push: 125.0,
+        lift: 120.0,
+        severs: true,
+        hit_stop: 0.12,
+        hit_stop_scale: 0.08,
+        shake: 0.02,
+    };
 
     /// The same as someone else's blow, which stops no time and shakes half as much.
     #[must_use]
@@ -74,7 +88,7 @@ impl Blow {
             spray::spawn(game, point, direction)?;
         }
         let seconds = self.hit_stop * game.settings.get::<CombatSettings>().hit_stop;
-        game.clocks.hit_stop(seconds);
+        game.clocks.slow_down(seconds, self.hit_stop_scale);
         game.single_mut::<Shake>()?.add(self.shake);
         Ok(Some(Hit { victim, point, is_fatal, severed }))
     }
@@ -87,32 +101,31 @@ impl Blow {
         severs: bool,
         direction: Vec3,
     ) -> Result<()> {
-        let mut ragdoll = Ragdoll::of(&game.world, victim, &foe.rig)?;
+        let halves = foe.halves.as_ref().filter(|_| severs);
+        let mut ragdoll = Ragdoll::of(&game.world, victim, halves.map_or(&foe.rig, |it| &it.rig))?;
         let impulse = direction * self.push + Vec3::Y * self.lift;
-        if let Some(halves) = foe.halves.as_ref().filter(|_| severs) {
-            let (mut legs, mut torso) = halves.part(&mut game.world, victim, &ragdoll)?;
+        if let Some(halves) = halves {
+            halves
+                .put_on(&mut *game.world.get::<&mut ModelInstance>(victim).map_err(Error::other)?);
             // The waist is dragged across with the blade, which spins the upper half away, while
             // the legs stand for a moment longer.
             let across = Vec3::Y.cross(direction) * (0.3 * impulse.length());
-            torso.body.set_mass(TORSO_MASS);
-            torso.body.strike(Bone::Hips, 0.5 * impulse);
-            torso.body.strike(Bone::Chest, 0.35 * impulse - 0.4 * across);
-            torso.body.strike(Bone::Spine, 0.15 * impulse + across);
-            legs.strike(Bone::Hips, 0.15 * direction * self.push - 0.3 * across);
-            legs.set_bracing(0.45);
-            ragdoll = legs.into();
-            game.world.insert_one(victim, torso).map_err(Error::other)?;
+            ragdoll.strike(halves.waist, 0.45 * impulse + across);
+            ragdoll.strike(Bone::Chest, 0.55 * impulse - 0.4 * across);
+            ragdoll.strike(Bone::Hips, 0.1 * direction * self.push - 0.15 * across);
+            ragdoll.set_bracing(BRACING);
         } else {
             ragdoll.strike(Bone::Chest, 0.3 * impulse);
             ragdoll.strike(Bone::Hips, 0.7 * impulse);
         }
+        horde::discharge(&mut game.world, victim);
         game.world.remove_one::<Blocking>(victim).ok();
         game.world.remove_one::<Foe>(victim).ok();
         let corpse = Corpse::new(foe, game.clocks.steps());
         game.world.insert(victim, (ragdoll, corpse)).map_err(Error::other)
     }
 
-    pub(crate) fn fields(&mut self) -> [Field<'_>; 5] {
+    pub(crate) fn fields(&mut self) -> [Field<'_>; 6] {
         let impulse = |name, value| Field::number(name, value, -1e4..=1e4).unit("newton seconds");
         [
             impulse("push", &mut self.push).about("How hard it throws"),
@@ -120,7 +133,9 @@ impl Blow {
             Field::toggle("severs", &mut self.severs).about("Whether it parts a body"),
             Field::number("hit_stop", &mut self.hit_stop, 0.0..=10.0)
                 .unit("seconds")
-                .about("How long it stops the game"),
+                .about("How long it slows the game"),
+            Field::number("hit_stop_scale", &mut self.hit_stop_scale, 0.0..=1.0)
+                .about("The share of its speed that the game keeps meanwhile"),
             Field::number("shake", &mut self.shake, 0.0..=0.2)
                 .unit("radians")
                 .about("How far it shakes the camera"),

@@ -4,7 +4,7 @@ use crate::sever::Halves;
 use crate::shaders::AURA_MATERIAL;
 use bunraku::anim::humanoid::{Bone, Humanoid, Side};
 use bunraku::anim::ragdoll::RagdollRig;
-use bunraku::{StateHasher, prelude::*};
+use bunraku::{MaterialShaders, StateHasher, prelude::*};
 use std::sync::{Arc, Weak};
 
 /// Makes a humanoid a target for attacks, marks and [blows](crate::Blow). Its entity has a
@@ -62,6 +62,14 @@ impl Foe {
         place.translation + Vec3::Y * (0.6 * self.height)
     }
 
+    /// Has the next frame build all that it and its corpse are drawn with.
+    pub(crate) fn prepare(&self, game: &Context, hooks: Option<MaterialShaders>) {
+        for model in self.severed_model().into_iter().chain([&self.model]) {
+            game.assets.prepare(model, hooks);
+            game.assets.prepare(model, Some(AURA_MATERIAL));
+        }
+    }
+
     pub(crate) fn hash(&self, hasher: &mut StateHasher) {
         hasher.integer(self.team).integer(self.lives);
     }
@@ -73,12 +81,10 @@ pub(crate) fn prepare_system() -> System {
     System::exclusive("prepare corpses", move |game| {
         prepared.retain(|model| model.strong_count() > 0);
         for (foe, hooks) in &mut game.world.query::<(&Foe, Option<&MaterialHooks>)>() {
-            for model in foe.severed_model().into_iter().chain([&foe.model]) {
-                if !prepared.iter().any(|it| it.as_ptr() == Arc::as_ptr(model)) {
-                    game.assets.prepare(model, hooks.map(|hooks| hooks.shaders));
-                    game.assets.prepare(model, Some(AURA_MATERIAL));
-                    prepared.push(Arc::downgrade(model));
-                }
+            let model = foe.severed_model().unwrap_or(&foe.model);
+            if !prepared.iter().any(|it| it.as_ptr() == Arc::as_ptr(model)) {
+                foe.prepare(game, hooks.map(|hooks| hooks.shaders));
+                prepared.push(Arc::downgrade(model));
             }
         }
         Ok(())

@@ -11,6 +11,7 @@ mod corpse;
 mod fighter;
 mod foe;
 mod heading;
+mod horde;
 mod marker;
 mod ring;
 mod settings;
@@ -33,13 +34,13 @@ pub use blow::{Blow, Hit};
 pub use corpse::Corpse;
 pub use fighter::{Fighter, Leap};
 pub use foe::Foe;
+pub use horde::{Horde, Hordes};
 pub use marker::Marker;
 pub use ring::FoeRing;
 pub use settings::CombatSettings;
 pub use shake::Shake;
 
 use bunraku::prelude::*;
-use sever::Torso;
 
 /// The module that runs all of this crate's components. It adds `Characters` and `Particles`, and
 /// adding it twice does no harm.
@@ -53,14 +54,12 @@ impl Module for Combat {
         }
         app.add_module(bunraku_characters::Characters)?.add_settings::<CombatSettings>()?;
         app.hash_component("fighters", Fighter::hash).hash_component("foes", Foe::hash);
-        app.hash_component("torsos", Torso::hash);
         app.context.world.spawn((Shake::default(), spray::Spray::new()?));
 
         app.add_system(Stage::Input, shake::fade_system());
         // A move is begun before the graphs advance, and carried by as much as they did.
         app.add_system_first(Stage::Animate, fighter::begin_system());
         app.add_system(Stage::Animate, fighter::carry_system());
-        app.add_system(Stage::Move, Torso::step_system());
 
         // A body that falls in a step is no target and no mark by the end of it.
         app.add_system(Stage::Follow, fighter::strike_system());
@@ -70,8 +69,7 @@ impl Module for Combat {
         app.add_system(Stage::Follow, marker::system());
         app.add_module(bunraku_particles::Particles)?;
 
-        shake::add_camera_systems(app);
-        app.add_system(Stage::Pose, Torso::pose_system());
+        app.add_system(Stage::Camera, shake::camera_system());
         app.add_system(Stage::Attach, foe::prepare_system());
         app.add_system(Stage::Attach, corpse::dissolve_system());
         app.add_system(Stage::Attach, aura::system());

@@ -60,6 +60,16 @@ impl Marker {
         std::mem::take(&mut self.marks)
     }
 
+    /// The start and the direction of the line of sight through the aim.
+    pub(crate) fn ray(game: &Context) -> Option<(Vec3, Vec3)> {
+        let sight = Sight::of(game)?;
+        let [near, far] = [0.0, 1.0].map(|depth| {
+            let own = (sight.aim * sight.height_at(depth)).extend(-depth);
+            sight.eye.translation + sight.eye.rotation * own
+        });
+        Some((near, far - near))
+    }
+
     pub(crate) fn set_marks(&mut self, marks: impl Iterator<Item = Entity>) {
         self.marks.clear();
         self.marks.extend(marks);
@@ -86,13 +96,17 @@ impl Sight {
     /// Where a point is seen, unless it is behind the camera.
     fn project(&self, point: Vec3) -> Option<Vec2> {
         let own = self.eye.rotation.conjugate() * (point - self.eye.translation);
-        let height = match self.lens {
+        (own.z < 0.0).then(|| own.truncate() / self.height_at(-own.z))
+    }
+
+    /// The metres that the picture spans, so far ahead.
+    fn height_at(&self, depth: f32) -> f32 {
+        match self.lens {
             Projection::Perspective { field_of_view, .. } => {
-                -2.0 * own.z * libm::tanf(field_of_view / 2.0)
+                2.0 * depth * libm::tanf(field_of_view / 2.0)
             }
-            lens => 2.0 * lens.half_height_at(-own.z),
-        };
-        (own.z < 0.0).then(|| own.truncate() / height)
+            lens => 2.0 * lens.half_height_at(depth),
+        }
     }
 
     /// From the aim to the nearest point between a body's feet and its crown.

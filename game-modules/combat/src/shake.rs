@@ -1,7 +1,6 @@
 //! The camera's shake, which runs on the real clock and never reaches gameplay.
 
 use crate::CombatSettings;
-use crate::heading::ahead;
 use bunraku::{STEP, prelude::*};
 use std::f64::consts::TAU;
 
@@ -10,17 +9,17 @@ const FADE: f32 = 0.11;
 /// In radians.
 const STRONGEST: f32 = 0.2;
 const WEAKEST: f32 = 1e-5;
-/// Hertz in yaw and in pitch. They share no beat, and 60 frames a second can show them.
-const RATES: [f64; 2] = [10.3, 14.0];
+/// Hertz in pitch, yaw and roll. They share no beat, and 60 frames a second can show them.
+const RATES: [f64; 3] = [14.0, 10.3, 7.9];
+const SHARES: Vec3 = Vec3::new(-1.0, 0.6, 0.5);
 
-/// Shakes the picture of every `OrbitCamera`. The module has one: `game.single_mut::<Shake>()`.
+/// Shakes the picture of every `Camera`, and leaves its `Transform` alone. The module has one:
+/// `game.single_mut::<Shake>()`.
 #[derive(Clone, Debug, Default)]
 pub struct Shake {
     radians: f32,
     /// The real ticks since the last kick.
     ticks: u32,
-    /// The yaw, pitch and target of each orbit, while they are shaken.
-    unshaken: Vec<(Entity, f32, f32, Vec3)>,
 }
 
 impl Shake {
@@ -31,15 +30,12 @@ impl Shake {
         }
     }
 
-    /// The yaw and the pitch that it adds in this frame, for a camera of the game's own.
-    pub fn angles(&self, game: &Context) -> Vec2 {
+    /// In this frame, about the camera's own axes.
+    fn angles(&self, game: &Context) -> Vec3 {
         // The frame of the blow itself is at the top of the first swing.
         let ticks = f64::from(self.ticks) + f64::from(game.clocks.tick_fraction()) - 1.0;
         let swings = RATES.map(|rate| libm::cos(TAU * rate * ticks * f64::from(STEP)) as f32);
-        Vec2::from(swings)
-            * Vec2::new(0.6, 1.0)
-            * self.radians
-            * game.settings.get::<CombatSettings>().shake
+        Vec3::from(swings) * SHARES * self.radians * game.settings.get::<CombatSettings>().shake
     }
 }
 
@@ -54,32 +50,15 @@ pub(crate) fn fade_system() -> System {
     System::new("fade the shake", fade).writes::<Shake>()
 }
 
-/// Turns each orbit about its own eye, for as long as it takes the engine to place the camera.
-pub(crate) fn add_camera_systems(app: &mut App) {
+pub(crate) fn camera_system() -> System {
     let shake = |game: &Context| {
-        let Ok(mut shake) = game.single_mut::<Shake>() else { return };
-        let turn = shake.angles(game);
-        let mut orbits = game.world.query::<(Entity, &mut OrbitCamera)>();
-        for (entity, orbit) in orbits.iter().take_while(|_| turn != Vec2::ZERO) {
-            let arm = |orbit: &OrbitCamera| {
-                let (rise, reach) = libm::sincosf(orbit.pitch);
-                (ahead(orbit.yaw) * reach + Vec3::Y * rise) * orbit.distance
-            };
-            shake.unshaken.push((entity, orbit.yaw, orbit.pitch, orbit.target));
-            let eye = orbit.target + arm(orbit);
-            (orbit.yaw, orbit.pitch) = (orbit.yaw + turn.x, orbit.pitch + turn.y);
-            orbit.target = eye - arm(orbit);
-        }
-    };
-    let restore = |game: &Context| {
-        let Ok(mut shake) = game.single_mut::<Shake>() else { return };
-        for (entity, yaw, pitch, target) in shake.unshaken.drain(..) {
-            if let Ok(mut orbit) = game.world.get::<&mut OrbitCamera>(entity) {
-                (orbit.yaw, orbit.pitch, orbit.target) = (yaw, pitch, target);
+        let angles = game.single::<Shake>().map_or(Vec3::ZERO, |shake| shake.angles(game));
+        if angles != Vec3::ZERO {
+            let turn = Quat::from_vec4((angles / 2.0).extend(1.0)).normalize();
+            for place in &mut game.world.query::<&mut GlobalTransform>().with::<&Camera>() {
+                place.nudge(Transform::IDENTITY.with_rotation(turn));
             }
         }
     };
-    let declared = |system: System| system.writes::<Shake>().writes::<OrbitCamera>();
-    app.add_system_first(Stage::Camera, declared(System::new("shake cameras", shake)));
-    app.add_system(Stage::Camera, declared(System::new("steady cameras", restore)));
+    System::new("shake cameras", shake).reads::<Shake>().writes::<GlobalTransform>()
 }

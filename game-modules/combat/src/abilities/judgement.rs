@@ -18,8 +18,6 @@ const CLEARANCE: f32 = 0.15;
 const TWIST: f32 = 3.0;
 /// The share of the withdrawal after which the fist is gone and the seal begins to fold.
 const GONE_AT: f32 = 0.68;
-/// The share of its speed that the world keeps when the fist lands.
-const CRAWL: f32 = 0.1;
 /// What the blast does to the other foes under it.
 const BLAST: Blow = Blow { push: 380.0, lift: 330.0, hit_stop: 0.0, shake: 0.0, ..Blow::SHOVE };
 
@@ -130,7 +128,7 @@ impl Judgement {
             }
         }
         let seconds = blow.hit_stop * game.settings.get::<CombatSettings>().hit_stop;
-        game.clocks.slow_down(seconds, CRAWL);
+        game.clocks.slow_down(seconds, blow.hit_stop_scale);
         game.single_mut::<Shake>()?.add(blow.shake);
         Ok(())
     }

@@ -196,7 +196,14 @@ impl Default for JudgementSettings {
             lean: 0.26,
             size: 2.6,
             blast: 2.8,
-            blow: Blow { push: 60.0, lift: -700.0, hit_stop: 0.2, shake: 0.05, ..Blow::SHOVE },
+            blow: Blow {
+                push: 60.0,
+                lift: -700.0,
+                hit_stop: 0.2,
+                hit_stop_scale: 0.1,
+                shake: 0.05,
+                ..Blow::SHOVE
+            },
             color: Vec3::new(1.0, 0.46, 0.08),
             glow: 5.0,
         }

@@ -4,27 +4,25 @@
 //! other, so a pose with a gap at the waist draws as two bodies, at the cost of one.
 
 mod cap;
-mod fall;
 mod split;
 mod waist;
 
 use bunraku::anim::humanoid::Bone;
-use bunraku::anim::ragdoll::{Ragdoll, RagdollRig};
+use bunraku::anim::ragdoll::RagdollRig;
 use bunraku::anim::{Binding, SkinSlot};
 use bunraku::assets::{ModelBuilder, Part};
-use bunraku::ecs::World;
 use bunraku::prelude::*;
-use fall::Rigs;
 use std::{collections::BTreeMap, sync::Arc};
 use waist::Waist;
-
-pub(crate) use fall::Torso;
 
 /// A body in two pieces.
 #[derive(Debug)]
 pub(crate) struct Halves {
     pub(crate) model: Arc<Model>,
-    rigs: Arc<Rigs>,
+    /// One ragdoll for both, so that they collide.
+    pub(crate) rig: Arc<RagdollRig>,
+    /// The lowest bone of the upper half.
+    pub(crate) waist: Bone,
     /// For each part of the model, the part of the whole body that it is or caps.
     sources: Vec<usize>,
 }
@@ -32,14 +30,14 @@ pub(crate) struct Halves {
 impl Halves {
     pub(crate) fn of(whole: &Model, rig: &RagdollRig, inside: Material) -> Result<Self> {
         let lowest = rig.capsules().iter().find(|it| matches!(it.0, Bone::Spine | Bone::Chest));
-        let found =
-            lowest.and_then(|&(_, joint, _)| Some((joint, Waist::of(whole.skeleton(), joint)?)));
-        let (joint, waist) = found.ok_or_else(|| {
+        let no_waist = || {
             Error::other(format!(
                 "{} has no waist to part at; give its rig a spine or a chest between hips and head",
                 whole.name()
             ))
-        })?;
+        };
+        let &(bone, joint, _) = lowest.ok_or_else(no_waist)?;
+        let waist = Waist::of(whole.skeleton(), joint).ok_or_else(no_waist)?;
 
         let mut builder =
             ModelBuilder::new(format!("{} in two", whole.name()), whole.skeleton().clone());
@@ -83,25 +81,12 @@ impl Halves {
             }
         }
         let model = Arc::new(builder.build()?);
-        Ok(Self { rigs: Arc::new(Rigs::new(&model, rig, joint)?), model, sources })
+        let rig = model.ragdoll_rig().map_err(Error::other)?.severed_at(bone);
+        Ok(Self { model, rig: Arc::new(rig.ok_or_else(no_waist)?), waist: bone, sources })
     }
 
-    /// Gives an entity this model in place of the whole one, and the two ragdolls that go on from
-    /// its whole one.
-    pub(crate) fn part(
-        &self,
-        world: &mut World,
-        entity: Entity,
-        whole: &Ragdoll,
-    ) -> Result<(Ragdoll, Torso)> {
-        let found = world.query_one_mut::<(&mut ModelInstance, &Transform)>(entity);
-        let (body, place) = found.map_err(Error::other)?;
-        self.put_on(body);
-        self.rigs.part(whole, place.to_affine())
-    }
-
-    /// It keeps the pose, and the parts that are hidden.
-    fn put_on(&self, body: &mut ModelInstance) {
+    /// Takes the place of the whole model. It keeps the pose, and the parts that are hidden.
+    pub(crate) fn put_on(&self, body: &mut ModelInstance) {
         let mut halves = ModelInstance::new(Arc::clone(&self.model)).with_skinning(body.skinning());
         halves.pose_mut().clone_from(body.pose());
         for (part, source) in self.sources.iter().enumerate() {

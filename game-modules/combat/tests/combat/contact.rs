@@ -31,16 +31,50 @@ fn the_fall_the_stop_and_the_shake_begin_in_one_frame() {
     run(&mut app, 1);
     assert!(has::<Ragdoll>(&app, foe) && shaken(&mut app) > 0.02);
 
-    // The world holds for 0.11 s while the lens moves on.
-    let (steps, mut last) = (app.context.clocks.steps(), shaken(&mut app));
+    // The world crawls for seven ticks, while the lens moves on.
+    let seen = |app: &mut App| {
+        let head = get::<ModelInstance>(app, foe).joint_transform(5).unwrap().translation;
+        (get::<GlobalTransform>(app, foe).affine().transform_point3(head.as_dvec3()), shaken(app))
+    };
+    let (time, mut last) = (app.context.clocks.game_time(), seen(&mut app));
     for _ in 0..7 {
         run(&mut app, 1);
-        assert_ne!(std::mem::replace(&mut last, shaken(&mut app)), last);
+        let before = std::mem::replace(&mut last, seen(&mut app));
+        let crept = last.0.distance(before.0);
+        assert!(crept > 1e-3 && crept < 0.02 && last.1 != before.1, "{crept} m");
     }
-    assert_eq!(app.context.clocks.steps(), steps);
+    let passed = |app: &App| 60.0 * (app.context.clocks.game_time() - time);
+    assert!((passed(&app) - 7.0 * 0.08).abs() < 1e-3, "{} steps", passed(&app));
     assert_eq!(*get::<OrbitCamera>(&mut app, camera), orbit);
     run(&mut app, 60);
-    assert!(app.context.clocks.steps() == steps + 60 && shaken(&mut app) == 0.0);
+    assert!((passed(&app) - 60.56).abs() < 1e-3 && shaken(&mut app) == 0.0);
+}
+
+#[test]
+fn a_shake_turns_the_picture_of_any_camera_and_nothing_that_gameplay_reads() {
+    let play = |strength: &str| {
+        let (mut app, [hero, foe, orbit]) = duel();
+        app.context.settings.set("combat.shake", strength).unwrap();
+        let lens = (Transform::from_xyz(0.0, 2.0, 5.0), Camera::default());
+        let [fixed, carried] = [(); 2].map(|()| app.context.world.spawn(lens));
+        app.context.world.insert_one(carried, Parent::new(hero)).unwrap();
+        run(&mut app, 1);
+        Blow::SHOVE.land(&mut app.context, foe, Vec3::Z).unwrap();
+        // A second frame of the same instant adds nothing.
+        (0..2).for_each(|_| run(&mut app, 0));
+        let cameras = [orbit, fixed, carried];
+        let shown = cameras.map(|it| get::<GlobalTransform>(&mut app, it).rotation());
+        run(&mut app, 3);
+        (shown, cameras.map(|it| *get::<Transform>(&mut app, it)), app.state_hash())
+    };
+    let (still, shaken) = (play("0"), play("2"));
+    assert!((still.1, still.2) == (shaken.1, shaken.2));
+    // Twice 0.014 radians in pitch, 0.6 of it in yaw and half in roll.
+    let wanted = 0.028 * Vec3::new(1.0, 0.6, 0.5).length();
+    for (still, shaken) in still.0.into_iter().zip(shaken.0) {
+        let turned = 2.0 * (still.conjugate() * shaken).xyz().length();
+        assert!((turned / wanted - 1.0).abs() < 0.02, "{turned} for {wanted}");
+    }
 }
 
 #[test]

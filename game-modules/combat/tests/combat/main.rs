@@ -5,6 +5,7 @@ mod attacks;
 mod contact;
 mod foes;
 mod game;
+mod horde;
 mod jumps;
 mod pictures;
 mod severing;

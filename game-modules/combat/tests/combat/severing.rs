@@ -2,7 +2,7 @@
 
 use crate::attacks::worst_misses;
 use crate::game::*;
-use bunraku::anim::ground::HeightField;
+use bunraku::anim::{ground::HeightField, humanoid::Bone};
 use bunraku::{Random, prelude::*};
 use bunraku_characters::Ragdoll;
 use bunraku_combat::{Blow, Foe};
@@ -75,7 +75,7 @@ fn check_falls(cast: &Cast, trials: usize, [deepest, tallest]: [f32; 2]) {
         let foe = cast.foe(&mut app.context, place.with_y(hills(place.x, place.z)));
         run(&mut app, 1 + random.below(60));
         let head = bunraku::anim::humanoid::Humanoid::detect(cast.model.skeleton());
-        let head = head.joint(bunraku::anim::humanoid::Bone::Head).unwrap();
+        let head = head.joint(Bone::Head).unwrap();
         let head_of = |app: &mut App| get::<ModelInstance>(app, foe).joint_transform(head).unwrap();
         let longest = |app: &mut App| {
             let edges = triangles(get(app, foe), "")
@@ -114,6 +114,32 @@ fn check_falls(cast: &Cast, trials: usize, [deepest, tallest]: [f32; 2]) {
 #[test]
 fn both_halves_go_on_from_the_pose_and_come_to_rest_on_the_ground() {
     check_falls(&SAMURAI, 4, [0.09, 1.1]);
+}
+
+/// The least and the last distance from the hips to the chest, in shares of the first.
+fn gaps_after(blow: Blow) -> [f32; 2] {
+    let mut app = game();
+    let foe = SAMURAI.foe(&mut app.context, Vec3::ZERO);
+    run(&mut app, 1);
+    blow.remote().land(&mut app.context, foe, Vec3::Z).unwrap();
+    let mut gap = |ticks| {
+        run(&mut app, ticks);
+        let body = get::<Ragdoll>(&mut app, foe);
+        body.position(Bone::Hips).distance(body.position(Bone::Chest))
+    };
+    let (first, gaps) = (gap(0), Vec::from_iter((0..120).map(|_| gap(1))));
+    [gaps.iter().copied().fold(first, f32::min) / first, gaps[119] / first]
+}
+
+#[test]
+fn a_cut_throws_the_upper_half_clear_and_the_lower_one_stops_it() {
+    let [_, thrown] = gaps_after(Blow::CUT);
+    assert!(thrown > 4.0, "{thrown}");
+    // Driven straight down, it would pass through legs that it did not meet.
+    let mut down = Blow::CUT;
+    (down.push, down.lift) = (0.0, -40.0);
+    let [least, _] = gaps_after(down);
+    assert!(least > 0.7, "{least}");
 }
 
 #[test]
