@@ -4,9 +4,9 @@ use super::moves::{self, Kind, MOVES};
 use super::{StageSettings, abilities, cast::Cast, sounds::Sounds};
 use crate::figure::turn;
 use bunraku::{ecs::Ref, prelude::*};
-use bunraku_characters::{Controller, FootIk, Socket};
+use bunraku_characters::{Controller, FootIk};
 use bunraku_combat::{Fighter, FoeRing};
-use bunraku_figure::{KATANA_BLADE, Prop, SAMURAI_RUN_SPEED, WALK_SPEED};
+use bunraku_figure::{KATANA_BLADE, Prop, SAMURAI_RUN_SPEED};
 use bunraku_fire::{Fire, FireBox};
 use bunraku_particles::Trail;
 
@@ -21,20 +21,20 @@ pub(super) struct Hero {
 
 pub(super) fn spawn(game: &mut Context, cast: Cast) -> Result<()> {
     let facing_the_moon = Transform::IDENTITY.with_rotation(turn(Vec3::Y, std::f32::consts::PI));
-    let hero = cast.spawn(game, facing_the_moon, &["war_hat"])?;
+    let hero = cast.spawn_hero(game, facing_the_moon)?;
     game.world.get::<&mut Controller>(hero).map_err(Error::other)?.tuning.jump_height = HOP_HEIGHT;
 
-    let (sword, sounds) = (spawn_sword(game, hero)?, Sounds::new()?);
+    let (sword, sounds) = (spawn_sword(game, &cast, hero)?, Sounds::new()?);
+    let mut fighter = Fighter::new(moves::attacks().map(|it| cast.fitted(it)));
+    fighter.leap.least_speed *= cast.speeds()[1] / SAMURAI_RUN_SPEED;
     let ring = FoeRing::new(0, move |game, place| cast.spawn_foe(game, place));
-    let parts =
-        (sounds.of_the_body(), Hero { sword, sounds }, Fighter::new(moves::attacks()), ring);
+    let parts = (sounds.of_the_body(), Hero { sword, sounds }, fighter, ring);
     game.world.insert(hero, parts).map_err(Error::other)?;
     abilities::equip(game, hero, sword)
 }
 
-fn spawn_sword(game: &mut Context, hero: Entity) -> Result<Entity> {
-    let hand = Prop::Katana.socket();
-    let sword = game.world.spawn(Socket::on(&game.world, hero, hand.joint(), hand.offset())?);
+fn spawn_sword(game: &mut Context, cast: &Cast, hero: Entity) -> Result<Entity> {
+    let sword = game.world.spawn(cast.weapon_socket(&game.world, hero)?);
     let point = Vec3::new(0.0, KATANA_BLADE.max.y, KATANA_BLADE.min.z);
     let streak = Trail::between(Vec3::Y * 0.35, point, 0.12)
         .with_colors(Vec4::new(1.6, 0.9, 0.45, 0.5), Vec4::new(1.0, 0.2, 0.03, 0.0));
@@ -57,14 +57,14 @@ pub(super) fn fighter(game: &Context) -> Result<Ref<'_, Fighter>> {
 
 pub(super) fn obey(game: &mut Context) -> Result<()> {
     let mut fighter = game.world.get::<&mut Fighter>(find(game)?).map_err(Error::other)?;
-    let mut speed = SAMURAI_RUN_SPEED;
+    let [walk, mut speed] = game.single::<Cast>()?.speeds();
     let is_flying = abilities::is_flying(game);
     for it in &MOVES {
         match it.kind {
             Kind::Attack(_) | Kind::Jump if is_flying => {}
             Kind::Attack(_) if game.input.was_pressed(it.name) => fighter.attack(it.name)?,
             Kind::Jump if game.input.was_pressed(it.name) => fighter.jump(),
-            Kind::Walk if game.input.is_held(it.name) => speed = WALK_SPEED,
+            Kind::Walk if game.input.is_held(it.name) => speed = walk,
             _ => {}
         }
     }

@@ -30,6 +30,7 @@ use tally::Tally;
 struct StageSettings {
     quality: Quality,
     foes: u32,
+    horde: u32,
     nearest: f32,
     farthest: f32,
 }
@@ -44,6 +45,8 @@ impl Section for StageSettings {
                 "Sets what is not set otherwise; auto is low in a window on a software driver",
             ),
             Field::integer("foes", &mut self.foes, 0..=100).about("How many foes stand around"),
+            Field::integer("horde", &mut self.horde, 0..=200_000)
+                .about("How many more surround the fight"),
             metres("nearest", &mut self.nearest).about("The nearest that a foe appears"),
             metres("farthest", &mut self.farthest).about("The farthest that a foe appears"),
         ]
@@ -52,7 +55,7 @@ impl Section for StageSettings {
 
 impl Default for StageSettings {
     fn default() -> Self {
-        Self { quality: Quality::Auto, foes: 5, nearest: 4.0, farthest: 11.0 }
+        Self { quality: Quality::Auto, foes: 5, horde: 0, nearest: 4.0, farthest: 11.0 }
     }
 }
 
@@ -63,6 +66,7 @@ pub(crate) fn scene() -> Scene {
         app.add_module(Fires)?.add_module(Ui)?.add_module(Audio)?.add_actions(moves::actions())?;
         app.add_settings::<CameraSettings>()?;
         abilities::add(app)?;
+        cast::add_to(app)?;
         scenery::light(&mut app.context.settings);
         app.add_settings::<StageSettings>()?.hash_component("tally", Tally::hash).on_start(spawn);
         app.show_while_starting(Scene::new("loading", "", |app| app.add_module(Ui).map(drop)));
@@ -86,9 +90,10 @@ fn spawn(game: &mut Context) -> Result<()> {
     game.scenes.report_progress(0.1, "Lighting the lanterns");
     scenery::spawn(game)?;
     game.scenes.report_progress(0.25, "Lacing the armour");
-    let cast = cast::Cast::new()?;
+    let cast = cast::Cast::new(game)?;
     game.scenes.report_progress(0.7, "Kindling the blade");
     hero::spawn(game, cast)?;
+    cast::tend_horde(game)?;
     game.world.spawn((Tally::default(), sounds::wind()?));
     camera::spawn(game)?;
     hud::spawn(game)

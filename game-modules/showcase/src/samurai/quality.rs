@@ -21,10 +21,11 @@ pub(super) const NAMES: &[(&str, Quality); 4] = &[
 ];
 
 /// Each key, with its value from low to high.
-const LEVELS: [(&str, [&str; 3]); 14] = [
+const LEVELS: [(&str, [&str; 3]); 15] = [
     ("display.render_scale", ["0.5", "1", "1"]),
     ("landscape.quality", ["low", "medium", "high"]),
     ("meshes.lod_error", ["2", "1", "1"]),
+    ("crowd_detail.impostor_size", ["96", "64", "48"]),
     ("shadows.size", ["512", "1536", "3072"]),
     ("shadows.far", ["14", "24", "28"]),
     ("shadows.filter", ["narrow", "narrow", "wide"]),

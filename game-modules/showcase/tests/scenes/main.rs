@@ -2,6 +2,7 @@
 
 mod animation;
 mod beach;
+mod cast;
 mod courtyard;
 mod samurai;
 mod tactics;
