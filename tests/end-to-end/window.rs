@@ -203,24 +203,18 @@ fn losing_the_focus_lets_go_and_the_recording_replays_at_another_size() {
 
 #[test]
 #[ignore = "slow"]
-fn the_samurai_loads_behind_a_screen_and_fights_and_pauses_in_a_window() {
+fn the_samurai_opens_at_a_low_quality_and_slashes_and_pauses_in_a_window() {
     let mut desktop = Desktop::play(
         "samurai",
-        "--size 256x144 --validate --set samurai.foes=12 --set samurai.nearest=2 --set samurai.farthest=5",
+        "--size 400x225 --validate --set display.render_scale=0.25 --set leaves.litter=1 --set leaves.grass=1",
     );
-    // The blade is the first thing to burn, and the loading screen has nothing so red.
-    let embers = |picture: &Picture| {
-        let is_ember = |[red, green, blue]: [u8; 3]| red > 200 && green < 170 && blue < 80;
-        picture.places().filter(|at| is_ember(picture.bytes(*at))).count()
-    };
-    desktop.wait_until("the game begins", |it| embers(&it.press_f12()) > 10);
-    assert!(desktop.terminal.text("log").contains("samurai.quality=auto is low"));
+    desktop.wait_until("the game begins", |it| it.terminal.text("log").contains("auto is low"));
 
     // The disc of the slash's plate, which is all ember while the move is under way.
     let is_slashing = |picture: &Picture| {
         let disc =
-            picture.places().filter(|[x, y]| (113..125).contains(x) && (124..134).contains(y));
-        disc.filter(|at| picture.bytes(*at) == [0xff, 0xa0, 0x40]).count() > 20
+            picture.places().filter(|[x, y]| (179..192).contains(x) && (195..206).contains(y));
+        disc.filter(|at| picture.bytes(*at) == [0xff, 0xa0, 0x40]).count() > 30
     };
     assert!(!is_slashing(&desktop.press_f12()));
     desktop.wait_until("R slashes", |it| {
@@ -229,7 +223,7 @@ fn the_samurai_loads_behind_a_screen_and_fights_and_pauses_in_a_window() {
     });
 
     desktop.xdotool("key Escape");
-    let paused = desktop.still([256, 144]);
+    let paused = desktop.still([400, 225]);
     desktop.xdotool("mousemove 60 60 mousedown 3 mousemove 90 60");
     desktop.wait_until("a drag looks", |it| it.press_f12().pixels_unlike(&paused, 8) > 5000);
     desktop.xdotool("mouseup 3 key Escape");

@@ -18,7 +18,8 @@ pub(super) fn system() -> System {
         find_blocking(game, &mut blocking)?;
         for foe in &blocking {
             if veiled.iter().all(|it| it.0 != *foe) {
-                veiled.push((*foe, 0.0));
+                // The game does not open with a blaze before the lens.
+                veiled.push((*foe, f32::from(game.clocks.ticks() <= 2)));
             }
         }
         veiled.retain_mut(|(entity, burnt)| {
