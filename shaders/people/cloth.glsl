@@ -2,10 +2,13 @@
 
 const float HEM_WIDTH = 0.016;
 const float TRIM_WIDTH = 0.006;
+// As in skin.rs. A lining has no hem of its own.
+const float LINING_SLACK = 0.25;
 
 void cloth_surface(inout Surface surface, Fragment fragment, Slopes slopes, uint finish) {
     vec3 place = fragment.bind_position, normal = surface.normal;
-    float from_hem = fragment.uv.x, slack = fragment.uv.y * smoothstep(0.0, 0.04, from_hem + 0.012);
+    float from_hem = abs(fragment.uv.y - LINING_SLACK) < 0.01 ? 0.04 : fragment.uv.x;
+    float slack = fragment.uv.y * smoothstep(0.0, 0.04, from_hem + 0.012);
 
     // Folds hang down the body and wander.
     vec3 hanging = place + 0.035 * sin(place.yxy * vec3(13.0, 17.0, 9.0));

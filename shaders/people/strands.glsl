@@ -37,14 +37,23 @@ void hair_surface(inout Surface surface, Fragment fragment, Slopes slopes, uint 
     surface.alpha = smoothstep(0.5 - blur, 0.5 + blur, edge);
 }
 
+// The way that hair falls over the head. That of its own card would break a highlight into patches.
+vec3 downhill(Slopes slopes, vec3 normal) {
+    vec3 bound_facing = cross(slopes.bind_position[0], slopes.bind_position[1]);
+    vec3 facing = cross(slopes.position[0], slopes.position[1]);
+    facing *= inversesqrt(max(dot(facing, facing), 1e-36));
+    vec3 up = gradient(slopes, facing, transpose(slopes.bind_position)[1])
+        + facing * bound_facing.y * inversesqrt(max(dot(bound_facing, bound_facing), 1e-36));
+    vec3 down = normal * dot(normal, up) - up;
+    return down / max(length(down), 1e-3);
+}
+
 // A cylinder's two highlights: a white one off its surface, and a coloured one from inside it.
 vec3 sheen(Surface surface, Fragment fragment, Slopes slopes) {
     vec3 normal = surface.normal, view = direction_to_camera(fragment.position), sun = frame.sun_direction;
-    vec3 across = gradient(slopes, normal, transpose(slopes.uv)[0]);
-    vec3 along = cross(normal, across) / max(length(across), 1e-6);
-    along *= sign(dot(along, gradient(slopes, normal, transpose(slopes.uv)[1])));
+    vec3 along = downhill(slopes, normal);
     float strand = clamp(luminance(surface.base_color) / max(luminance(fragment.parameters[0].rgb), 1e-4), 0.0, 2.0);
-    float shift = 0.16 * (strand - 0.9);
+    float shift = 0.3 * (strand - 0.9);
 
     float lit = sun_at(fragment.position + normal * 0.012);
     vec3 lights[2] = {frame.sun_color / PI * lit * smoothstep(-0.25, 0.4, dot(normal, sun)), 0.5 * sky_diffuse(normal)};
@@ -53,7 +62,7 @@ vec3 sheen(Surface surface, Fragment fragment, Slopes slopes) {
     for (int light = 0; light < 2; light++) {
         vec2 tilts = dot(along, halfways[light]) + (shift + vec2(0.06, -0.14)) * dot(normal, halfways[light]);
         vec2 lobes = exp(-tilts * tilts * vec2(110.0, 24.0));
-        color += lights[light] * (strand * (0.13 * lobes.x + 0.018) + 0.6 * surface.base_color * lobes.y);
+        color += lights[light] * (strand * (0.085 * lobes.x + 0.014) + 0.6 * surface.base_color * lobes.y);
     }
     return color * surface.occlusion;
 }

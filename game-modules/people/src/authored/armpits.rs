@@ -80,7 +80,8 @@ impl Armpits {
             let now = girdle.iter().map(|it| pose.joint(*it).rotation).product::<Quat>();
             let rest = girdle.iter().map(|it| skeleton.rest(*it).rotation).product::<Quat>();
             let cosine = (now * Vec3::Y).dot(rest * Vec3::Y).clamp(-0.6, 1.0);
-            pose.morph_weights_mut()[side] = 1.0 - (0.5 + 0.5 * cosine).sqrt();
+            let overhead = 1.0 - 0.3 * cosine.min(0.0);
+            pose.morph_weights_mut()[side] = (1.0 - (0.5 + 0.5 * cosine).sqrt()) * overhead;
         }
     }
 }

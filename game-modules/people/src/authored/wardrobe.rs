@@ -2,11 +2,11 @@
 
 use super::{
     Detail,
-    geometry::Surface,
+    geometry::{Blend, Surface},
     materials::materials,
     pack::{ItemName, Pack},
     pieces::hair::{self, Cut, Tier},
-    pieces::{Complexion, Piece, cloth, features, fitted, headwear, skin},
+    pieces::{Complexion, Piece, cloth, features, fitted, hair_fit, headwear, skin},
 };
 use crate::{Appearance, Glasses, Hair, Hat, Outfit};
 use bunraku::{Result, assets::Material};
@@ -62,6 +62,7 @@ pub(crate) struct Wardrobe {
     complexion: OnceLock<Complexion>,
     surfaces: Memo<(SurfaceName, u32), Surface>,
     pieces: Memo<(PieceName, u32), Piece>,
+    under_hair: Memo<(ItemName, u32), Vec<Blend>>,
 }
 
 impl Wardrobe {
@@ -72,6 +73,7 @@ impl Wardrobe {
             complexion: OnceLock::new(),
             surfaces: Memo(Mutex::default()),
             pieces: Memo(Mutex::default()),
+            under_hair: Memo(Mutex::default()),
         })
     }
 
@@ -138,6 +140,14 @@ impl Wardrobe {
 
     pub(crate) fn item(&self, item: ItemName, levels: u32) -> Arc<Surface> {
         self.surface(SurfaceName::Item(item), levels)
+    }
+
+    /// The skin under each point of a head of hair.
+    pub(crate) fn under_hair(&self, item: ItemName, levels: u32) -> Arc<Vec<Blend>> {
+        self.under_hair.get((item, levels), || {
+            let shell = self.item(item, levels);
+            shell.neutral.positions.iter().map(|it| hair_fit::skin_under(&self.pack, *it)).collect()
+        })
     }
 
     pub(crate) fn complexion(&self) -> &Complexion {

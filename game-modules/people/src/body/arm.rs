@@ -8,9 +8,13 @@ use bunraku::anim::{ModelPose, Pose, Skeleton, ik::TwoBone};
 use bunraku::prelude::*;
 
 /// The radians by which a collarbone follows an arm that is stretched out across, up and forward.
-const SHRUG: Vec3 = Vec3::new(0.0, 0.42, 0.22);
+const SHRUG: Vec3 = Vec3::new(0.0, 0.36, 0.22);
 /// The radians by which an authored shoulder, which rests with its arm out, follows one that hangs.
 const SLOUCH: f32 = 0.2;
+/// Under an arm that points up, the radians by which such a shoulder turns up too, and the arm's
+/// lengths by which its collarbone and its blade slide toward the neck.
+const BLADE_RISE: f32 = 0.3;
+const SLIDES: [f32; 2] = [0.028, 0.056];
 /// The most radians that a palm is turned about the forearm, and that the wrist then bends.
 const MOST_ROLL: f32 = 2.4;
 const MOST_BEND: f32 = 1.0;
@@ -70,13 +74,18 @@ impl Arm {
         self.limb.joints()[2]
     }
 
-    /// Lets the shoulder slope under an arm that hangs, which clips for rigs with fewer joints omit.
+    /// Lets the shoulder slope under an arm that hangs, and draws it in under one that is raised.
+    /// Clips for rigs with fewer joints omit both.
     pub(crate) fn relax(&self, skeleton: &Skeleton, pose: &mut Pose, weight: f32) {
         let Some(blade) = self.blade.filter(|_| weight > 0.0) else { return };
         let (upper, trunk) = (self.limb.joints()[0], self.trunk(skeleton, pose));
         let of_blade = rotation_of(skeleton, pose, blade);
         let of_arm = of_blade * pose.joint(upper).rotation;
         let hanging = (of_arm * Vec3::Y).dot(trunk * Vec3::NEG_Y);
+        if hanging < 0.0 {
+            let turn = self.raise_blade(skeleton, pose, trunk, -hanging * weight);
+            return turn_in_model(pose, upper, of_arm, turn.conjugate());
+        }
         let share = weight * ((hanging - 0.6) / 0.35).clamp(0.0, 1.0);
         let raise = |angle: f32| Quat::from_axis_angle(trunk * self.outward, angle * share);
         turn_in_model(pose, blade, of_blade, raise(-SLOUCH));
@@ -94,7 +103,25 @@ impl Arm {
         if shrug.is_finite() {
             turn_in_model(pose, self.collar, Quat::from_affine3a(&collar), shrug);
         }
+        if way.y > 0.0 {
+            self.raise_blade(skeleton, pose, trunk, way.clamp_length_max(1.0).y * weight);
+        }
         self.limb.solve(pose, target, None, weight);
+    }
+
+    /// `rise` is 1 for an arm that points straight up. Returns the turn that the arm is given.
+    fn raise_blade(&self, skeleton: &Skeleton, pose: &mut Pose, trunk: Quat, rise: f32) -> Quat {
+        let Some(blade) = self.blade else { return Quat::IDENTITY };
+        let inward = trunk * self.outward.cross(Vec3::Y) * (self.length * rise * rise);
+        for (joint, slide) in [self.collar, blade].into_iter().zip(SLIDES) {
+            let local = pose.joint(joint);
+            let into_parent = local.rotation * rotation_of(skeleton, pose, joint).conjugate();
+            let translation = local.translation + into_parent * inward * slide;
+            pose.set_joint(joint, local.with_translation(translation));
+        }
+        let turn = Quat::from_axis_angle(trunk * self.outward, BLADE_RISE * rise);
+        turn_in_model(pose, blade, rotation_of(skeleton, pose, blade), turn);
+        turn
     }
 
     /// Rolls the hand about the forearm and then bends the wrist, as far as each goes.

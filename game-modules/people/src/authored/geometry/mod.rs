@@ -1,6 +1,7 @@
 //! Meshes whose points are linear in the base mesh, so that one topology serves every shape.
 
 mod cage;
+mod clipping;
 mod drape;
 mod nearest;
 mod rows;
@@ -9,6 +10,7 @@ mod surface;
 mod topology;
 
 pub(crate) use cage::{Blend, Cage, Fitting, Quads, Span};
+pub(crate) use clipping::{Corner, clip};
 pub(crate) use drape::Drape;
 pub(crate) use nearest::Nearest;
 pub(crate) use rows::Rows;

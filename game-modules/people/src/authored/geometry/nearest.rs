@@ -50,7 +50,7 @@ impl Nearest {
     /// `facing`. With none within a hand's breadth, it is the first point.
     pub(crate) fn to(&self, place: Vec3, facing: Vec3) -> Blend {
         let mut best = (f32::MAX, 0);
-        for radius in [CELL, 2.0 * CELL, 4.0 * CELL, 12.0 * CELL] {
+        for radius in [0.5, 1.0, 1.7, 2.8, 4.5, 7.0, 12.0].map(|cells| cells * CELL) {
             self.each_within(place, radius, |point| {
                 let distance = self.positions[point].distance_squared(place);
                 if distance < best.0 && self.normals[point].dot(facing) >= 0.0 {

@@ -7,7 +7,7 @@ use super::{
 use crate::{
     Outfit,
     authored::{
-        geometry::{Blend, Drape, Quads, Surface, border, ramp},
+        geometry::{Blend, Corner, Drape, Quads, Surface, border, clip, ramp},
         pack::Pack,
         wardrobe::{SurfaceName, Wardrobe},
     },
@@ -15,7 +15,9 @@ use crate::{
 use bunraku::math::{Vec2, Vec3};
 use std::collections::HashMap;
 
-/// Up to this far from a hem there may be skin under the cloth, in metres.
+/// Up to this far from a hem, in metres, cloth is cut by the place of the skin under it.
+const TRACED: f32 = 0.014;
+/// Up to this far, it moves as that skin does.
 const HELD: f32 = 0.045;
 /// From this far on, cloth takes no notice of the skin.
 const FREE: f32 = 0.08;
@@ -63,50 +65,46 @@ struct Cutter<'a> {
 
 impl Cutter<'_> {
     fn cut(&self, draft: &mut Draft) {
-        let depth = |place: &Vec3| self.garment.depth(&self.pack.landmarks, *place);
-        let depths: Vec<f32> = self.places.iter().map(depth).collect();
-        let mut known = HashMap::new();
-        // With one point twice, the vertex there; else the one at the hem between the two.
-        let mut vertex = |draft: &mut Draft, inside: u32, outside: u32| {
-            *known.entry((inside, outside)).or_insert_with(|| {
-                let (from, to) = (depths[inside as usize], depths[outside as usize]);
-                let (t, depth) =
-                    if inside == outside { (0.0, from) } else { (from / (from - to), 0.0) };
-                let on = Blend { points: [inside, outside, outside], shares: [1.0 - t, t, 0.0] };
-                draft.add(self.vertex(on, depth))
-            })
-        };
-        let first = draft.triangles.len();
-        for [a, b, c] in self.surface.quads.points.iter().flat_map(|it| Quads::triangles(*it)) {
-            let mut outline = Vec::new();
-            for (from, to) in [(a, b), (b, c), (c, a)] {
-                let [from_is_in, to_is_in] = [from, to].map(|it| depths[it as usize] > 0.0);
-                if from_is_in {
-                    outline.push(vertex(draft, from, from));
-                }
-                if from_is_in != to_is_in {
-                    let (inside, outside) = if from_is_in { (from, to) } else { (to, from) };
-                    outline.push(vertex(draft, inside, outside));
-                }
-            }
-            draft
-                .triangles
-                .extend((2..outline.len()).map(|i| [outline[0], outline[i - 1], outline[i]]));
+        let depths: Vec<f32> = (0..self.places.len()).map(|point| self.depth(point)).collect();
+        let (first, mut known) = (draft.triangles.len(), HashMap::new());
+        let whole = self.surface.quads.points.iter().flat_map(|it| Quads::triangles(*it));
+        for triangle in whole.flat_map(|it| clip(it, |point| depths[point as usize] > 0.0, true)) {
+            let triangle = triangle.map(|corner: Corner<u32>| {
+                *known.entry(corner).or_insert_with(|| {
+                    let (on, depth) = corner.placed(&depths);
+                    draft.add(self.vertex(on, depth))
+                })
+            });
+            draft.triangles.push(triangle);
         }
         let hems = border(&draft.triangles[first..]);
         face_hems(draft, &hems);
     }
 
+    /// A hem must come down on the very line where the skin ends.
+    fn depth(&self, point: usize) -> f32 {
+        let at = |place| self.garment.depth(&self.pack.landmarks, place);
+        match at(self.places[point]) {
+            depth if depth.abs() > TRACED => depth,
+            _ => at(self.skin_under(Blend::point(point as u32)).of(&self.pack.base)),
+        }
+    }
+
+    fn skin_under(&self, on: Blend) -> Blend {
+        self.pack.on_skin.to(on.of(self.places), on.of(&self.surface.neutral.normals))
+    }
+
     fn vertex(&self, on: Blend, depth: f32) -> Vertex {
         let place = on.of(self.places);
         let Fit { hug, ease } = self.garment.fit(&self.pack.landmarks, place);
-        let hold = (depth < FREE).then(|| Hold {
-            anchor: self.pack.on_skin.to(place, on.of(&self.surface.neutral.normals)),
-            hug: hug * ramp(FREE, 0.0, depth),
-            follow: ramp(FREE, HELD, depth),
+        let hold = (depth < FREE).then(|| {
+            Hold::new(self.skin_under(on), hug * ramp(FREE, 0.0, depth), ramp(FREE, HELD, depth))
         });
         let uv = Vec2::new(depth.min(HELD), f32::from(self.garment.is_loose()));
-        Vertex { hold, lift: ease, ..Vertex::new(on, uv, self.garment.paint()) }
+        // Long faces would cut into the chest under a tight neckline, so every level keeps its rim.
+        let is_neckline = place.x.abs() < 0.08 && place.y > self.pack.landmarks.ribs.y + 0.1;
+        let is_pinned = depth < 0.008 && is_neckline && !self.garment.is_loose();
+        Vertex { hold, lift: ease, is_pinned, ..Vertex::new(on, uv, self.garment.paint()) }
     }
 }
 
@@ -115,17 +113,19 @@ impl Cutter<'_> {
 pub(super) fn face_hems(draft: &mut Draft, edges: &[[u32; 2]]) {
     let mut known = HashMap::new();
     for &[a, b] in edges {
-        let [inner_a, inner_b] = [a, b].map(|index| {
+        let [[outer_a, inner_a], [outer_b, inner_b]] = [a, b].map(|index| {
             *known.entry(index).or_insert_with(|| {
                 let outer = draft.vertices[index as usize];
-                draft.add(Vertex {
-                    hold: outer.hold.map(|hold| Hold { hug: 1.0, follow: 1.0, ..hold }),
+                let inner = Vertex {
+                    hold: outer.hold.map(|hold| Hold::new(hold.anchor, 1.0, 1.0)),
                     lift: -FACING_DEPTH,
                     paint: Paint { shade: outer.paint.shade * 0.2, occlusion: 0.0, ..outer.paint },
                     ..outer
-                })
+                };
+                // The copy makes the hem a seam, which coarser levels do not pull under the skin.
+                [outer, inner].map(|vertex| draft.add(vertex))
             })
         });
-        draft.triangles.extend(Quads::triangles([b, a, inner_a, inner_b]));
+        draft.triangles.extend(Quads::triangles([outer_b, outer_a, inner_a, inner_b]));
     }
 }

@@ -100,7 +100,9 @@ pub(crate) fn brows(wardrobe: &Wardrobe) -> Piece {
             let paint = Paint::new(Finish::Brow, Tint::Hair, 0.7);
             let paint = Paint { shade: Vec3::splat(0.55), alpha: SHEER * density, ..paint };
             let uv = Vec2::new(height - course, outward + height + places[point].x.signum());
-            Vertex { lift: 0.0004, ..Vertex::new(at(point), uv, paint) }
+            // The pack's brow cuts the corner of the temple.
+            let lift = 0.0004 + 0.0009 * ramp(0.025, 0.04, outward);
+            Vertex { lift, ..Vertex::new(at(point), uv, paint) }
         },
     );
     Piece::new(&wardrobe.pack, Layer::Sheer, surface, draft)

@@ -1,8 +1,6 @@
 //! The pack's own clothes and shoes.
 
-use super::{
-    Draft, Finish, Hold, Layer, Paint, Piece, Tint, Vertex, cloth::face_hems, skin::UNDERLAP,
-};
+use super::{Draft, Finish, Hold, Layer, Paint, Piece, Tint, Vertex, cloth::face_hems};
 use crate::{
     Outfit,
     authored::{
@@ -12,10 +10,14 @@ use crate::{
     },
 };
 use bunraku::math::{Vec2, Vec3};
+use std::collections::HashMap;
 
 /// Up to this far from a hem, cloth is tied to the skin, in metres.
 const HELD: f32 = 0.06;
-/// Skin is under cloth if that is no farther away than this.
+/// The pack turns hems in toward the skin. That rim is this wide, and stays this far above it.
+const RIM: f32 = 0.014;
+const OVER_SKIN: f32 = 0.002;
+/// Cloth lies over other cloth that is no farther away than this.
 const WIDEST_GAP: f32 = 0.07;
 
 pub(crate) fn item_of(outfit: Outfit) -> Option<ItemName> {
@@ -34,31 +36,27 @@ fn from_hems(quads: &Quads, places: &[Vec3]) -> Vec<f32> {
         .distances(hems, HELD, |a, b| places[a].distance(places[b]))
 }
 
-/// How far each vertex of the body lies under an item. The file's own list leaves a wide margin.
-pub(super) fn depths(pack: &Pack, name: ItemName) -> Vec<f32> {
-    let (item, skin) = (pack.item(name), &pack.on_skin);
-    let cloth = Nearest::new(&item.cage.fitting.fit(&pack.base), &item.cage.quads);
-    let hems = from_hems(&item.cage.quads, &cloth.positions);
-    let hidden = (0..skin.positions.len() as u32).filter(|&point| item.hides[point as usize]);
-    let length = |a: usize, b: usize| skin.positions[a].distance(skin.positions[b]);
-    let reach = if name == ItemName::Elegant { 0.4 } else { 0.12 };
-    let graph = Graph::new(&pack.skin.quads.points, skin.positions.len());
-    let depth = |(point, from_hidden): (usize, f32)| {
-        let place = skin.positions[point];
-        let is_far =
-            from_hidden == reach || place.y > pack.landmarks.neck.y || place.x.abs() > 0.45;
-        if from_hidden == 0.0 || is_far {
-            return if is_far { -UNDERLAP } else { 3.0 * UNDERLAP };
-        }
-        let over = cloth.to(place, Vec3::ZERO);
-        let depth: f32 = over.scaled(1.0).map(|(it, share)| hems[it as usize] * share).sum();
-        if over.of(&cloth.positions).distance(place) < WIDEST_GAP {
-            depth - UNDERLAP
-        } else {
-            -UNDERLAP
-        }
-    };
-    graph.distances(hidden, reach, length).into_iter().enumerate().map(depth).collect()
+/// Of an item's upper garment, or of its lower one. That of shoes is a sock.
+fn paint(item: ItemName, is_top: bool) -> Paint {
+    match (item, is_top) {
+        (ItemName::Shoes, _) => Paint::plain(Finish::Knit, Vec3::splat(0.7), 0.9),
+        (ItemName::Sport, true) => Paint::new(Finish::Swim, Tint::Top, 0.65),
+        (ItemName::Sport, false) => Paint::new(Finish::Swim, Tint::Bottom, 0.65),
+        (_, true) => Paint::new(Finish::Knit, Tint::Top, 0.85),
+        (_, false) => Paint::new(Finish::Woven, Tint::Bottom, 0.85),
+    }
+}
+
+/// An item's faces as they are worn on the base mesh, each with its paint.
+pub(super) fn worn(wardrobe: &Wardrobe, item: ItemName, levels: u32) -> Vec<([Vec3; 4], Paint)> {
+    let (pack, surface) = (&wardrobe.pack, wardrobe.item(item, levels));
+    let tops = island_tops(&surface, &surface.quads.points);
+    let draft =
+        sewn(pack, &surface, item, |point| paint(item, tops[point] > pack.landmarks.ribs.y));
+    let place =
+        |point: u32| draft.vertices[point as usize].placed(&surface.neutral, &pack.base, 1.0).0;
+    let face = |face: &[u32; 4]| (face.map(place), draft.vertices[face[0] as usize].paint);
+    surface.quads.points.iter().map(face).collect()
 }
 
 /// One vertex for each point, with the hems faced. `paint` is given a point. Below the hips, a
@@ -76,28 +74,38 @@ fn sewn(pack: &Pack, surface: &Surface, item: ItemName, paint: impl Fn(usize) ->
             let is_over_skin = anchor.of(&pack.on_skin.normals).dot(normals[point]) > 0.0;
             let follow = ramp(HELD, HELD / 2.0, depth) * ramp(0.05, 0.02, gap.length());
             let hug = if item == ItemName::Sport { 0.5 * follow } else { 0.0 };
-            let hold = Hold { anchor, hug, follow: follow.max(on_legs) };
-            (is_over_skin || depth == 0.0 || on_legs > 0.0).then_some(hold)
+            let hold = Hold::new(anchor, hug, follow.max(on_legs));
+            let up = anchor.of(&pack.on_skin.normals).normalize_or_zero();
+            let hold = Hold { clearance: (depth < RIM).then_some((up, OVER_SKIN)), ..hold };
+            (is_over_skin || depth < RIM || on_legs > 0.0).then_some(hold)
         });
         let vertex = Vertex::new(Blend::point(point as u32), Vec2::new(depth, 0.5), paint(point));
         // A neck turns and swells inside its collar.
         let collar = ramp(-0.07, -0.03, places[point].y - pack.landmarks.neck.y);
-        Vertex { hold: hold.flatten(), lift: 0.0035 * (1.0 + collar), ..vertex }
+        let is_pinned = (depth < RIM || collar == 1.0) && item != ItemName::Shoes;
+        Vertex { hold: hold.flatten(), lift: 0.0035 * (1.0 + collar), is_pinned, ..vertex }
     };
     let mut draft = Draft {
         vertices: from_hems(&surface.quads, places).into_iter().enumerate().map(vertex).collect(),
         triangles: surface.quads.points.iter().flat_map(|it| Quads::triangles(*it)).collect(),
     };
-    face_hems(&mut draft, &border(&surface.quads.points));
+    // Where a skirt spans the gap between the legs, there is no skin to close it to.
+    let is_by_skin = |point: &u32| {
+        let (hold, place) = (draft.vertices[*point as usize].hold, places[*point as usize]);
+        let is_skirt = item == ItemName::Elegant && place.y < 0.0;
+        !is_skirt || hold.is_some_and(|it| it.anchor.of(&pack.base).distance(place) < 0.025)
+    };
+    let mut hems = border(&surface.quads.points);
+    hems.retain(|edge| edge.iter().all(is_by_skin));
+    face_hems(&mut draft, &hems);
     draft
 }
 
 /// For each point, the greatest height of the island that it is on. `faces` decide the islands.
 fn island_tops(surface: &Surface, faces: &[[u32; 4]]) -> Vec<f32> {
-    let (islands, places) = (islands(faces), &surface.neutral.positions);
+    let (islands, quads, places) = (islands(faces), &surface.quads, &surface.neutral.positions);
     let corners = || {
-        surface
-            .quads
+        quads
             .points
             .iter()
             .zip(&islands)
@@ -113,15 +121,29 @@ fn island_tops(surface: &Surface, faces: &[[u32; 4]]) -> Vec<f32> {
 pub(crate) fn clothes(wardrobe: &Wardrobe, item: ItemName, levels: u32) -> Piece {
     let (pack, surface) = (&wardrobe.pack, wardrobe.item(item, levels));
     let tops = island_tops(&surface, &surface.quads.points);
-    let mut draft =
-        sewn(pack, &surface, item, |point| match (item, tops[point] > pack.landmarks.ribs.y) {
-            (ItemName::Sport, true) => Paint::new(Finish::Swim, Tint::Top, 0.65),
-            (ItemName::Sport, false) => Paint::new(Finish::Swim, Tint::Bottom, 0.65),
-            (_, true) => Paint::new(Finish::Knit, Tint::Top, 0.85),
-            (_, false) => Paint::new(Finish::Woven, Tint::Bottom, 0.85),
-        });
-    tuck_in(&mut draft, pack, &surface, |point| tops[point] > pack.landmarks.ribs.y);
+    let is_top = |point: usize| tops[point] > pack.landmarks.ribs.y;
+    let mut draft = sewn(pack, &surface, item, |point| paint(item, is_top(point)));
+    tuck_in(&mut draft, pack, &surface, is_top);
+    if item == ItemName::Elegant {
+        add_inside(&mut draft, &surface, pack.landmarks.hip.y - 0.05);
+    }
     Piece::new(pack, Layer::Solid, surface, draft)
+}
+
+/// Gives a skirt a dark inner side below a height, so that no one sees through it from below.
+fn add_inside(draft: &mut Draft, surface: &Surface, height: f32) {
+    let mut known = HashMap::new();
+    let is_low = |point: &u32| surface.neutral.positions[*point as usize].y < height;
+    for &[a, b, c, d] in surface.quads.points.iter().filter(|face| face.iter().all(is_low)) {
+        let inner = [a, d, c, b].map(|point| {
+            *known.entry(point).or_insert_with(|| {
+                let outer = draft.vertices[point as usize];
+                let paint = Paint { occlusion: 0.0, ..outer.paint };
+                draft.add(Vertex { lift: outer.lift - 0.002, paint, ..outer })
+            })
+        });
+        draft.triangles.extend(Quads::triangles(inner));
+    }
 }
 
 /// Sinks what the top covers of the lower garment into the body, so that no shape brings it out.
@@ -142,9 +164,8 @@ fn tuck_in(draft: &mut Draft, pack: &Pack, surface: &Surface, is_top: impl Fn(us
         let tuck = ramp(0.0, 0.02, depth);
         if tuck > 0.0 && over.of(places).distance(places[point]) < WIDEST_GAP {
             let anchor = pack.on_skin.to(places[point], normals[point]);
-            let Hold { hug, follow, .. } =
-                vertex.hold.unwrap_or(Hold { anchor, hug: 0.0, follow: 0.0 });
-            vertex.hold = Some(Hold { anchor, hug: hug.max(tuck), follow });
+            let (hug, follow) = vertex.hold.map_or((0.0, 0.0), |it| (it.hug, it.follow));
+            vertex.hold = Some(Hold::new(anchor, hug.max(tuck), follow));
             vertex.lift -= 0.01 * tuck;
         }
     }
@@ -159,7 +180,7 @@ pub(crate) fn shoes(wardrobe: &Wardrobe, under_trousers: bool, levels: u32) -> P
     let is_sock = |point: usize| tops[point] > ankle + 0.09;
     let mut draft = sewn(pack, &surface, ItemName::Shoes, |point| {
         if is_sock(point) {
-            Paint::plain(Finish::Knit, Vec3::splat(0.7), 0.9)
+            paint(ItemName::Shoes, false)
         } else {
             Paint { shade: Vec3::splat(0.75), ..Paint::new(Finish::Woven, Tint::Accent, 0.65) }
         }

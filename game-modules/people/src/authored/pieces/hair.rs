@@ -1,11 +1,9 @@
 //! Hair: the pack's shell, whose edges thin out into strands, under locks that are combed over it.
 
-use super::{
-    Draft, Finish, Hold, Layer, Paint, Piece, Tint, Vertex, headwear::above_band, paint::SHEER,
-};
+use super::{Draft, Finish, Layer, Paint, Piece, Tint, Vertex, hair_fit, paint::SHEER};
 use crate::authored::{
     geometry::{Blend, Graph, Nearest, Surface, border, ramp},
-    pack::{ItemName, Pack},
+    pack::ItemName,
     wardrobe::Wardrobe,
 };
 use bunraku::{
@@ -15,6 +13,8 @@ use bunraku::{
 
 /// Short hair grows away from this place on the base mesh.
 const WHORL: Vec3 = Vec3::new(0.012, 0.85, 0.01);
+/// The middle of the skull.
+pub(super) const SKULL: Vec3 = Vec3::new(0.0, 0.745, 0.05);
 /// The metres of one unit of U, across the strands.
 const STRANDS_WIDTH: f32 = 0.085;
 /// The shell is opaque from a density of 1. Its fringe goes on over it up to this one.
@@ -70,17 +70,14 @@ const LONG: Comb = Comb {
 };
 
 pub(crate) fn hair(wardrobe: &Wardrobe, cut: Cut, tier: Tier, levels: u32) -> Piece {
-    let (pack, surface) = match cut.is_long {
-        true => (&wardrobe.pack, wardrobe.item(ItemName::LongHair, levels)),
-        false => (&wardrobe.pack, wardrobe.item(ItemName::ShortHair, 0)),
-    };
+    let (item, levels) =
+        if cut.is_long { (ItemName::LongHair, levels) } else { (ItemName::ShortHair, 0) };
+    let (pack, surface) = (&wardrobe.pack, wardrobe.item(item, levels));
     let mut draft = match tier {
         Tier::Locks => locks(&surface, cut.is_long),
         _ => shell(&surface, cut.is_long, tier == Tier::Fringe),
     };
-    if cut.under_hat {
-        tuck_under_hat(&mut draft, pack, &surface);
-    }
+    hair_fit::fit(&mut draft, pack, &surface, &wardrobe.under_hair(item, levels), cut);
     match tier {
         Tier::Core => Piece::new(pack, Layer::Hair, surface, draft),
         Tier::Fringe => Piece::new(pack, Layer::Sheer, surface, draft),
@@ -100,8 +97,9 @@ fn densities(surface: &Surface, is_long: bool) -> Vec<f32> {
     let insets = Graph::new(faces, places.len()).distances(edge, 0.1, length);
     let lowest = places.iter().map(|place| place.y).fold(f32::MAX, f32::min);
     let density = |(inset, place): (f32, &Vec3)| {
+        let feather = if is_long { 0.017.lerp(0.028, ramp(0.72, 0.66, place.y)) } else { 0.017 };
         let tips = if is_long { (place.y - lowest - 0.05) / 0.16 } else { FULL };
-        (inset / 0.017).min(tips).clamp(0.0, FULL)
+        (inset / feather).min(tips).clamp(0.0, FULL)
     };
     insets.into_iter().zip(places).map(density).collect()
 }
@@ -126,12 +124,14 @@ fn shell(surface: &Surface, is_long: bool, is_fringe: bool) -> Draft {
     })
 }
 
+/// Down the meridians, however the shell folds, and swept aside on the brow.
 fn from_whorl(surface: &Surface) -> Vec<Vec3> {
-    let flow = |&place: &Vec3| {
-        let fringe = Vec3::X * -0.45 * ramp(0.08, 0.15, place.z);
-        (place - WHORL).normalize_or(Vec3::Z) + fringe - Vec3::Y * ramp(0.83, 0.75, place.y)
+    let flow = |(&place, &normal): (&Vec3, &Vec3)| {
+        let axis = (WHORL - SKULL).normalize().lerp(Vec3::Y, ramp(0.82, 0.77, place.y));
+        let onward = axis.cross(place - SKULL).cross(normal).normalize_or(Vec3::Z);
+        onward - Vec3::X * 0.3 * ramp(0.08, 0.15, place.z)
     };
-    surface.neutral.positions.iter().map(flow).collect()
+    surface.neutral.positions.iter().zip(&surface.neutral.normals).map(flow).collect()
 }
 
 /// The direction in which V grows, at each point.
@@ -195,21 +195,4 @@ fn locks(surface: &Surface, is_long: bool) -> Draft {
         }
     }
     draft
-}
-
-/// Presses the hair to the scalp at the hat's band, and leaves out what is above.
-fn tuck_under_hat(draft: &mut Draft, pack: &Pack, surface: &Surface) {
-    let height = |vertex: &Vertex| above_band(vertex.on.of(&surface.neutral.positions));
-    for vertex in &mut draft.vertices {
-        let hug = ramp(-0.05, -0.004, height(vertex));
-        if hug > 0.0 {
-            let place = vertex.on.of(&surface.neutral.positions);
-            let anchor =
-                pack.on_skin.to(place, place - pack.landmarks.eye * Vec3::Y - Vec3::Z * 0.05);
-            vertex.hold = Some(Hold { anchor, hug, follow: hug });
-            vertex.lift = vertex.lift.lerp(0.002 + 0.2 * vertex.lift, hug);
-        }
-    }
-    let Draft { vertices, triangles } = draft;
-    triangles.retain(|triangle| triangle.iter().any(|&it| height(&vertices[it as usize]) < 0.01));
 }

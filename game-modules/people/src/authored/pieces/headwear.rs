@@ -22,6 +22,8 @@ const HAT_EASE: f32 = 0.0095;
 /// The middle of the left lens, and half of its size.
 const LENS: (Vec2, Vec2) = (Vec2::new(0.033, 0.727), Vec2::new(0.0245, 0.018));
 const LENS_POINTS: usize = 14;
+/// Where the arms of glasses pass the temples.
+pub(super) const ARM_HEIGHT: f32 = 0.737;
 
 pub(super) fn above_band(place: Vec3) -> f32 {
     (place - BAND).dot(BAND_AXES[1])
@@ -166,10 +168,10 @@ pub(crate) fn frame(pack: &Pack, glasses: Glasses) -> Piece {
     for (side, rim) in [1.0, -1.0].into_iter().zip(&rims) {
         maker.bar(&[&rim[..], &rim[..2]].concat(), Vec3::Z, radius);
         let arm = [
-            [0.069, 0.735, 0.146],
-            [0.076, 0.736, 0.11],
-            [0.079, 0.738, 0.07],
-            [0.078, 0.738, 0.045],
+            [0.065, ARM_HEIGHT - 0.002, 0.147],
+            [0.068, ARM_HEIGHT, 0.11],
+            [0.0745, ARM_HEIGHT, 0.07],
+            [0.077, ARM_HEIGHT, 0.045],
             [0.074, 0.722, 0.028],
         ];
         let tied =

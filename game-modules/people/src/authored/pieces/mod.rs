@@ -2,9 +2,11 @@
 
 pub(crate) mod cloth;
 mod complexion;
+mod coverage;
 pub(crate) mod features;
 pub(crate) mod fitted;
 pub(crate) mod hair;
+pub(crate) mod hair_fit;
 pub(crate) mod headwear;
 mod paint;
 mod patterns;

@@ -99,7 +99,9 @@ impl Lines<'_> {
         let armhole =
             outside(shoulder.truncate() + Vec2::new(0.034, -0.015), Vec2::new(0.078, 0.118));
         let scoop = outside(Vec2::new(0.0, neck.y), Vec2::new(0.074, 0.128));
-        armhole.min(scoop).min(self.off_arms()).min(self.off_head())
+        // The bound passes through the armhole, well clear of its hem.
+        let off_arms = self.off_arms().max(STEEP * (shoulder.x - self.place.x));
+        armhole.min(scoop).min(off_arms).min(self.off_head())
     }
 }
 

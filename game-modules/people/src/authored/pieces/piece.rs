@@ -26,6 +26,14 @@ pub(crate) struct Hold {
     pub(crate) hug: f32,
     /// How far it takes the skin's weights for its own, from 0 to 1.
     pub(crate) follow: f32,
+    /// For what need not lie along the skin: the skin's normal, and the metres to stay above it.
+    pub(crate) clearance: Option<(Vec3, f32)>,
+}
+
+impl Hold {
+    pub(crate) fn new(anchor: Blend, hug: f32, follow: f32) -> Self {
+        Self { anchor, hug, follow, clearance: None }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -37,21 +45,30 @@ pub(crate) struct Vertex {
     pub(crate) lift: f32,
     pub(crate) uv: Vec2,
     pub(crate) paint: Paint,
+    /// Whether every level of detail keeps it.
+    pub(crate) is_pinned: bool,
 }
 
 impl Vertex {
     pub(crate) fn new(on: Blend, uv: Vec2, paint: Paint) -> Self {
-        Self { on, hold: None, lift: 0.0, uv, paint }
+        Self { on, hold: None, lift: 0.0, uv, paint, is_pinned: false }
     }
 
     /// Its position and normal on a body that is `scale` times as tall as the base mesh.
     pub(crate) fn placed(&self, surface: &Shaped, shape: &[Vec3], scale: f32) -> (Vec3, Vec3) {
         let mut position = self.on.of(&surface.positions);
         let normal = self.on.of(&surface.normals).normalize_or(Vec3::Y);
-        if let Some(Hold { anchor, hug, .. }) = self.hold {
+        if let Some(Hold { anchor, hug, clearance, .. }) = self.hold {
             let skin = anchor.of(shape);
             position = position.lerp(skin, hug);
-            position -= normal * (position - skin).dot(normal).min(0.0);
+            position += match clearance {
+                None => -normal * (position - skin).dot(normal).min(0.0),
+                Some((up, least)) => {
+                    // Softly, so that layers keep their order.
+                    let lack = least * scale - (position - skin).dot(up);
+                    up * 0.5 * (lack + Vec2::new(lack, 0.6 * least).length())
+                }
+            };
         }
         (position + normal * (self.lift * scale), normal)
     }
@@ -160,13 +177,13 @@ impl Piece {
         let bytes = meshopt::typed_to_bytes(&positions);
         let Ok(adapter) = VertexDataAdapter::new(bytes, size_of::<[f32; 3]>(), 0) else { return };
         let importance = [1.0 / meshopt::simplify_scale(&adapter).max(1e-6); TRAITS];
-        let locks = vec![false; positions.len()];
+        let locks: Vec<_> = self.vertices.iter().map(|it| it.is_pinned).collect();
         let mut options = SimplifyOptions::ErrorAbsolute | SimplifyOptions::Prune;
-        // The head must meet the neck at every level, and skin must reach under its hems.
-        let finish = self.vertices.first().map(|it| it.paint.finish);
-        options.set(SimplifyOptions::LockBorder, finish == Some(Finish::Skin));
+        // The head must meet the neck at every level, and linings must reach under their hems.
+        let has = |finish| self.vertices.iter().any(|it| it.paint.finish == finish);
+        options.set(SimplifyOptions::LockBorder, has(Finish::Skin));
         // Brows and lashes are all but flat, and would soon be simplified away.
-        let is_flat = self.layer == Layer::Sheer && finish != Some(Finish::Hair);
+        let is_flat = self.layer == Layer::Sheer && !has(Finish::Hair);
         let care = if is_flat { 0.2 } else { 1.0 };
         for (level, tolerance) in self.levels.iter_mut().zip(TOLERANCES.map(|it| it * care)) {
             if tolerance > 0.0 && !indices.is_empty() {

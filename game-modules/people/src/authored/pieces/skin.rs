@@ -1,68 +1,115 @@
-//! The skin that clothes leave bare. What they cover is left out, so it cannot poke through.
+//! The skin that clothes leave bare. It ends at each hem, so none is there to poke through.
+//!
+//! From its edge a lining of the garment's own cloth goes on a little way, which leaves no gap.
 
+use super::coverage::{self, Cover, DEEPEST};
 use super::{Draft, Finish, Layer, Paint, Piece, Tint, Vertex, complexion, fitted, patterns};
 use crate::{
     Outfit,
     authored::{
-        geometry::{Blend, ramp},
-        pack::ItemName,
+        geometry::{Corner, Quads, clip, ramp},
+        pack::{ItemName, Pack},
         wardrobe::{SurfaceName, Wardrobe},
     },
 };
+use bunraku::math::{FloatExt, Vec2, Vec3};
+use std::collections::HashMap;
 
-/// How far skin goes on under a hem, in metres.
-pub(super) const UNDERLAP: f32 = 0.014;
+/// The lining starts this far outside a hem, in metres.
+const MARGIN: f32 = 0.001;
+/// How far it goes on under the hem.
+const UNDERLAP: f32 = 0.014;
 /// How far it has sunk into the body there.
 const SINKING: f32 = 0.004;
+/// Its V, which no outer cloth has. `cloth.glsl` has the same number.
+pub(crate) const LINING_SLACK: f32 = 0.25;
 /// Faces wholly above this height on the base mesh are the head, which no garment reaches.
 const HEAD_START: f32 = 0.635;
 const CHIN: f32 = 0.1;
 
+impl Cover {
+    fn none() -> Self {
+        Self { depth: -DEEPEST, paint: Paint::new(Finish::Knit, Tint::Top, 0.9) }
+    }
+
+    fn or_deeper(self, other: Self) -> Self {
+        if other.depth > self.depth { other } else { self }
+    }
+}
+
+fn is_on_head(pack: &Pack, place: Vec3) -> bool {
+    place.y > HEAD_START || (place.z > CHIN && place.y > pack.landmarks.neck.y)
+}
+
 pub(crate) fn head(wardrobe: &Wardrobe, levels: u32) -> Piece {
-    let bare = vec![-1.0; wardrobe.pack.on_skin.positions.len()];
-    skin(wardrobe, bare, true, levels)
+    skin(wardrobe, &vec![Cover::none(); wardrobe.pack.on_skin.positions.len()], true, levels)
 }
 
 pub(crate) fn body(wardrobe: &Wardrobe, outfit: Outfit, shoes: bool, levels: u32) -> Piece {
-    let pack = &wardrobe.pack;
-    let garments = patterns::garments(outfit);
-    let depth =
-        |&place| garments.iter().map(|it| it.depth(&pack.landmarks, place)).fold(-1.0, f32::max);
-    let mut depths: Vec<f32> = pack.on_skin.positions.iter().map(depth).collect();
-    for item in fitted::item_of(outfit).into_iter().chain(shoes.then_some(ItemName::Shoes)) {
-        let covers = depths.iter_mut().zip(fitted::depths(pack, item));
-        covers.for_each(|(depth, under_item)| *depth = depth.max(under_item));
-    }
-    skin(wardrobe, depths, false, levels)
+    let (pack, garments) = (&wardrobe.pack, patterns::garments(outfit));
+    let items = fitted::item_of(outfit).into_iter().chain(shoes.then_some(ItemName::Shoes));
+    let items: Vec<_> = items.map(|item| coverage::covers(wardrobe, item, levels.min(1))).collect();
+    let cover = |(point, &place): (usize, &Vec3)| {
+        let cut = garments.iter().map(|garment| Cover {
+            depth: garment.depth(&pack.landmarks, place),
+            paint: garment.paint(),
+        });
+        let all = cut.chain(items.iter().filter_map(|covers| covers[point]));
+        all.filter(|_| !is_on_head(pack, place)).fold(Cover::none(), Cover::or_deeper)
+    };
+    let covers: Vec<_> = pack.on_skin.positions.iter().enumerate().map(cover).collect();
+    skin(wardrobe, &covers, false, levels)
 }
 
-/// `depths` say how far each vertex of the body lies under cloth.
-fn skin(wardrobe: &Wardrobe, depths: Vec<f32>, is_head: bool, levels: u32) -> Piece {
+fn skin(wardrobe: &Wardrobe, covers: &[Cover], is_head: bool, levels: u32) -> Piece {
     let (pack, complexion) = (&wardrobe.pack, wardrobe.complexion());
     let surface = wardrobe.surface(SurfaceName::Skin, levels);
-    let depths = surface.refined(depths.into_iter().map(|it| it.clamp(-0.05, 0.05)).collect());
+    let depths = surface.refined(covers.iter().map(|it| it.depth.min(DEEPEST) + MARGIN).collect());
     let shades = surface.refined(complexion.shades.clone());
     let finishes = surface.refined(complexion.finishes.clone());
-    let keeps = |face: usize| {
-        let on_head = pack.skin.quads.points[surface.cage_face(face)].iter().all(|&point| {
-            let place = pack.base[point as usize];
-            place.y > HEAD_START || (place.z > CHIN && place.y > pack.landmarks.neck.y)
-        });
-        on_head == is_head
-            && surface.quads.points[face].iter().any(|&it| depths[it as usize] < UNDERLAP)
-    };
-    let draft = Draft::of_faces(&surface.quads, keeps, |_, point, uv| {
-        let [roughness, occlusion, beard] = finishes[point].to_array();
-        let scalp = complexion::above_hairline(surface.neutral.positions[point]);
+    // Each end of the corner is a point, and its texture coordinates.
+    let vertex = |Corner(from, to): Corner<(u32, u32)>, lining: Option<Paint>| {
+        let (on, depth) = Corner(from.0, to.0).placed(&depths);
+        let lift = -SINKING * (depth / UNDERLAP).clamp(0.0, 3.0);
+        if let Some(paint) = lining {
+            let paint = Paint { occlusion: 0.6.lerp(1.0, ramp(0.0, UNDERLAP, depth)), ..paint };
+            return Vertex { lift, ..Vertex::new(on, Vec2::new(depth, LINING_SLACK), paint) };
+        }
+        let [roughness, occlusion, beard] = on.of(&finishes).to_array();
+        let scalp = complexion::above_hairline(on.of(&surface.neutral.positions));
         let paint = Paint {
-            shade: shades[point],
+            shade: on.of(&shades),
             alpha: (0.5 + scalp / 0.016).clamp(-1.0, 2.0),
-            occlusion: occlusion * (1.0 - 0.35 * ramp(-0.012, 0.008, depths[point])),
+            occlusion: occlusion * (1.0 - 0.35 * ramp(-0.012, 0.008, depth)),
             beard,
             ..Paint::new(Finish::Skin, Tint::Skin, roughness)
         };
-        let lift = -SINKING * (depths[point] / UNDERLAP).clamp(0.0, 3.0);
-        Vertex { lift, ..Vertex::new(Blend::point(point as u32), uv, paint) }
-    });
+        let [near, far] = [from.1, to.1].map(|uv| surface.quads.uvs[uv as usize]);
+        Vertex::new(on, near.lerp(far, on.shares[1]), paint)
+    };
+
+    let (mut draft, mut known) = (Draft::default(), HashMap::new());
+    for (face, points) in surface.quads.points.iter().enumerate() {
+        let cage = pack.skin.quads.points[surface.cage_face(face)].map(|it| it as usize);
+        if cage.iter().all(|it| is_on_head(pack, pack.base[*it])) != is_head
+            || points.iter().all(|it| depths[*it as usize] >= UNDERLAP)
+        {
+            continue;
+        }
+        let by_hem = cage.iter().map(|it| &covers[*it]);
+        let by_hem = by_hem.min_by(|a, b| a.depth.abs().total_cmp(&b.depth.abs()));
+        let ends = |it: u32| (points[it as usize], surface.quads.corners[face][it as usize]);
+        for lining in [None, by_hem.map(|cover| cover.paint)] {
+            let kind = lining.map(|paint| (paint.finish as u8, paint.tint as u8));
+            let is_deep = |(point, _): (u32, u32)| depths[point as usize] > 0.0;
+            let halves = Quads::triangles([0, 1, 2, 3]).into_iter();
+            for triangle in halves.flat_map(|it| clip(it.map(ends), is_deep, lining.is_some())) {
+                let triangle = triangle.map(|it| {
+                    *known.entry((it, kind)).or_insert_with(|| draft.add(vertex(it, lining)))
+                });
+                draft.triangles.push(triangle);
+            }
+        }
+    }
     Piece::new(pack, Layer::Solid, surface, draft)
 }

@@ -1,7 +1,9 @@
 //! Most of these read the pack in the folder that `BUNRAKU_ASSETS` names.
 
 mod clothes;
+mod cover;
 mod faces;
+mod hair;
 mod loading;
 mod shapes;
 mod subdivision;
