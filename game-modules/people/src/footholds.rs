@@ -3,6 +3,7 @@
 //! The gait's clips walk straight ahead at one speed. Each step notes how the body's real move differs from
 //! that, and a foot that is on the ground undoes the difference. In the air it makes up for it.
 
+use crate::body::Print;
 use crate::state::Swept;
 use crate::stepping::turn;
 use bunraku::{STEP, prelude::*};
@@ -13,9 +14,9 @@ const MOST_SLIP: f32 = 0.5;
 /// The most radians by which a foot lands turned into a bend.
 const MOST_LEAD: f32 = 0.7;
 /// The shares of a stride, from the heel's landing, for which a foot is down in a walk and a run.
-const STANCES: [f32; 2] = [0.6, 0.285];
+pub(crate) const STANCES: [f32; 2] = [0.6, 0.285];
 /// The same, for when the body passes over the foot.
-const PASSINGS: [f32; 2] = [0.222, 0.1];
+pub(crate) const PASSINGS: [f32; 2] = [0.222, 0.1];
 /// How fast the feet of one who has stopped return to the posture, in units a second.
 const RETURN_SPEED: f32 = 2.5;
 
@@ -24,12 +25,12 @@ const RETURN_SPEED: f32 = 2.5;
 pub(crate) struct Foothold(pub Vec3);
 
 impl Foothold {
-    pub(crate) fn twist(self) -> f32 {
-        self.0.y
+    pub(crate) fn held(self, print: Print) -> Print {
+        Print { ankle: self.moved(print.ankle), heading: print.heading + self.0.y }
     }
 
-    pub(crate) fn moved(self, point: Vec3) -> Vec3 {
-        turn(Vec3::Y, self.twist()) * point + self.0.with_y(0.0)
+    fn moved(self, point: Vec3) -> Vec3 {
+        turn(Vec3::Y, self.0.y) * point + self.0.with_y(0.0)
     }
 }
 

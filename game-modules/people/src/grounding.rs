@@ -54,13 +54,14 @@ impl Grounder {
         }
     }
 
-    /// `surface` is the ground under `place`, which need not be on it.
+    /// `surface` is the ground under `place`, which need not be on it. A pose that `is_rough` is
+    /// only fitted to the slope, with no vertex skinned.
     pub(crate) fn apply(
         &mut self,
         fitted: &Fitted,
         pose: &mut Pose,
         footing: Footing,
-        mut place: Affine3A,
+        (mut place, is_rough): (Affine3A, bool),
         (ground, surface): (&dyn Ground, Surface),
     ) {
         let drop = surface.height - std::mem::replace(&mut place.translation.y, surface.height);
@@ -76,7 +77,20 @@ impl Grounder {
         self.placer.reset();
         self.placer.settings.weight = 1.0 - footing.resting;
         self.placer.apply(pose, place.as_daffine3(), ground, 0.0);
+        let lift = if is_rough { 0.0 } else { self.lift(fitted, pose, footing, place, ground) };
+        move_whole(pose, Quat::IDENTITY, to_model.transform_vector3(Vec3::Y * (drop + lift)));
+    }
 
+    /// How far a pose must rise for its lowest point to be on the ground.
+    fn lift(
+        &mut self,
+        fitted: &Fitted,
+        pose: &Pose,
+        footing: Footing,
+        place: Affine3A,
+        ground: &dyn Ground,
+    ) -> f32 {
+        let scale = place.matrix3.y_axis.length();
         let (probe, skinner) = match footing.is_whole {
             true => (&fitted.outline, &mut self.outline),
             false => (&fitted.soles, &mut self.soles),
@@ -85,8 +99,7 @@ impl Grounder {
         let gaps =
             probe.regions(&skinner.points).filter_map(|(_, points)| gap(points, place, ground));
         let lift = gaps.reduce(f32::min).map_or(0.0, |gap| footing.gap * scale - gap);
-        let lift = lift.max(lift * footing.resting);
-        move_whole(pose, Quat::IDENTITY, to_model.transform_vector3(Vec3::Y * (drop + lift)));
+        lift.max(lift * footing.resting)
     }
 }
 

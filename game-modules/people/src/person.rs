@@ -207,8 +207,8 @@ impl Person {
         self.repose();
     }
 
-    /// Where a wrist is in the last frame, if there was one. Gameplay that must replay exactly
-    /// does not read it.
+    /// Where a wrist is in the last frame, if there was one. That of someone far away may be two
+    /// steps old, so gameplay that must replay exactly does not read it.
     pub fn hand_position(&self, side: Side) -> Option<Vec3> {
         Some(self.fitted.as_ref()?.1.shown?.hands[side as usize])
     }

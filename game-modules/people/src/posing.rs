@@ -1,7 +1,8 @@
 //! Each frame's pose: the layers, then the ground, the head, the face and the arms.
 //!
 //! It follows from the state, the place and the ground alone, so that neither the frame rate nor
-//! a save can change it. Only those who are far away may be left as they were.
+//! a save can change it. Only those who are far away may be left as they were, or posed with
+//! less care.
 
 use crate::body::{Fitted, Leg, Motion, frame_of};
 use crate::footholds::Foothold;
@@ -21,10 +22,10 @@ pub(crate) struct Poser {
     pub shown: Option<Shown>,
     /// The entity that was given the body.
     pub shown_on: Option<Entity>,
-    /// While the state is at rest: the place, the ground and the lids that the pose is for.
-    pub resting_in: Option<(Affine3A, Option<Surface>, f32)>,
-    /// For one who is far away, the span of steps in which the pose was last made.
-    pub made_in: Option<u64>,
+    /// While the state is at rest: the place, the ground and any lids that the pose is for.
+    pub resting_in: Option<(Affine3A, Option<Surface>, Option<f32>)>,
+    /// For one who is far away, the span of steps in which the pose was last made, and its length.
+    pub made_in: Option<[u64; 2]>,
 }
 
 #[derive(Clone, Copy)]
@@ -44,7 +45,9 @@ pub(crate) fn system() -> System {
             let Some((fitted, poser)) = &mut person.fitted else { return };
             let distance = camera.map_or(0.0, |it| it.distance(place.position()) as f32 / limit);
             let steps = game.clocks.steps() + u64::from(person.state.seed);
-            let span = (distance > 1.0).then(|| steps / if distance > 2.0 { 3 } else { 2 });
+            let reaches = person.state.hands.iter().any(|hand| hand.target.is_some());
+            let period = if distance > 2.0 && !reaches { 3 } else { 2 };
+            let span = (distance > 1.0).then(|| [steps / period, period]);
             if std::mem::replace(&mut poser.made_in, span) == span && span.is_some() {
                 return;
             }
@@ -54,11 +57,14 @@ pub(crate) fn system() -> System {
             let is_grounded = state.is_grounded && parent.is_none();
             let under =
                 is_grounded.then(|| grounding::under(ground, place.translation.into())).flatten();
-            let setting = Some((place, under, state.lids(fraction)));
+            let shows_face = distance <= 2.0;
+            let setting = Some((place, under, shows_face.then(|| state.lids(fraction))));
             if poser.resting_in != setting && place.inverse().is_finite() {
-                let frame = Frame { state, fitted, fraction, place };
+                let (is_at_rest, is_far) = (state.is_at_rest(), span.is_some());
+                let is_rough = is_far && !is_at_rest && state.is_off_its_feet();
+                let frame = Frame { state, fitted, fraction, place, shows_face, is_rough };
                 poser.pose(&frame, under.map(|surface| (ground, surface)), instance.pose_mut());
-                poser.resting_in = setting.filter(|_| state.is_at_rest());
+                poser.resting_in = setting.filter(|_| is_at_rest);
             }
         });
     };
@@ -78,6 +84,9 @@ struct Frame<'a> {
     /// Between the last two steps.
     fraction: f32,
     place: Affine3A,
+    /// From far away, a face is left neutral and one who kneels or sits is not measured.
+    shows_face: bool,
+    is_rough: bool,
 }
 
 impl Poser {
@@ -95,7 +104,7 @@ impl Poser {
     }
 
     fn pose(&mut self, frame: &Frame<'_>, ground: Option<(&dyn Ground, Surface)>, pose: &mut Pose) {
-        let Frame { state, fitted, fraction, place } = *frame;
+        let Frame { state, fitted, fraction, place, .. } = *frame;
         let mut footing = frame.sample(&state.layers[0], pose, &mut self.mixed_in);
         for layer in &state.layers[1..] {
             let weight = smooth(layer.fade.at(fraction));
@@ -105,13 +114,15 @@ impl Poser {
         }
         let (skeleton, holds) = (fitted.model.skeleton(), state.feet.map(|it| it.at(fraction)));
         if holds.iter().any(|hold| hold.length() > 1e-4) {
-            Leg::hold(&fitted.legs, holds.map(Foothold), skeleton, pose);
+            Leg::move_both(&fitted.legs, skeleton, pose, |side, it| Foothold(holds[side]).held(it));
         }
         if let Some((ground, surface)) = ground {
-            self.grounder.apply(fitted, pose, footing, place, (ground, surface));
+            self.grounder.apply(fitted, pose, footing, (place, frame.is_rough), (ground, surface));
         }
         let eyes = frame.turn_head(pose);
-        fitted.face.pose(state, fraction, eyes, pose);
+        if frame.shows_face {
+            fitted.face.pose(state, fraction, eyes, pose);
+        }
         frame.move_arms(pose);
         fitted.twists.iter().for_each(|twist| twist.spread(pose));
         if let Some(body) = fitted.face.authored_body() {
@@ -143,8 +154,7 @@ impl Frame<'_> {
             run.sample((time + head_start) * run.seconds, scratch);
             pose.blend(scratch, gait.running);
         } else if gait.standing > 0.0 {
-            self.fitted.motion(&Posture::Stand).sample(0.0, scratch);
-            pose.blend(scratch, gait.standing);
+            self.fitted.stroll(time + head_start, gait.standing, pose, scratch);
         }
         walk.footing
     }
@@ -171,7 +181,7 @@ impl Frame<'_> {
     }
 
     fn move_arms(&self, pose: &mut Pose) {
-        let Self { state, fitted, fraction, place } = *self;
+        let Self { state, fitted, fraction, place, .. } = *self;
         let (skeleton, to_model) = (fitted.model.skeleton(), place.inverse());
         for (side, arm) in fitted.arms.iter().enumerate() {
             let [(hand, reaching), (palm, facing)] = [&state.hands, &state.palms].map(|aims| {

@@ -35,6 +35,14 @@ pub enum Posture {
 }
 
 impl Posture {
+    /// All but a library's.
+    pub(crate) fn built_in() -> &'static [Self; 10] {
+        use Posture::{
+            Crouch, Kneel, LieFaceDown, LieFaceUp, Run, Sit, Stand, Volleyball, Walk, Wave,
+        };
+        &[Stand, Walk, Run, Wave, Crouch, Kneel, Sit, Volleyball, LieFaceUp, LieFaceDown]
+    }
+
     /// The name of its clip, among [`bunraku_figure::postures`] unless it is a library's.
     pub(crate) fn clip(&self) -> &str {
         match self {

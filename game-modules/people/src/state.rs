@@ -176,6 +176,11 @@ impl State {
         closure(seeded).max(closure(self.blink.at(fraction)))
     }
 
+    /// Whether it kneels, sits or lies, with no blend under way.
+    pub(crate) fn is_off_its_feet(&self) -> bool {
+        matches!(&self.layers[..], [only] if only.posture.as_ref().is_some_and(Posture::is_resting))
+    }
+
     /// Whether the last step changed nothing that shows, but for the lids.
     pub(crate) fn is_at_rest(&self) -> bool {
         let is_quiet = |(face, weight): &(Expression, Swept<f32>)| {

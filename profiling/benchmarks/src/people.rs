@@ -2,7 +2,7 @@
 
 use crate::{BenchError, Report};
 use bunraku::{FrameStats, Headless, gpu::Device};
-use bunraku_people::{Body, Person};
+use bunraku_people::{Body, PeopleSettings, Person};
 use std::{path::PathBuf, time::Instant};
 
 /// The options of `bench people`.
@@ -52,6 +52,7 @@ pub fn run(options: &Options, device: &Device) -> Result<Report, BenchError> {
     if let Some(path) = &options.screenshot {
         headless.capture()?.save_png(path)?;
     }
+    let distance = headless.app.context.settings.get::<PeopleSettings>().full_rate_distance;
     let people = headless.app.context.world.query_mut::<&Person>().into_iter();
     let bodies: Vec<_> = people.filter_map(Person::drawn_body).collect();
     let device = device.info();
@@ -61,6 +62,7 @@ pub fn run(options: &Options, device: &Device) -> Result<Report, BenchError> {
         .with("frames", options.frames)
         .with("people", bodies.len())
         .with("authored", bodies.iter().filter(|body| **body != Body::Procedural).count())
+        .with("full_rate_distance", f64::from(distance))
         .with("load_ms", load_ms)
         .with("first_picture_ms", first_picture_ms)
         .with("cpu_ms", Report::new("", &cpu_ms).median_ms())

@@ -40,6 +40,10 @@ use wardrobe::Wardrobe;
 /// The folders that have been read. It holds none of them alive.
 static LOADED: Mutex<Vec<(PathBuf, Weak<AuthoredBodies>)>> = Mutex::new(Vec::new());
 
+pub(crate) fn cancelled() -> Error {
+    Error::other("loading was cancelled")
+}
+
 /// How smooth the finest level of a body is. Each step has about four times the triangles.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -68,7 +72,7 @@ impl AuthoredBodies {
     /// Reads and checks the pack in `folder`, unless someone holds it already.
     pub fn load(folder: impl AsRef<Path>) -> Result<Arc<Self>> {
         let loaded = Self::load_unless(folder, &AtomicBool::new(false))?;
-        loaded.ok_or_else(|| Error::other("loading was cancelled"))
+        loaded.ok_or_else(cancelled)
     }
 
     /// As [`Self::load`], but gives up with `None` soon after another thread sets `cancelled`.
@@ -91,7 +95,8 @@ impl AuthoredBodies {
             return Ok(Some(bodies));
         }
         let _zone = bunraku::zones::zone("load bodies");
-        let Some(pack) = Pack::read(folder, cancelled)? else { return Ok(None) };
+        let goes_on = || !cancelled.load(Ordering::Relaxed);
+        let Some(pack) = Pack::read(folder, &goes_on)? else { return Ok(None) };
         let bodies = Arc::new(Self { wardrobe: Wardrobe::new(pack)? });
         loaded.push((key, Arc::downgrade(&bodies)));
         Ok(Some(bodies))

@@ -8,23 +8,24 @@ mod motion;
 mod probe;
 mod procedural;
 mod settle;
+mod stroll;
 mod twist;
 
 pub(crate) use joints::frame_of;
-pub(crate) use leg::Leg;
+pub(crate) use leg::{Leg, Print};
 pub(crate) use motion::Motion;
 pub(crate) use probe::{Probe, Skinner};
 pub(crate) use settle::move_whole;
 
 use crate::authored::{AuthoredBodies, Detail};
-use crate::{Appearance, Posture, Side};
+use crate::{Appearance, Side};
 use arm::Arm;
 use bunraku::anim::ModelPose;
 use bunraku::anim::humanoid::{Bone, Humanoid};
 use bunraku::anim::ik::{Legs, Look};
 use bunraku::{math::Affine3A, prelude::*};
 use face::Face;
-use parking_lot::Mutex;
+use motion::Motions;
 use probe::Skin;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -71,7 +72,7 @@ pub(crate) struct Fitted {
     humanoid: Humanoid,
     /// The length of its legs over that of the figure's.
     scale: f32,
-    motions: Mutex<Vec<(Posture, Arc<Motion>)>>,
+    motions: Motions,
 }
 
 impl Fitted {
@@ -120,7 +121,7 @@ impl Fitted {
             outline: skin.outline()?,
             scale: motion::leg_scale(skeleton)?,
             humanoid,
-            motions: Mutex::default(),
+            motions: Motions::default(),
             model,
         })
     }

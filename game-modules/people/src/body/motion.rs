@@ -8,7 +8,9 @@ use bunraku::anim::retarget::{Retargeter, Rig};
 use bunraku::anim::{Clip, JointMask, Pose, Skeleton};
 use bunraku::{prelude::*, suggestion};
 use bunraku_figure::{RUN_SPEED, WALK_SPEED};
-use std::sync::{Arc, LazyLock};
+use parking_lot::Mutex;
+use std::borrow::Cow;
+use std::sync::{Arc, LazyLock, OnceLock};
 
 static POSTURES: LazyLock<Model> =
     LazyLock::new(|| bunraku_figure::postures().expect("the built-in clips are valid"));
@@ -28,6 +30,34 @@ impl Motion {
         self.clip.sample(if self.seconds > 0.0 { time % self.seconds } else { 0.0 }, pose);
         if let Some((difference, all)) = &self.correction {
             pose.add_masked(difference, all, 1.0);
+        }
+    }
+}
+
+/// What a body has learnt. No one waits for a clip that another thread is retargeting.
+#[derive(Default)]
+pub(super) struct Motions {
+    built_in: [OnceLock<Arc<Motion>>; 10],
+    borrowed: Mutex<Vec<(Posture, Arc<Motion>)>>,
+}
+
+impl Motions {
+    fn cell(&self, posture: &Posture) -> Option<&OnceLock<Arc<Motion>>> {
+        Some(&self.built_in[Posture::built_in().iter().position(|it| it == posture)?])
+    }
+
+    fn get(&self, posture: &Posture) -> Option<Cow<'_, Arc<Motion>>> {
+        if let Some(cell) = self.cell(posture) {
+            return cell.get().map(Cow::Borrowed);
+        }
+        let borrowed = self.borrowed.lock();
+        borrowed.iter().find(|it| it.0 == *posture).map(|it| Cow::Owned(Arc::clone(&it.1)))
+    }
+
+    fn add(&self, posture: &Posture, motion: Motion) {
+        match self.cell(posture) {
+            Some(cell) => drop(cell.set(Arc::new(motion))),
+            None => self.borrowed.lock().push((posture.clone(), Arc::new(motion))),
         }
     }
 }
@@ -65,16 +95,13 @@ impl Fitted {
     }
 
     /// One that it has [learnt](Self::learn).
-    pub(crate) fn motion(&self, posture: &Posture) -> Arc<Motion> {
-        let motions = self.motions.lock();
-        let found = motions.iter().find(|(known, _)| known == posture);
-        Arc::clone(&found.expect("a posture is learnt before it is used").1)
+    pub(crate) fn motion(&self, posture: &Posture) -> Cow<'_, Arc<Motion>> {
+        self.motions.get(posture).expect("a posture is learnt before it is used")
     }
 
     /// Retargets a posture's clip, unless that has been done.
     pub(crate) fn learn(&self, posture: &Posture, libraries: &[Arc<Model>]) -> Result<()> {
-        let mut motions = self.motions.lock();
-        if motions.iter().any(|(known, _)| known == posture) {
+        if self.motions.get(posture).is_some() {
             return Ok(());
         }
         let is_borrowed = matches!(posture, Posture::Clip(_));
@@ -93,7 +120,7 @@ impl Fitted {
             motion.correction = Some((settled, JointMask::all(self.model.skeleton())));
             motion.footing = Footing { resting: 1.0, is_whole: true, gap };
         }
-        motions.push((posture.clone(), Arc::new(motion)));
+        self.motions.add(posture, motion);
         Ok(())
     }
 

@@ -124,6 +124,23 @@ fn those_who_are_far_away_are_posed_less_often_if_that_is_asked_for() {
 }
 
 #[test]
+fn a_face_is_neutral_from_far_away_and_comes_back() {
+    for mut person in cast().into_iter().step_by(3) {
+        person.set_tempo(0.0);
+        let mut surprised = person.clone();
+        surprised.set_expression(Expression::Surprised);
+        let mut games = [person, surprised].map(Game::of);
+        for (limit, are_alike) in [("10", true), ("30", false)] {
+            let [plain, moved] = games.each_mut().map(|game| {
+                game.watch_from_afar(limit);
+                game.after(0.1).instance().pose().clone()
+            });
+            assert_eq!(plain == moved, are_alike);
+        }
+    }
+}
+
+#[test]
 fn the_head_turns_to_a_point_and_comes_back() {
     for mut person in cast() {
         person.set_tempo(0.0);

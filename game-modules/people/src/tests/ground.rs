@@ -50,7 +50,8 @@ fn no_sole_is_below_the_ground_and_one_is_on_it() {
 
 #[test]
 fn all_that_bears_a_resting_body_is_within_25_mm_of_the_ground() {
-    check_bearers(&cast(), &RESTING, &SLOPES);
+    check_bearers(&cast(), &RESTING, &SLOPES, "0");
+    check_bearers(&cast(), &RESTING[..2], &SLOPES[1..], "10");
 }
 
 #[test]
@@ -65,10 +66,16 @@ fn adults_of_each_build_lie_on_all_that_should_bear_them() {
         &Vec::from_iter(looks.as_flattened().iter().map(person)),
         &RESTING[2..],
         &SLOPES[1..],
+        "0",
     );
 }
 
-fn check_bearers(people: &[Person], postures: &[Posture], slopes: &[Vec2]) {
+fn check_bearers(
+    people: &[Person],
+    postures: &[Posture],
+    slopes: &[Vec2],
+    full_rate_distance: &str,
+) {
     let mut faults = Vec::new();
     let both = |bone: fn(Side) -> Bone| Side::BOTH.map(|side| vec![bone(side)]);
     let trunk = vec![Bone::Hips, Bone::Spine, Bone::Chest, Bone::UpperChest];
@@ -89,6 +96,7 @@ fn check_bearers(people: &[Person], postures: &[Posture], slopes: &[Vec2]) {
         }
         for &slope in slopes {
             let mut game = on_slope(person.clone().with_posture(posture.clone()), slope);
+            game.watch_from_afar(full_rate_distance);
             let heights = heights(game.after(0.1), slope);
             let (bones, who) = (heaviest_bones(game.instance().model()), name(&game.person()));
             let deepest = least(heights.iter().copied());

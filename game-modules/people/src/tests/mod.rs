@@ -3,6 +3,7 @@
 mod behaviour;
 mod device;
 mod ground;
+mod loading;
 mod storage;
 mod travel;
 
@@ -80,6 +81,12 @@ impl Game {
         self.app.advance(seconds).unwrap();
         self.app.update_frame().unwrap();
         self
+    }
+
+    /// From 50 m, with this `people.full_rate_distance`.
+    fn watch_from_afar(&mut self, limit: &str) {
+        self.app.context.settings.set("people.full_rate_distance", limit).unwrap();
+        self.app.context.world.spawn((Camera::default(), Transform::from_xyz(0.0, 0.0, 50.0)));
     }
 
     fn person(&self) -> RefMut<'_, Person> {

@@ -6,8 +6,9 @@ use bunraku::anim::humanoid::Bone;
 use bunraku::{Random, STEP, prelude::*};
 
 #[test]
-fn one_foot_at_a_time_stays_planted_in_an_about_turn() {
+fn flat_feet_hardly_slide_or_spin_in_an_about_turn() {
     let feet = |game: &Game| Side::BOTH.map(|side| game.joint(Bone::Foot(side)));
+    let mut faults = Vec::new();
     for (seed, person) in (0..).zip(cast()) {
         let mut game = Game::of(person.with_seed(seed));
         let start = feet(game.after(0.0));
@@ -17,27 +18,24 @@ fn one_foot_at_a_time_stays_planted_in_an_about_turn() {
         let (mut steps, mut slid, mut spun) = (0, 0.0, 0.0);
         for _ in 0..120 {
             let now = feet(game.after(STEP.into()));
-            let is_flat = |side: usize| (now[side].translation - start[side].translation).y < 0.002;
-            let slide = |side: usize| before[side].translation.distance(now[side].translation);
-            let spin = |side: usize| {
-                let across = start[side].inverse().transform_vector3(Vec3::X);
-                let [from, to] = [before, now].map(|it| it[side].transform_vector3(across));
-                from.cross(to).y.abs()
-            };
-            spun += spin(0).min(spin(1));
-            if is_flat(0) || is_flat(1) {
-                (steps, slid) = (steps + 1, slid + slide(0).min(slide(1)));
+            for ((from, to), start) in before.iter().zip(&now).zip(start) {
+                if [from, to].iter().all(|it| (it.translation - start.translation).y < 0.002) {
+                    let across = start.inverse().transform_vector3(Vec3::X);
+                    steps += 1;
+                    slid += (to.translation - from.translation).with_y(0.0).length();
+                    spun +=
+                        from.transform_vector3(across).cross(to.transform_vector3(across)).y.abs();
+                }
             }
             before = now;
         }
         assert!((game.place().rotation * Vec3::Z).z < -0.9);
-        // The body turns by 2.8 radians. A slow walk's wider stance still moves the feet a little.
-        assert!(
-            steps > 20 && slid < 0.2 && spun < 0.6,
-            "{}: {steps}, {slid} m, {spun}",
-            name(&game.person())
-        );
+        // The body turns by 2.8 radians. An ankle still moves a little as its foot starts to roll.
+        if !(steps > 20 && slid < 0.02 && spun < 0.01) {
+            faults.push(format!("{}: {steps}, {slid} m, {spun}", name(&game.person())));
+        }
     }
+    assert!(faults.is_empty(), "{faults:#?}");
 }
 
 #[test]

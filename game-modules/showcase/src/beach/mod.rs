@@ -12,7 +12,7 @@ use bunraku::{
     prelude::*,
     render::{MeshSettings, ShadowSettings, SkySettings, SunSettings},
 };
-use bunraku_people::{Body, People};
+use bunraku_people::{Body, People, PeopleSettings};
 use cast::Cast;
 use props::Props;
 
@@ -66,6 +66,7 @@ pub(crate) fn scene() -> Scene {
             .add_system(Stage::Gameplay, System::exclusive("play volleyball", volleyball::play))
             .add_system(Stage::Gameplay, System::exclusive("pass the time", pastimes::act))
             .on_start(spawn);
+        app.context.settings.get_mut::<PeopleSettings>().full_rate_distance = 8.0;
         Ok(())
     })
 }

@@ -91,7 +91,7 @@ fn spawn_sunbathers(game: &mut Context, cast: &mut Cast, props: &mut Props) -> R
         game.world.spawn((Transform::from_translation(origin).with_rotation(rotation), person));
     }
     props.parasol(Vec2::new(-9.5, 3.2), DYES[0]);
-    props.parasol(Vec2::new(8.0, 0.2), DYES[1]);
+    props.parasol(Vec2::new(7.6, -2.8), DYES[1]);
     Ok(())
 }
 

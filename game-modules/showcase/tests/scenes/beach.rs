@@ -14,8 +14,11 @@ fn every_player_meets_the_ball_with_both_hands_and_it_clears_the_net() {
     let (mut players, mut lowest_over_net) = (Vec::new(), f32::MAX);
     for tick in 0..6 * 84 {
         app.advance_to_tick(tick).unwrap();
-        if tick % 84 == 0 {
+        // Those who are far away skip frames, so the ones before a touch matter too.
+        if (tick + 3) % 84 <= 3 {
             app.update_frame().unwrap();
+        }
+        if tick % 84 == 0 {
             let ball = ball(&app);
             let touches = |person: &Person| {
                 let gap = |side| person.hand_position(side).unwrap().distance(ball) - 0.105;

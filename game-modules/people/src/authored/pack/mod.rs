@@ -20,10 +20,7 @@ use super::{
 use crate::Appearance;
 use bunraku::{Result, math::Vec3};
 use obj::Obj;
-use std::{
-    path::Path,
-    sync::atomic::{AtomicBool, Ordering},
-};
+use std::path::Path;
 use targets::Family;
 
 /// The pack's unit of length, in metres.
@@ -68,23 +65,25 @@ pub(crate) struct Pack {
 }
 
 impl Pack {
-    /// `None` once `cancelled` is set.
-    pub(crate) fn read(folder: &Path, cancelled: &AtomicBool) -> Result<Option<Self>> {
-        let goes_on = || !cancelled.load(Ordering::Relaxed);
+    /// `None` once `goes_on`, which is asked between files, says no.
+    pub(crate) fn read(
+        folder: &Path,
+        goes_on: &(impl Fn() -> bool + Sync),
+    ) -> Result<Option<Self>> {
         // Not on the shared pool, whose threads may all be waiting for this very pack.
         std::thread::scope(|scope| {
             let families = scope.spawn(|| {
                 let names = Family::NAMES.iter().take_while(|_| goes_on());
                 names.map(|name| Family::read(folder, name)).collect::<Result<Vec<_>>>()
             });
-            let pack = goes_on().then(|| Self::read_meshes(folder, goes_on)).transpose();
+            let pack = if goes_on() { Self::read_meshes(folder, goes_on) } else { Ok(None) };
             let families = families.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
             let (pack, families) = (pack?.filter(|_| goes_on()), families?);
             Ok(pack.map(|pack| Self { families, ..pack }))
         })
     }
 
-    fn read_meshes(folder: &Path, goes_on: impl Fn() -> bool) -> Result<Self> {
+    fn read_meshes(folder: &Path, goes_on: impl Fn() -> bool) -> Result<Option<Self>> {
         let mesh = Text::read(folder.join("3dobjs/base.obj"))?;
         let bones = Text::read(folder.join("rigs/default.mhskel"))?;
         let rig = Rig::read(&bones)?;
@@ -104,8 +103,11 @@ impl Pack {
         let items =
             items.map(|(kind, it)| Item::read(&folder.join(kind).join(it), it, &rig, &weights));
         let (head, items) = (bone("head")?, items.collect::<Result<Vec<_>>>()?);
+        if !goes_on() {
+            return Ok(None);
+        }
         let worn = items.iter().map(|item| &item.cage.weights).chain([&weights]);
-        Ok(Self {
+        Ok(Some(Self {
             on_skin: Nearest::new(&base[..BODY_VERTICES], &skin.quads),
             tights: group(&mesh, "helper-tights", &weights)?.1,
             landmarks: Landmarks {
@@ -129,7 +131,7 @@ impl Pack {
             base,
             skin,
             rig,
-        })
+        }))
     }
 
     pub(crate) fn item(&self, name: ItemName) -> &Item {

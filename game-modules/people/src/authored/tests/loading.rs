@@ -1,9 +1,10 @@
 use super::{bodies, folder};
-use crate::AuthoredBodies;
+use crate::{AuthoredBodies, authored::pack::Pack};
 use std::{
     fs,
     path::Path,
-    sync::{Arc, atomic::AtomicBool},
+    sync::Arc,
+    sync::atomic::{AtomicBool, AtomicUsize, Ordering},
 };
 
 fn copy(from: &Path, to: &Path) {
@@ -16,6 +17,24 @@ fn copy(from: &Path, to: &Path) {
             fs::write(target, fs::read(entry.path()).unwrap()).unwrap();
         }
     }
+}
+
+/// The last file of each thread's list is missing, so a load that went on would fail.
+fn stops_reading_when_cancelled_midway(pack: &Path) {
+    let last = [
+        "targets/macrodetails/asian-male-child.target",
+        "clothes/female_elegantsuit01/female_elegantsuit01.mhclo",
+        "poseunits/face-poseunits.json",
+    ];
+    let away = |file: &str| pack.join(file).with_extension("away");
+    last.iter().for_each(|file| fs::rename(pack.join(file), away(file)).unwrap());
+    for allowed in [1, 3] {
+        let asked = AtomicUsize::new(0);
+        let goes_on = || asked.fetch_add(1, Ordering::Relaxed) < allowed;
+        assert!(Pack::read(pack, &goes_on).unwrap().is_none());
+    }
+    assert!(Pack::read(pack, &|| true).is_err());
+    last.iter().for_each(|file| fs::rename(away(file), pack.join(file)).unwrap());
 }
 
 #[test]
@@ -33,6 +52,8 @@ fn a_pack_is_shared_can_be_cancelled_and_names_its_faults() {
     let held = crate::authored::LOADED.lock();
     assert!(AuthoredBodies::load_unless(pack.path(), &AtomicBool::new(true)).unwrap().is_none());
     drop(held);
+
+    stops_reading_when_cancelled_midway(pack.path());
 
     let childs = "targets/macrodetails/universal-female-child-averagemuscle-maxweight.target";
     let faults = [
