@@ -14,6 +14,14 @@ pub fn pack_folder() -> Option<PathBuf> {
     folder_variable("BUNRAKU_ASSETS").or_else(|| Some(cache_folder()?.join("bunraku/assets")))
 }
 
+/// `BUNRAKU_LEVEL_CACHE`, else `bunraku/levels` in the user's cache folder. `off` means none.
+pub(crate) fn level_cache_folder() -> Option<PathBuf> {
+    match folder_variable("BUNRAKU_LEVEL_CACHE") {
+        Some(folder) => (folder != Path::new("off")).then_some(folder),
+        None => Some(cache_folder()?.join("bunraku/levels")),
+    }
+}
+
 fn cache_folder() -> Option<PathBuf> {
     if cfg!(windows) {
         folder_variable("LOCALAPPDATA")

@@ -35,7 +35,6 @@ pub(super) struct Looks<'a> {
     vertices: Vec<Look>,
     /// `None` for a mesh without texture coordinates, or one whose material is not known.
     map: Option<&'a TextureMap>,
-    /// Whether a shift of texture coordinates may show even where `map` has one colour.
     any_slide_shows: bool,
     /// Mesh units for each unit of texture coordinates, on average.
     uv_length: f32,
@@ -47,7 +46,7 @@ pub(super) struct Looks<'a> {
 
 impl<'a> Looks<'a> {
     pub(super) fn new(mesh: &Mesh, guide: &Guide<'a>, size: f32) -> Self {
-        let base = guide.material.and_then(|material| material.base_color_map.as_ref());
+        let base = guide.map.map(|(map, _)| map);
         let uvs =
             if base.is_some_and(|map| map.uv_set == 1) { mesh.second_uvs() } else { mesh.uvs() };
         let look = |vertex: usize| Look {
@@ -57,12 +56,11 @@ impl<'a> Looks<'a> {
             skin: skin_code(mesh, vertex),
             sag: 0.0,
         };
-        let map_count = guide.material.map(|material| material.maps().count());
         Self {
-            normal_worth: if guide.is_glossy() { GLOSSY_NORMAL_WORTH } else { NORMAL_WORTH },
+            normal_worth: if guide.is_glossy { GLOSSY_NORMAL_WORTH } else { NORMAL_WORTH },
             vertices: (0..mesh.positions().len()).map(look).collect(),
             map: base.filter(|_| !uvs.is_empty()),
-            any_slide_shows: map_count != Some(usize::from(base.is_some())),
+            any_slide_shows: guide.any_slide_shows,
             uv_length: uv_length(mesh, uvs),
             size,
             bends_unseen: mesh.influences().is_some() && guide.poses.is_empty(),

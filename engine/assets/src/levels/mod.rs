@@ -5,9 +5,11 @@
 //! each checked against a tolerance. The levels that save most are kept, and then measured.
 
 mod bounded;
+mod cache;
 mod choice;
 mod corners;
 mod distance;
+mod guide;
 mod looks;
 mod quadric;
 mod shapes;
@@ -15,8 +17,9 @@ mod tree;
 mod triangle;
 
 pub(crate) use corners::Corner;
+pub(crate) use guide::{Guide, digest};
 
-use crate::{Material, Mesh};
+use crate::Mesh;
 use corners::{Corners, Patches};
 use glam::Vec3;
 use looks::Looks;
@@ -55,24 +58,6 @@ pub struct Level {
     pub error: f32,
 }
 
-/// What a model knows about the use of a mesh.
-#[derive(Default)]
-pub(crate) struct Guide<'a> {
-    pub(crate) material: Option<&'a Material>,
-    /// The mesh's positions in some frames of its clips, in mesh units.
-    pub(crate) poses: Vec<Vec<Vec3>>,
-}
-
-impl Guide<'_> {
-    /// Whether the material may show a sharp reflection. A map can make any part of it smooth.
-    pub(crate) fn is_glossy(&self) -> bool {
-        const GLOSSY_ROUGHNESS: f32 = 0.3;
-        self.material.is_some_and(|material| {
-            material.roughness < GLOSSY_ROUGHNESS || material.metallic_roughness_map.is_some()
-        })
-    }
-}
-
 pub(crate) struct Simplified {
     /// Finest first. Indices past the mesh's own vertices name `patches`.
     pub(crate) levels: Vec<Triangles>,
@@ -92,6 +77,10 @@ struct Candidate {
 }
 
 pub(crate) fn simplify(mesh: &Mesh, guide: &Guide) -> Simplified {
+    cache::kept(mesh, guide, || build(mesh, guide))
+}
+
+fn build(mesh: &Mesh, guide: &Guide) -> Simplified {
     let mut levels = vec![Triangles { indices: mesh.triangles().to_vec(), error: 0.0 }];
     let size = mesh.bounds().size().length();
     if mesh.triangles().len() / 3 <= FEWEST_TRIANGLES || size == 0.0 {

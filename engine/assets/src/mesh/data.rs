@@ -48,7 +48,7 @@ impl MeshData {
     /// A skinned mesh gets its coarser levels only as part of a model, whose clips show how it bends.
     pub fn build(self) -> Result<Mesh, AssetError> {
         let mesh = self.build_finest_level()?;
-        Ok(if mesh.influences().is_some() { mesh } else { mesh.with_levels(&Guide::default()) })
+        Ok(if mesh.influences().is_some() { mesh } else { mesh.with_levels(&Guide::UNKNOWN) })
     }
 
     /// As [`build`](Self::build), for meshes that are made in bulk: nothing is welded or

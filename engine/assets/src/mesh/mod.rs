@@ -2,6 +2,7 @@
 
 mod check;
 mod data;
+mod digest;
 mod normals;
 mod order;
 mod shapes;

@@ -1,13 +1,15 @@
 //! Fits each mesh's levels of detail to its material and to the poses of the model's clips.
 
 use super::{ModelBuilder, Part};
-use crate::levels::Guide;
-use crate::{Mesh, limits};
+use crate::levels::{Guide, digest};
+use crate::{Mesh, TextureMap, limits};
 use bunraku_anim::{
     Binding, Clip, Influence, ModelPose, Palette, Pose, Skeleton, Skin, SkinningMethod,
 };
 use glam::Vec3;
 use rayon::prelude::*;
+use std::collections::HashMap;
+use std::sync::{Arc, OnceLock};
 
 /// The fewest and the most frames that levels are measured in.
 const MEASURED_FRAMES: (usize, usize) = (4, 8);
@@ -34,12 +36,16 @@ pub(super) fn fit_levels(model: &mut ModelBuilder) {
     for part in model.parts.iter().rev() {
         first_users[part.mesh] = Some(part);
     }
+    let address = |map: &TextureMap| Arc::as_ptr(&map.image).addr();
+    let maps = model.materials.iter().filter_map(|material| material.base_color_map.as_ref());
+    let digests: HashMap<_, _> = maps.map(|map| (address(map), OnceLock::new())).collect();
+    let digest_of = |map: &TextureMap| *digests[&address(map)].get_or_init(|| digest(&map.image));
     model.meshes.par_iter_mut().zip(first_users).with_max_len(1).for_each(|(mesh, part)| {
         let Some(part) = part.filter(|_| !mesh.has_own_levels) else { return };
         let chosen = unlike_frames(mesh, part.binding, &palettes, frames).into_iter();
         let poses: Vec<_> = chosen.filter_map(|it| posed(mesh, part.binding, it)).collect();
-        let guide = Guide { material: Some(&model.materials[part.material]), poses };
-        if mesh.levels().len() == 1 || !guide.poses.is_empty() || guide.is_glossy() {
+        let guide = Guide::new(&model.materials[part.material], poses, digest_of);
+        if mesh.levels().len() == 1 || !guide.poses.is_empty() || guide.is_glossy {
             *mesh = mesh.with_levels(&guide);
         }
     });

@@ -6,7 +6,7 @@ use bunraku_assets::{Level, Material, Mesh, MeshData, Model, ModelBuilder};
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 
 /// A flat unit square of `cells` by `cells`.
-fn sheet(cells: u32) -> MeshData {
+pub(crate) fn sheet(cells: u32) -> MeshData {
     let side = cells + 1;
     let position = |i: u32| Vec3::new((i % side) as f32, (i / side) as f32, 0.0) / cells as f32;
     let corners = (0..side * cells).filter(|i| i % side != cells);

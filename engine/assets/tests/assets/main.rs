@@ -13,6 +13,7 @@ mod fbx_file;
 mod fbx_materials;
 mod gltf_file;
 mod graphs;
+mod level_cache;
 mod levels;
 mod materials;
 mod meshes;
