@@ -3,7 +3,14 @@
 use crate::{Context, Result};
 use bunraku_zones::{Kind, Label, intern};
 use rayon::prelude::*;
-use std::{any::TypeId, borrow::Cow};
+use std::{
+    any::TypeId,
+    borrow::Cow,
+    time::{Duration, Instant},
+};
+
+/// Waking the pool costs about this much, so a wave that would save less stays on one thread.
+const WORTH_THREADS: Duration = Duration::from_micros(200);
 
 /// When a system runs. The stages run in this order, and within one the engine's systems are first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -66,6 +73,8 @@ pub struct System {
     function: Function,
     reads: Vec<TypeId>,
     writes: Vec<TypeId>,
+    /// How long it last took in a wave of several.
+    last_time: Duration,
 }
 
 impl System {
@@ -111,7 +120,7 @@ impl System {
             Cow::Owned(name) => intern(&name),
         };
         let label = Label::new(Kind::System, name);
-        Self { label, function, reads: Vec::new(), writes: Vec::new() }
+        Self { label, function, reads: Vec::new(), writes: Vec::new(), last_time: Duration::ZERO }
     }
 
     fn runs_alone(&self) -> bool {
@@ -126,8 +135,9 @@ impl System {
 
     fn run_shared(&mut self, context: &Context) {
         if let Function::Shared(function) = &mut self.function {
-            let _zone = self.label.enter();
+            let (_zone, start) = (self.label.enter(), Instant::now());
             function(context);
+            self.last_time = start.elapsed();
         }
     }
 
@@ -166,16 +176,40 @@ impl Schedule {
         for wave in &mut self.stages[stage as usize] {
             match wave.as_mut_slice() {
                 [system] => system.run(context)?,
-                systems => systems.par_iter_mut().for_each(|system| system.run_shared(context)),
+                systems if is_worth_threads(systems) => {
+                    systems.par_iter_mut().for_each(|system| system.run_shared(context));
+                }
+                systems => systems.iter_mut().for_each(|system| system.run_shared(context)),
             }
         }
         Ok(())
     }
 }
 
+/// Side by side, a wave takes at least as long as its slowest system.
+fn is_worth_threads(wave: &[System]) -> bool {
+    let times = wave.iter().map(|system| system.last_time);
+    times.clone().sum::<Duration>() > times.max().unwrap_or_default() + WORTH_THREADS
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_wave_moves_to_the_pool_once_that_would_save_time() {
+        let (sender, in_pool) = std::sync::mpsc::channel();
+        let mut schedule = Schedule::default();
+        for sender in [sender.clone(), sender] {
+            let slow = move |_: &Context| {
+                std::thread::sleep(2 * WORTH_THREADS);
+                sender.send(rayon::current_thread_index().is_some()).unwrap();
+            };
+            schedule.add(Stage::Move, System::new("slow", slow).reads::<u8>());
+        }
+        (0..2).for_each(|_| schedule.run(Stage::Move, &mut Context::new(0)).unwrap());
+        assert_eq!(Vec::from_iter(in_pool.try_iter()), [false, false, true, true]);
+    }
 
     #[test]
     fn only_systems_that_cannot_disturb_each_other_share_a_wave() {

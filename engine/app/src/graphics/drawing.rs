@@ -1,6 +1,6 @@
 //! What a game may know of how it is drawn.
 
-use super::{FrameStats, Graphics, stats::own_cpu_time};
+use super::{FrameStats, Graphics, cpu_clock::own_cpu_time};
 use crate::Context;
 use bunraku_gpu::DeviceInfo;
 use std::time::Duration;

@@ -1,6 +1,6 @@
 //! Draws without a window.
 
-use super::{FrameStats, Graphics, stats::own_cpu_time};
+use super::{FrameStats, Graphics, cpu_clock::own_cpu_time};
 use crate::{App, Error, InputEvent, ModelInstance, Result};
 use bunraku_assets::Image as Picture;
 use bunraku_gpu::{self as gpu, Device, ImageDesc, vk};

@@ -1,5 +1,6 @@
 //! Draws an [`App`], with a window or without.
 
+mod cpu_clock;
 mod drawing;
 mod extract;
 mod feature;

@@ -2,8 +2,7 @@
 
 use super::Graphics;
 use crate::App;
-use bunraku_zones::{plot, plot_bytes, wait};
-use cpu_time::ThreadTime;
+use bunraku_zones::{plot, plot_bytes};
 use serde::Serialize;
 use std::{collections::BTreeMap, time::Duration};
 
@@ -89,13 +88,4 @@ impl Graphics {
         self.features.iter_mut().for_each(|feature| feature.add_stats(&self.graph, &mut stats));
         stats
     }
-}
-
-/// The processor time so far of this thread and of the pool's.
-pub(super) fn own_cpu_time() -> Duration {
-    let _zone = wait("read thread clocks");
-    let of_this_thread =
-        || ThreadTime::try_now().map(|time| time.as_duration()).unwrap_or_default();
-    let of_pool: Duration = rayon::broadcast(|_| of_this_thread()).into_iter().sum();
-    if rayon::current_thread_index().is_some() { of_pool } else { of_pool + of_this_thread() }
 }
