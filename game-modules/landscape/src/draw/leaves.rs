@@ -4,6 +4,7 @@
 use super::{
     in_scene, once,
     rings::Rings,
+    tile_grounds::TileGrounds,
     upload_words,
     view::{View, wrapped},
 };
@@ -69,6 +70,7 @@ pub(super) struct LeafPass {
     draw: RasterPipeline,
     indices: Option<gpu::Buffer>,
     batches: Vec<Batch>,
+    grounds: TileGrounds,
 }
 
 impl LeafPass {
@@ -81,6 +83,7 @@ impl LeafPass {
             draw: device.raster_pipeline("leaves", &desc.vertex_stream(VERTEX_BYTES, &inputs))?,
             indices: None,
             batches: Vec::new(),
+            grounds: TileGrounds::default(),
         })
     }
 
@@ -164,7 +167,7 @@ impl LeafPass {
         if kept_share(gap, view.detail.leaf_reach) == 0.0 {
             return;
         }
-        let ground = view.land.relief.at(middle);
+        let ground = self.grounds.at(&view.land.relief, tile, middle);
         let center = view.relative(DVec3::new(middle.x, ground.x.into(), middle.y));
         // With room for bumps, and for grass that leans out of it.
         let rise = half * (0.25 + ground.y.abs() + ground.z.abs());

@@ -7,6 +7,7 @@ mod leaves;
 mod mist;
 mod rings;
 mod sky;
+mod tile_grounds;
 mod view;
 
 use crate::{
