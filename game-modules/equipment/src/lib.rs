@@ -1,0 +1,2 @@
+//! Weapons and attachments.
+#![forbid(unsafe_code)]

@@ -1,0 +1,2 @@
+//! The live editor.
+#![forbid(unsafe_code)]
