@@ -69,10 +69,15 @@ impl Context {
     /// Where the frame's picture is taken from, once [`Stage::Camera`](crate::Stage::Camera) has
     /// run, or `None` with no camera. It changes with the frames, so gameplay must not read it.
     pub fn viewpoint(&self) -> Option<Viewpoint> {
-        let mut cameras = self.world.query::<(Entity, &Camera, &GlobalTransform)>();
-        let (_, camera, place) =
-            cameras.iter().max_by_key(|(entity, it, _)| (it.priority, Reverse(entity.id())))?;
+        let mut parts = self.world.query_one::<(&Camera, &GlobalTransform)>(self.camera()?);
+        let (camera, place) = parts.get().ok()?;
         Some(Viewpoint::new(place.position(), place.rotation(), camera.projection))
+    }
+
+    /// The entity whose [`Camera`] takes the picture.
+    pub fn camera(&self) -> Option<Entity> {
+        let mut cameras = self.world.query::<(Entity, &Camera)>().with::<&GlobalTransform>();
+        Some(cameras.iter().max_by_key(|(entity, it)| (it.priority, Reverse(entity.id())))?.0)
     }
 
     /// The component of which a game has one, such as a module's own state.

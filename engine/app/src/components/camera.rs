@@ -21,6 +21,10 @@ const ZOOM_STEP: f32 = 0.12;
 const EASING_OUT: f32 = 0.944;
 
 /// Takes the picture from its entity, looking along -Z.
+///
+/// It has a look of its own where the entity also has a [`SunSettings`](crate::render::SunSettings),
+/// `SkySettings`, `ShadowSettings`, `PostSettings` or `GradeSettings`: the renderer takes each of
+/// those in place of the game's section.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Camera {

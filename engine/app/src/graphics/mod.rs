@@ -7,6 +7,7 @@ mod feature;
 #[cfg(feature = "gamepads")]
 mod gamepads;
 mod headless;
+mod look;
 mod settings;
 mod stats;
 mod window;
@@ -76,6 +77,7 @@ impl Graphics {
         app.update_frame()?;
         let _zone = zone("extract");
         app.context.settings.copy_to(&mut self.settings);
+        look::apply(&app.context, &mut self.settings);
         self.renderer.scene().set_anisotropy(self.settings.meshes.anisotropy);
         self.extractor.extract(&mut app.context, &mut self.graph, self.renderer.scene())
     }

@@ -5,6 +5,7 @@ mod builder;
 mod check;
 mod detail;
 mod legs;
+mod materials;
 mod names;
 mod props;
 mod ragdoll;
