@@ -1,7 +1,7 @@
 //! The systems, and what they keep beside each [`Fire`].
 
 use crate::{Fire, FireSettings, light, phases::Phases, wake::Wake};
-use bunraku::{ecs::World, prelude::*};
+use bunraku::{anim::graph::Clock, ecs::World, prelude::*};
 use std::sync::Arc;
 
 pub(crate) struct Burning {
@@ -17,6 +17,8 @@ pub(crate) fn add_systems(app: &mut App) {
     for stage in [Stage::Input, Stage::Interpolate] {
         app.add_system_first(stage, System::exclusive("kindle fires", kindle));
     }
+    let on_the_real_clock = |game: &Context| advance(game, Clock::Real);
+    app.add_system(Stage::Input, System::new("follow fires on the real clock", on_the_real_clock));
     app.add_system(Stage::Follow, System::exclusive("follow fires", follow));
     let flicker = System::new("flicker", flicker).reads::<Fire>();
     app.add_system(Stage::Attach, flicker.writes::<Burning>().writes::<PointLight>());
@@ -50,12 +52,17 @@ fn kindle(game: &mut Context) -> Result<()> {
 
 fn follow(game: &mut Context) -> Result<()> {
     kindle(game)?;
-    for (entity, fire, burning) in &mut game.world.query::<(Entity, &Fire, &mut Burning)>() {
+    advance(game, Clock::Game);
+    Ok(())
+}
+
+fn advance(game: &Context, clock: Clock) {
+    let mut fires = game.world.query::<(Entity, &Fire, &mut Burning)>();
+    for (entity, fire, burning) in fires.iter().filter(|it| it.1.clock == clock) {
         let fire = fire.clamped();
         burning.step(&game.world, entity, &fire);
         burning.phases.step(fire.height, burning.wake.place.translation);
     }
-    Ok(())
 }
 
 impl Burning {
@@ -70,9 +77,9 @@ impl Burning {
 }
 
 fn flicker(game: &Context) {
-    let (lag, settings) = (1.0 - game.clocks.step_fraction(), game.settings.get::<FireSettings>());
+    let settings = game.settings.get::<FireSettings>();
     for (fire, burning) in &mut game.world.query::<(&Fire, &mut Burning)>() {
-        let fire = fire.clamped();
+        let (fire, (_, lag)) = (fire.clamped(), fire.instant(&game.clocks));
         let flicker = light::flicker(burning.phases.lives(fire.height, lag)[0]);
         burning.light = light::of(&fire, &burning.wake, settings.intensity * flicker);
         if let Ok(mut lamp) = game.world.get::<&mut PointLight>(burning.lamp) {

@@ -5,7 +5,7 @@ use crate::{
     black_body::{COOLEST, HOTTEST},
     fuel::Fuel,
 };
-use bunraku::prelude::*;
+use bunraku::{Clocks, anim::graph::Clock, prelude::*};
 use std::sync::Arc;
 
 /// A box in a model's own space, with the model in its rest pose.
@@ -53,6 +53,8 @@ pub struct Fire {
     pub smoke: f32,
     /// Multiplies the light that it casts, which follows from its size and temperature.
     pub light: f32,
+    /// The time that it burns by. On the real clock it goes on in a pause, as in a menu.
+    pub clock: Clock,
     pub(crate) fuel: Arc<Fuel>,
 }
 
@@ -78,6 +80,7 @@ impl Fire {
             embers: 40.0,
             smoke: 0.3,
             light: 1.0,
+            clock: Clock::Game,
             fuel: Arc::new(Fuel::bake(model, parts.collect(), region)?),
         })
     }
@@ -137,6 +140,15 @@ impl Fire {
         Self { light, ..self }
     }
 
+    /// The seconds of its clock at the frame's instant, and the steps by which that lies before
+    /// the last.
+    pub(crate) fn instant(&self, clocks: &Clocks) -> (f64, f32) {
+        match self.clock {
+            Clock::Game => (clocks.game_time(), 1.0 - clocks.step_fraction()),
+            Clock::Real => (clocks.real_time(), 1.0 - clocks.tick_fraction()),
+        }
+    }
+
     /// With each field in its range. One that is not a number takes the least value.
     pub(crate) fn clamped(&self) -> Self {
         let within = |value: f32, least: f32, most: f32| value.max(least).min(most);
@@ -148,6 +160,7 @@ impl Fire {
             embers: within(self.embers, 0.0, 5000.0),
             smoke: within(self.smoke, 0.0, 10.0),
             light: within(self.light, 0.0, 1000.0),
+            clock: self.clock,
             fuel: Arc::clone(&self.fuel),
         }
     }

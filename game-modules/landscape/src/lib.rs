@@ -31,6 +31,10 @@ use bunraku::prelude::*;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Landscape;
 
+/// On a camera: none of the landscape is drawn while it takes the picture. The ground stays.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Indoors;
+
 impl Module for Landscape {
     fn add_to(self, app: &mut App) -> Result<()> {
         if app.context.settings.try_get::<LandscapeSettings>().is_some() {

@@ -114,7 +114,7 @@ impl Plan {
             first_pose: self.poses.len() as u32,
             step_count: wake.steps.len() as u32,
             piece_count: fire.fuel.pieces.len() as u32,
-            lag: 1.0 - game.clocks.step_fraction(),
+            lag: fire.instant(&game.clocks).1,
             face_count: fire.fuel.faces.len() as u32,
             ..Stream::default()
         };
@@ -237,7 +237,7 @@ fn embers(seen: &Seen<'_>, wake: Stream, game: &Context, view: &View) -> Option<
     let reach = (1.5 * (lift + wander) + settings.wind.length()) * LONGEST_LIFE + 1.0;
     view.extent(Aabb { min: swept.min - reach, max: swept.max + reach })?;
     let noise_scale = 0.15 / fire.height;
-    let lives = game.clocks.game_time() / f64::from(LONGEST_LIFE);
+    let lives = fire.instant(&game.clocks).0 / f64::from(LONGEST_LIFE);
     (alive > 0.0).then(|| Embers {
         stream: gas::flow(wake, alive.ceil() as u32, LONGEST_LIFE, lives),
         noise_offset: seen.noise_offset(noise_scale, view),

@@ -3,7 +3,7 @@
 use super::instance;
 use crate::{Fire, FireBox, Fires, burning::Burning};
 use bunraku::{
-    anim::{Influences, SkeletonBuilder},
+    anim::{Influences, SkeletonBuilder, graph::Clock},
     assets::ModelBuilder,
     math::Affine3A,
     prelude::*,
@@ -89,6 +89,21 @@ fn a_new_box_takes_effect_in_a_pause_and_a_jump_leaves_no_trail() {
     lights(&mut app, 0.05);
     let burning = app.context.world.get::<&Burning>(entity).unwrap();
     assert!(burning.wake.steps.iter().all(|step| step.origin.x == 500.0));
+}
+
+#[test]
+fn in_a_pause_a_fire_on_the_real_clock_burns_as_one_does_in_play() {
+    let flicker = |clock, is_paused| {
+        let (mut app, entity) = game_with(chain(2));
+        app.context.world.get::<&mut Fire>(entity).unwrap().clock = clock;
+        app.context.clocks.set_paused(is_paused);
+        [(); 6].map(|()| lights(&mut app, 0.11)[0].0.intensity)
+    };
+    let (in_play, held) = (flicker(Clock::Game, false), flicker(Clock::Game, true));
+    assert!(held[0] == held[5] && in_play[0] != in_play[5]);
+    for (real, played) in flicker(Clock::Real, true).into_iter().zip(in_play) {
+        assert!((real / played - 1.0).abs() < 1e-4, "{real} {played}");
+    }
 }
 
 #[test]

@@ -11,6 +11,7 @@ mod tile_grounds;
 mod view;
 
 use crate::{
+    Indoors,
     land::Land,
     materials::{NOISE_SIDE, noise_texels},
 };
@@ -58,6 +59,9 @@ impl RenderFeature for LandscapePasses {
     ) -> Result<()> {
         use RenderPoint::{Begin, Fog, Opaque, Shadows, SpotShadows};
         if !matches!(point, Begin | Shadows | SpotShadows | Opaque | Fog) {
+            return Ok(());
+        }
+        if game.camera().is_some_and(|it| game.world.satisfies::<&Indoors>(it)) {
             return Ok(());
         }
         let land = game.single::<Land>()?;
