@@ -45,6 +45,7 @@ pub(crate) fn material() -> Material {
         Arc::new(Image::new(SHEENS.len() as u32, 1, texels).expect("each texel has four bytes"))
     });
     let mut material = Material::default().with_metallic(1.0).with_roughness(1.0);
+    material.name = "lacquer".into();
     material.metallic_roughness_map = Some(TextureMap::new(Arc::clone(&MAP)));
     material.with_double_sided(true)
 }

@@ -18,13 +18,13 @@ const GUARD: f32 = 0.058;
 const SHOULDER: f32 = 0.81;
 const POINT: f32 = 0.86;
 
-const TEMPERED: Paint = Paint(0xf4f6f8, Sheen::Frosted);
-const STEEL: Paint = Paint(0xa9b2bf, Sheen::Polished);
-const BURNISHED: Paint = Paint(0x737c8a, Sheen::Polished);
-const IRON: Paint = Paint(0x34302f, Sheen::Frosted);
-const WRAP: Paint = Paint(0x1d1c2a, Sheen::Cloth);
+pub(super) const TEMPERED: Paint = Paint(0xf4f6f8, Sheen::Frosted);
+pub(super) const STEEL: Paint = Paint(0xa9b2bf, Sheen::Polished);
+pub(super) const BURNISHED: Paint = Paint(0x737c8a, Sheen::Polished);
+pub(super) const IRON: Paint = Paint(0x34302f, Sheen::Frosted);
+pub(super) const WRAP: Paint = Paint(0x1d1c2a, Sheen::Cloth);
 const RAY_SKIN: Paint = Paint(0xe9e2d0, Sheen::Cloth);
-const SILK: Paint = Paint(0xb3261c, Sheen::Cloth);
+pub(super) const SILK: Paint = Paint(0xb3261c, Sheen::Cloth);
 
 /// The middle of the blade at a height. It curves away from the edge.
 fn spine(y: f32) -> Vec3 {
@@ -35,7 +35,20 @@ fn spine(y: f32) -> Vec3 {
 pub(super) fn katana(mesh: &mut MeshData) {
     blade(mesh);
     guard(mesh);
-    grip(mesh);
+    grip(mesh, 8, WRAP);
+}
+
+/// The katana with a shorter blade, and a grip for one hand.
+pub(super) fn short_sword(mesh: &mut MeshData) {
+    const BLADE: f32 = 0.56;
+    blade(mesh);
+    for (point, normal) in mesh.positions.iter_mut().zip(&mut mesh.normals) {
+        let y = GUARD + (point.y - GUARD) * BLADE;
+        *point = (*point - spine(point.y) * (1.0 - 0.8 * BLADE)).with_y(y);
+        normal.y /= BLADE;
+    }
+    guard(mesh);
+    grip(mesh, 5, SILK);
 }
 
 /// From the edge, each side has the tempered band, the flat, the ridge, and the bevel of the back.
@@ -56,7 +69,6 @@ fn blade(mesh: &mut MeshData) {
         side.iter().map(|&(share, bulge)| at(share, bulge)).chain(other).collect::<Vec<_>>()
     };
     let rows: Vec<_> = body.chain(tip).map(section).collect();
-    // A patch for each facet keeps the ridge sharp.
     let facets: [(usize, &[Paint]); 5] = [
         (0, &[TEMPERED, STEEL]),
         (2, &[BURNISHED]),
@@ -64,7 +76,12 @@ fn blade(mesh: &mut MeshData) {
         (4, &[BURNISHED]),
         (5, &[STEEL, TEMPERED]),
     ];
-    for (first, paints) in facets {
+    add_facets(mesh, &rows, &facets);
+}
+
+/// Takes the first column and the paints of each facet. A patch for each keeps the ridges sharp.
+pub(super) fn add_facets(mesh: &mut MeshData, rows: &[Vec<Vec3>], facets: &[(usize, &[Paint])]) {
+    for &(first, paints) in facets {
         let facet: Vec<_> =
             rows.iter().map(|row| row[first..=first + paints.len()].to_vec()).collect();
         add_patch(mesh, &facet, |_, column| paints[column]);
@@ -91,23 +108,22 @@ fn guard(mesh: &mut MeshData) {
 }
 
 /// Cord that crosses over ray skin, which shows in a row of diamonds on each side.
-fn grip(mesh: &mut MeshData) {
-    const DIAMONDS: usize = 8;
-    const BUTT: f32 = -0.185;
+fn grip(mesh: &mut MeshData, diamonds: usize, wrap: Paint) {
     const PITCH: f32 = 0.028;
+    let butt = 0.039 - PITCH * diamonds as f32;
     let mut profile = vec![
-        ([BUTT - 0.018, 0.0, 0.0], Paint::GOLD),
-        ([BUTT - 0.014, 0.011, 0.015], Paint::GOLD),
-        ([BUTT - 0.002, 0.0135, 0.018], WRAP),
+        ([butt - 0.018, 0.0, 0.0], Paint::GOLD),
+        ([butt - 0.014, 0.011, 0.015], Paint::GOLD),
+        ([butt - 0.002, 0.0135, 0.018], wrap),
     ];
-    for half in 0..=2 * DIAMONDS {
+    for half in 0..=2 * diamonds {
         let radii = if half % 2 == 0 { [0.0142, 0.017] } else { [0.012, 0.0188] };
-        profile.push(([BUTT + PITCH * half as f32 / 2.0, radii[0], radii[1]], WRAP));
+        profile.push(([butt + PITCH * half as f32 / 2.0, radii[0], radii[1]], wrap));
     }
     profile.extend([0.041, GUARD].map(|y| ([y, 0.0142, 0.019], Paint::GOLD)));
     add_turned(mesh, Frame::at(Vec3::ZERO), 8, &profile);
-    for (diamond, side) in (0..DIAMONDS).flat_map(|it| [(it, 1.0), (it, -1.0)]) {
-        let y = BUTT + PITCH * (diamond as f32 + 0.5);
+    for (diamond, side) in (0..diamonds).flat_map(|it| [(it, 1.0), (it, -1.0)]) {
+        let y = butt + PITCH * (diamond as f32 + 0.5);
         let row = |(rise, out, half): (f32, f32, f32)| {
             let corner = |z: f32| vec3(side * (out - 0.26 * z.abs()), y + rise, -side * z);
             vec![corner(-half), corner(0.0), corner(half)]

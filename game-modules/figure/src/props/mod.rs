@@ -1,6 +1,8 @@
 //! Things for the figure to hold and wear.
 
 mod katana;
+mod naginata;
+mod regalia;
 mod shapes;
 
 use bunraku::anim::Transform;
@@ -29,6 +31,8 @@ pub enum Socket {
     Head,
     /// The left hip, where +Y points back along a scabbard and +Z is up.
     Waist,
+    /// Between the shoulder blades, outside the samurai's armour, with +Y up.
+    Back,
 }
 
 impl Socket {
@@ -39,6 +43,7 @@ impl Socket {
             Self::LeftHand => "hand.l",
             Self::Head => "head",
             Self::Waist => "hips",
+            Self::Back => "chest",
         }
     }
 
@@ -57,6 +62,7 @@ impl Socket {
                 let back = euler(vec3(-106.0, -13.0, 0.0));
                 (Joint::Hips, Frame::at(vec3(0.15, 0.105, 0.24)).turned(back))
             }
+            Self::Back => (Joint::Chest, Frame::at(vec3(0.0, 0.06, -0.155)).turned(pitch(-9.0))),
         }
     }
 }
@@ -84,6 +90,14 @@ pub enum Prop {
     Scabbard,
     /// A foot soldier's lacquered, conical hat.
     WarHat,
+    /// The katana's companion, whose point is 0.51 m from the grip.
+    ShortSword,
+    /// A curved blade on a pole, from 0.52 m behind the grip to 1.27 m before it. Its edge faces +Z.
+    Naginata,
+    /// A demon's fanged jaw, which covers the face below the eyes.
+    Mask,
+    /// A crimson flag on a pole, which rises 1.4 m.
+    Banner,
 }
 
 impl Prop {
@@ -98,6 +112,10 @@ impl Prop {
         Self::Katana,
         Self::Scabbard,
         Self::WarHat,
+        Self::ShortSword,
+        Self::Naginata,
+        Self::Mask,
+        Self::Banner,
     ];
 
     /// The name of its model, and of its part in [`model_with`](crate::model_with).
@@ -112,6 +130,10 @@ impl Prop {
             Self::Katana => "katana",
             Self::Scabbard => "scabbard",
             Self::WarHat => "war_hat",
+            Self::ShortSword => "short_sword",
+            Self::Naginata => "naginata",
+            Self::Mask => "mask",
+            Self::Banner => "banner",
         }
     }
 
@@ -119,8 +141,10 @@ impl Prop {
     pub fn socket(self) -> Socket {
         match self {
             Self::Sword | Self::Spear | Self::Crossbow | Self::Katana => Socket::RightHand,
+            Self::ShortSword | Self::Naginata => Socket::RightHand,
             Self::Shield | Self::Bow => Socket::LeftHand,
-            Self::Helmet | Self::WarHat => Socket::Head,
+            Self::Helmet | Self::WarHat | Self::Mask => Socket::Head,
+            Self::Banner => Socket::Back,
             Self::Scabbard => Socket::Waist,
         }
     }
@@ -145,6 +169,10 @@ impl Prop {
             Self::Katana => katana::katana(&mut mesh),
             Self::Scabbard => katana::scabbard(&mut mesh),
             Self::WarHat => shapes::war_hat(&mut mesh),
+            Self::ShortSword => katana::short_sword(&mut mesh),
+            Self::Naginata => naginata::naginata(&mut mesh),
+            Self::Mask => regalia::mask(&mut mesh),
+            Self::Banner => regalia::banner(&mut mesh),
         }
         placed(mesh, place)
     }
@@ -153,7 +181,7 @@ impl Prop {
         let (metallic, roughness) = match self {
             Self::Sword | Self::Helmet => (0.6, 0.42),
             Self::Shield | Self::Spear | Self::Bow | Self::Crossbow => (0.0, 0.55),
-            Self::Katana | Self::Scabbard | Self::WarHat => return patch::material(),
+            _ => return patch::material(),
         };
         Material::colored(Vec3::ONE).with_metallic(metallic).with_roughness(roughness)
     }
