@@ -1,0 +1,1 @@
+//! Tests with no device.
