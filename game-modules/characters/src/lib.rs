@@ -17,6 +17,7 @@ mod saving;
 mod snapshot;
 mod socket;
 mod solids;
+mod spare_props;
 mod springs;
 mod step_pose;
 mod stepping;
@@ -34,6 +35,7 @@ pub use root_mover::RootMover;
 pub use snapshot::CharacterSnapshot;
 pub use socket::Socket;
 pub use solids::{Form, Solid, Solids};
+pub use spare_props::hide_spare_props;
 pub use step_pose::{step_joint, step_joints};
 
 use bunraku::prelude::*;

@@ -2,6 +2,7 @@
 
 use crate::stage::{Backdrop, FIELD_OF_VIEW, spawn_camera};
 use bunraku::{anim::Aabb, prelude::*};
+use bunraku_characters::hide_spare_props;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -87,7 +88,10 @@ fn spawn(game: &mut Context, mut instance: ModelInstance) -> Result<()> {
         .filter(|name| !name.is_empty())
         .try_for_each(|name| instance.set_visible(name, false))?;
     if game.settings.get::<ViewerSettings>().hide.is_empty() {
-        hide_spare_props(&mut instance)?;
+        let names = hide_spare_props(&mut instance);
+        if !names.is_empty() {
+            log::info!("hiding the spare props {names:?}; `--set viewer.hide=,` shows them");
+        }
     }
     let player = match game.settings.get::<ViewerSettings>().clip.as_str() {
         "" => ClipPlayer::new(instance.model(), 0_usize).ok(),
@@ -118,27 +122,6 @@ fn spawn(game: &mut Context, mut instance: ModelInstance) -> Result<()> {
         0.62 * size.y.max(0.75 * SHOWN_SIZE) / libm::tanf(FIELD_OF_VIEW / 2.0) + size.z / 2.0;
     spawn_camera(game, OrbitCamera::new(Vec3::Y * size.y * 0.47, distance).with_angles(0.35, 0.2));
     Ok(())
-}
-
-/// Some files hang a whole armoury on each hand's slot. This keeps the plainest item of each.
-fn hide_spare_props(instance: &mut ModelInstance) -> Result<()> {
-    let model = instance.model().clone();
-    let skeleton = model.skeleton();
-    let is_slot = |joint: &usize| skeleton.name(*joint).to_lowercase().contains("handslot");
-    let mut props: Vec<_> = (model.parts().iter())
-        .filter_map(|part| {
-            let slot = skeleton.parent(part.joint).filter(is_slot)?;
-            Some((slot, model.meshes()[part.mesh].triangles().len(), part.joint))
-        })
-        .collect();
-    props.sort_unstable();
-    let slots = props.chunk_by(|a, b| a.0 == b.0);
-    let spares = slots.flat_map(|props| props.iter().filter(|prop| prop.2 != props[0].2));
-    let names: Vec<_> = spares.map(|prop| skeleton.name(prop.2)).collect();
-    if !names.is_empty() {
-        log::info!("hiding the spare props {names:?}; `--set viewer.hide=,` shows them");
-    }
-    names.into_iter().try_for_each(|name| instance.set_visible(name, false))
 }
 
 /// The box around the visible vertices through a whole clip, or in the rest pose.

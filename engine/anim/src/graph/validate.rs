@@ -3,7 +3,7 @@
 use super::data::{Unknown, is_parameter_name};
 use super::fault::{Faults, nearest};
 use super::movement::BUILT_IN;
-use super::{Fault, Graph, Layer, Point, State, Transition};
+use super::{Fault, Graph, Layer, Point, Role, State, Transition};
 use std::collections::{BTreeMap, HashSet};
 use std::ops::RangeInclusive;
 
@@ -16,11 +16,11 @@ const ANY: RangeInclusive<f32> = -1e6..=1e6;
 const NOT_NEGATIVE: RangeInclusive<f32> = 0.0..=1e6;
 const SHARE: RangeInclusive<f32> = 0.0..=1.0;
 
-const GRAPH_FIELDS: &str = "version auto clock root feet parameters layers events";
+const GRAPH_FIELDS: &str = "version auto roles clock root feet parameters layers events";
 const EVENT_FIELDS: &str = "name clip time";
 const LAYER_FIELDS: &str = "name weight weight_parameter additive mask morphs states transitions";
 const STATE_FIELDS: &str = "name clips blend smoothing once rate rate_parameter start random_start \
-                            gait speed root_motion reference terminal points";
+                            gait speed root_motion reference terminal position points";
 const POINT_FIELDS: &str = "clip at speed offset own_pace";
 const TRANSITION_FIELDS: &str = "from to when trigger exit_time duration blend";
 
@@ -42,6 +42,7 @@ impl Validator<'_> {
     fn graph(&mut self) {
         let graph = self.graph;
         self.unknown("", &graph.unknown, GRAPH_FIELDS);
+        self.roles();
         for (name, value) in &graph.parameters {
             let at = format!("parameters.{name}");
             self.number(&at, Some(*value), ANY);
@@ -58,6 +59,18 @@ impl Validator<'_> {
             if event.name.trim().is_empty() {
                 self.faults.error(format!("events[{index}].name"), "it is blank", "name the event");
             }
+        }
+    }
+
+    fn roles(&mut self) {
+        let known = || Role::ALL.iter().map(|role| role.name());
+        for name in self.graph.roles.keys().filter(|name| !known().any(|it| it == *name)) {
+            let nearest = nearest(name, known()).map_or("", |(nearest, _)| nearest);
+            let repair = format!("use one such as `{nearest}`");
+            self.faults.warn(format!("roles.{name}"), "this role is unknown and ignored", repair);
+        }
+        if !self.graph.auto && !self.graph.roles.is_empty() {
+            self.faults.warn("roles", "they have no effect", "set `auto = true`, or remove them");
         }
     }
 

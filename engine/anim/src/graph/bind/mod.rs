@@ -12,6 +12,7 @@ use super::fault::Faults;
 use super::movement::BUILT_IN;
 use super::{Clock, Fault, Graph, GraphError};
 use crate::{Clip, Pose, Skeleton};
+use glam::Vec2;
 use std::sync::Arc;
 
 pub(super) use clips::BoundClip;
@@ -66,7 +67,7 @@ impl StateId {
 /// A checked graph with its own copy of the clips that it plays, shared by any number of characters.
 #[derive(Debug)]
 pub struct BoundGraph {
-    clock: Clock,
+    source: Graph,
     warnings: Vec<Fault>,
     pub(super) parameters: Vec<(String, f32)>,
     pub(super) triggers: Vec<String>,
@@ -89,10 +90,8 @@ impl Graph {
         clips: impl IntoIterator<Item = &'a Clip>,
     ) -> Result<Arc<BoundGraph>, GraphError> {
         let clips: Vec<&Clip> = clips.into_iter().collect();
-        let bound = match self.auto {
-            true => self.over_auto(&clips).and_then(|graph| bind(&graph, skeleton, &clips)),
-            false => bind(self, skeleton, &clips),
-        };
+        let expanded = self.expanded(clips.iter().map(|clip| clip.name()));
+        let bound = expanded.and_then(|graph| bind(self, &graph, skeleton, &clips));
         bound.map(Arc::new).map_err(|error| error.in_file(self.file.as_deref()))
     }
 
@@ -106,14 +105,6 @@ impl Graph {
             Ok(bound) => bound.warnings.clone(),
             Err(error) => error.faults().to_vec(),
         }
-    }
-
-    fn over_auto(&self, clips: &[&Clip]) -> Result<Self, GraphError> {
-        let mut layers = Self::auto(clips.iter().map(|clip| clip.name()))?.layers;
-        let mut graph = self.clone();
-        layers.append(&mut graph.layers);
-        graph.layers = layers;
-        Ok(graph)
     }
 }
 
@@ -129,8 +120,15 @@ struct Binder<'a> {
     feet: Vec<usize>,
 }
 
-fn bind(graph: &Graph, skeleton: &Skeleton, offered: &[&Clip]) -> Result<BoundGraph, GraphError> {
-    let faults = Faults(graph.validate());
+fn bind(
+    source: &Graph,
+    graph: &Graph,
+    skeleton: &Skeleton,
+    offered: &[&Clip],
+) -> Result<BoundGraph, GraphError> {
+    let mut faults = Faults(graph.validate());
+    // Roles that are left over from expanding are unknown ones, and are reported as such.
+    faults.0.retain(|fault| !(source.auto && fault.path == "roles"));
     if faults.has_errors() {
         return Err(faults.into_error());
     }
@@ -147,10 +145,9 @@ fn bind(graph: &Graph, skeleton: &Skeleton, offered: &[&Clip]) -> Result<BoundGr
     }
     let (rest, mut no_difference) = (Pose::rest(skeleton), Pose::rest(skeleton));
     no_difference.subtract(&rest);
-    let (clock, warnings) = (graph.clock, faults.0);
     Ok(BoundGraph {
-        clock,
-        warnings,
+        source: source.clone(),
+        warnings: faults.0,
         parameters,
         triggers,
         layers,
@@ -179,7 +176,12 @@ impl Binder<'_> {
 impl BoundGraph {
     /// The clock that its owner should advance it by.
     pub fn clock(&self) -> Clock {
-        self.clock
+        self.source.clock
+    }
+
+    /// The graph that it was bound from.
+    pub fn source(&self) -> &Graph {
+        &self.source
     }
 
     /// The faults that did not stop it from being bound.
@@ -190,6 +192,11 @@ impl BoundGraph {
     /// Finds a parameter.
     pub fn parameter(&self, name: &str) -> Option<ParameterId> {
         self.parameters.iter().position(|(known, _)| known == name).map(ParameterId)
+    }
+
+    /// The names of its parameters, the built-in ones first.
+    pub fn parameters(&self) -> impl Iterator<Item = &str> {
+        self.parameters.iter().map(|(name, _)| name.as_str())
     }
 
     /// Finds a trigger that some transition waits for.
@@ -216,6 +223,11 @@ impl BoundGraph {
     /// The name of one of its states.
     pub fn state_name(&self, state: StateId) -> &str {
         &self.layers[state.layer].states[state.state].name
+    }
+
+    /// Where each point of a blend lies, as authored or measured. Other states have none.
+    pub fn blend_places(&self, state: StateId) -> &[Vec2] {
+        self.layers[state.layer].states[state.state].places()
     }
 
     /// The ground speed, authored or measured, of a clip that a gait plays, in the model's units a

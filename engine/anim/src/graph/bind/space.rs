@@ -41,7 +41,7 @@ impl Mix {
 
 #[derive(Debug)]
 pub(super) struct Space {
-    places: Vec<Vec2>,
+    pub places: Vec<Vec2>,
     /// Each in rising order of index, as the triangles are.
     edges: Vec<[usize; 2]>,
     triangles: Vec<[usize; 3]>,

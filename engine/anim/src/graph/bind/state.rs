@@ -51,6 +51,10 @@ impl BoundState {
         self.space.is_some()
     }
 
+    pub(super) fn places(&self) -> &[Vec2] {
+        self.space.as_ref().map_or(&[], |space| &space.places)
+    }
+
     pub(in crate::graph) fn rate(&self, parameters: &[f32]) -> f32 {
         self.rate * self.rate_parameter.map_or(1.0, |parameter| parameters[parameter])
     }

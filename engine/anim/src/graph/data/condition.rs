@@ -48,6 +48,12 @@ impl Comparison {
     }
 }
 
+impl Display for Comparison {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(self.symbol())
+    }
+}
+
 /// A test of one parameter, written `"speed > 0.5"`, `"|turn_rate| < 1"`, `"grounded"` or
 /// `"!grounded"`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -129,8 +135,8 @@ impl Display for Condition {
         match (absolute, comparison, value) {
             (false, Comparison::Unequal, 0.0) => write!(out, "{parameter}"),
             (false, Comparison::Equal, 0.0) => write!(out, "!{parameter}"),
-            (false, ..) => write!(out, "{parameter} {} {value}", comparison.symbol()),
-            (true, ..) => write!(out, "|{parameter}| {} {value}", comparison.symbol()),
+            (false, ..) => write!(out, "{parameter} {comparison} {value}"),
+            (true, ..) => write!(out, "|{parameter}| {comparison} {value}"),
         }
     }
 }

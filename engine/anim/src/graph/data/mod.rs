@@ -30,7 +30,7 @@ mod transition;
 
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub(super) use condition::is_parameter_name;
 pub use condition::{Comparison, Condition};
@@ -51,6 +51,10 @@ pub struct Graph {
     /// Whether binding puts the layer of [`Graph::auto`] under the others.
     #[serde(skip_serializing_if = "is_default")]
     pub auto: bool,
+    /// For `auto`, clips by the [name](super::Role::name) of their role, in place of those that
+    /// their own names suggest. An empty list leaves the role out.
+    #[serde(skip_serializing_if = "is_default")]
+    pub roles: BTreeMap<String, Vec<String>>,
     /// The time that the graph follows.
     #[serde(skip_serializing_if = "is_default")]
     pub clock: Clock,
@@ -83,6 +87,11 @@ impl Graph {
     /// Plays one state for ever.
     pub fn single(state: State) -> Self {
         Self::new().layer(Layer::new("base").state(state))
+    }
+
+    /// The file that it was [loaded](Self::load) from.
+    pub fn file(&self) -> Option<&Path> {
+        self.file.as_deref()
     }
 
     setters!(clock: Clock; root);

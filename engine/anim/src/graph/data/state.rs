@@ -43,6 +43,8 @@ pub struct State {
     /// Whether only a reset leaves it. In the first layer it also fades out the others.
     #[serde(default, skip_serializing_if = "is_default")]
     pub terminal: bool,
+    /// Where an editor draws it. It has no effect on play.
+    pub position: Option<[i32; 2]>,
     /// The clips of a blend.
     #[serde(default, skip_serializing_if = "is_default")]
     pub points: Vec<Point>,
@@ -68,6 +70,7 @@ impl State {
             root_motion: RootMode::Off,
             reference: None,
             terminal: false,
+            position: None,
             points: Vec::new(),
             unknown: Unknown::new(),
         }

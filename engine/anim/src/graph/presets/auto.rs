@@ -1,5 +1,6 @@
 //! Finds what clips are for from their names.
 
+use crate::graph::fault::Faults;
 use crate::graph::{Graph, GraphError, Locomotion, OneShot, Point};
 
 /// Words that say nothing about a clip's role. Numbers and the letters a to e are such too.
@@ -49,6 +50,50 @@ pub enum Role {
 }
 
 impl Role {
+    /// Every role.
+    pub const ALL: &[Self] = &[
+        Self::Idle,
+        Self::Walk,
+        Self::Run,
+        Self::Sprint,
+        Self::Backward,
+        Self::StrafeLeft,
+        Self::StrafeRight,
+        Self::TurnLeft,
+        Self::TurnRight,
+        Self::CrouchIdle,
+        Self::CrouchWalk,
+        Self::Jump,
+        Self::Air,
+        Self::Land,
+        Self::Death,
+        Self::Hit,
+        Self::Attack,
+    ];
+
+    /// Its key in [`Graph::roles`], such as `strafe_left`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Idle => "idle",
+            Self::Walk => "walk",
+            Self::Run => "run",
+            Self::Sprint => "sprint",
+            Self::Backward => "backward",
+            Self::StrafeLeft => "strafe_left",
+            Self::StrafeRight => "strafe_right",
+            Self::TurnLeft => "turn_left",
+            Self::TurnRight => "turn_right",
+            Self::CrouchIdle => "crouch_idle",
+            Self::CrouchWalk => "crouch_walk",
+            Self::Jump => "jump",
+            Self::Air => "air",
+            Self::Land => "land",
+            Self::Death => "death",
+            Self::Hit => "hit",
+            Self::Attack => "attack",
+        }
+    }
+
     /// The clips whose names say that they have this role, the best first.
     ///
     /// Every word of a name must fit, so `Walking_A` is a walk, but `Walking_Backwards` is not, and
@@ -95,10 +140,46 @@ impl Graph {
     /// If none is an idle: no other clip is played in its place.
     pub fn auto<'a>(clips: impl IntoIterator<Item = &'a str>) -> Result<Self, GraphError> {
         let clips: Vec<_> = clips.into_iter().collect();
-        let all = |role: Role| Some(role.find(clips.iter().copied())).filter(|it| !it.is_empty());
+        Self::from_roles(|role| role.find(clips.iter().copied()))
+    }
+
+    /// The graph that plays for a rig with these clips: `auto` and `roles` are written out as its
+    /// first layer.
+    ///
+    /// # Errors
+    /// If a role names a clip that is not there, or none is an idle.
+    pub fn expanded<'a>(
+        &self,
+        clips: impl IntoIterator<Item = &'a str>,
+    ) -> Result<Self, GraphError> {
+        let mut graph = self.clone();
+        if !std::mem::take(&mut graph.auto) {
+            return Ok(graph);
+        }
+        let (clips, roles): (Vec<_>, _) = (clips.into_iter().collect(), &self.roles);
+        let mut faults = Faults::default();
+        for role in Role::ALL.iter().map(|role| role.name()) {
+            let chosen = graph.roles.remove(role).unwrap_or_default();
+            for clip in chosen.iter().filter(|clip| !clips.contains(&clip.as_str())) {
+                faults.missing(format!("roles.{role}"), "clip", clip, clips.iter().copied());
+            }
+        }
+        if faults.has_errors() {
+            return Err(faults.into_error());
+        }
+        let base = Self::from_roles(|role| match roles.get(role.name()) {
+            Some(chosen) => chosen.iter().map(String::as_str).collect(),
+            None => role.find(clips.iter().copied()),
+        })?;
+        graph.layers.splice(..0, base.layers);
+        Ok(graph)
+    }
+
+    fn from_roles<'a>(clips_of: impl Fn(Role) -> Vec<&'a str>) -> Result<Self, GraphError> {
+        let all = |role| Some(clips_of(role)).filter(|it| !it.is_empty());
         let best = |role| all(role).map(|found| found[0]);
         let idle = best(Role::Idle).ok_or_else(|| {
-            let repair = "name one \"idle\", or write a graph that names the clips";
+            let repair = "name one \"idle\", or write a graph that gives `roles.idle` a clip";
             GraphError::new("auto", "no clip is named like an idle", repair)
         })?;
         let gaits = [Role::Walk, Role::Run, Role::Sprint].into_iter().filter_map(best);

@@ -10,6 +10,7 @@ mod retune;
 mod sample;
 mod snapshot;
 mod step;
+mod weights;
 
 use super::phase::{self, CYCLE};
 use super::{Blend, BoundGraph, Movement, ParameterId, RootMotion, StateId, TriggerId};

@@ -122,3 +122,38 @@ fn roles_need_every_word_to_fit() {
     let error = Graph::auto(["Survey", "Walk", "Run"]).unwrap_err();
     assert!(error.to_string().contains("no clip is named like an idle"));
 }
+
+#[test]
+fn chosen_roles_replace_those_found_by_name() {
+    let parse = |roles: &str| Graph::parse(&format!("version = 1\nauto = true\n[roles]\n{roles}"));
+    let graph = parse("idle = ['two']\nhit = ['one']\nrun = []\nswim = ['zero']").unwrap();
+    let mut animator = start(&graph);
+    let bound = animator.graph().clone();
+    assert_eq!((animator.value(), bound.source()), (2.0, &graph));
+    assert_eq!((bound.gait_speed("walk").is_some(), bound.gait_speed("run")), (true, None));
+    assert_eq!(bound.warnings().iter().map(|it| &*it.path).collect::<Vec<_>>(), ["roles.swim"]);
+    animator.fire("hit");
+    animator.run(0.5);
+    assert_eq!(animator.value(), 1.0);
+
+    let error = parse("walk = ['wolk']").unwrap().bind(&SKELETON, &*CLIPS).unwrap_err();
+    assert!(error.to_string().starts_with("roles.walk: there is no clip \"wolk\""), "{error}");
+}
+
+#[test]
+fn reported_weights_are_those_in_the_pose() {
+    let points = [Point::new("one").at([0.0]), Point::new("two").at([4.0])];
+    let states = [looped("zero"), State::blend("mix", ["speed"], points)];
+    let mut animator = start(&Graph::new().layer(switchboard(states, 1.0, Blend::Crossfade)));
+    let [zero, mix] = ["zero", "mix"].map(|name| animator.graph().state("base", name).unwrap());
+    assert_eq!(animator.graph().blend_places(mix)[1].x, 4.0);
+    assert_eq!(animator.point_weights(mix).count(), 0);
+    animator.put("speed", 1.0);
+    for trigger in ["mix", "zero", "mix"] {
+        animator.fire(trigger);
+        animator.run(0.25);
+        assert_eq!(animator.point_weights(mix).collect::<Vec<_>>(), [(0, 0.75), (1, 0.25)]);
+        assert_near(animator.state_weight(mix) * 1.25, animator.value(), 1e-3);
+        assert_near(animator.state_weight(mix) + animator.state_weight(zero), 1.0, 1e-6);
+    }
+}
