@@ -1,6 +1,6 @@
-//! `bench graph`: declaring and compiling a frame of 100 passes, with no device.
+//! `bench graph`: declaring and compiling a frame of many passes, with no device.
 //!
-//! The frame is a four-way split screen. Each view has 25 passes: culling, skinning, shadow
+//! The frame is a split screen. Each view has 25 passes: culling, skinning, shadow
 //! cascades, ambient occlusion, shading, temporal anti-aliasing, bloom and tone mapping.
 
 use std::time::Instant;
@@ -15,7 +15,7 @@ use bunraku::graph::{Buffer, FrameGraph, GraphError, Image, RasterPass};
 use crate::{BenchError, Report};
 
 const MAX_FRAMES: u32 = 1_000_000;
-const PASSES: u32 = 100;
+const PASSES_PER_VIEW: u32 = 25;
 const SIZE: [u32; 2] = [960, 540];
 const HDR: vk::Format = vk::Format::R16G16B16A16_SFLOAT;
 const LDR: vk::Format = vk::Format::R8G8B8A8_UNORM;
@@ -23,13 +23,6 @@ const DEPTH: vk::Format = vk::Format::D32_SFLOAT;
 const BLOOM_MIPS: u32 = 4;
 /// Indirect draws in each pass that draws the scene.
 const BATCHES: u64 = 4;
-/// The names of each view's histories, which also stand in for imports: those need a device.
-const VIEWS: [[&str; 3]; 4] = [
-    ["indices 1", "resolved 1", "screen 1"],
-    ["indices 2", "resolved 2", "screen 2"],
-    ["indices 3", "resolved 3", "screen 3"],
-    ["indices 4", "resolved 4", "screen 4"],
-];
 
 /// The options of `bench graph`.
 #[derive(Clone, Debug, clap::Args)]
@@ -38,6 +31,9 @@ pub struct Options {
     /// How many cold frames to time, and as many cached ones.
     #[arg(long, default_value_t = 1000)]
     pub frames: u32,
+    /// The parts of the split screen, of 25 passes each.
+    #[arg(long, default_value_t = 4, value_parser = clap::value_parser!(u32).range(1..=400))]
+    pub views: u32,
 }
 
 /// Times cold and cached frames in turn, on the wall clock. All figures are medians.
@@ -56,20 +52,21 @@ pub fn run(options: &Options) -> Result<Report, BenchError> {
         });
     }
     let (mut graph, pipelines) = (FrameGraph::headless(), Pipelines::new());
+    let views = history_names(options.views);
     let (mut cold, mut compile, mut cached, mut lookup) =
         (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for _ in 0..options.frames {
         graph.trim().map_err(bunraku::Error::from)?;
         for (whole, executing) in [(&mut cold, &mut compile), (&mut cached, &mut lookup)] {
             let [whole_ms, execute_ms] =
-                time_frame(&mut graph, &pipelines).map_err(bunraku::Error::from)?;
+                time_frame(&mut graph, &pipelines, &views).map_err(bunraku::Error::from)?;
             whole.push(whole_ms);
             executing.push(execute_ms);
         }
     }
     let median = |times: &[f64]| Report::new("", times).median_ms();
     Ok(Report::new("graph", &cold)
-        .with("passes", PASSES)
+        .with("passes", options.views * PASSES_PER_VIEW)
         .with("compile_ms", median(&compile))
         .with("cached_ms", median(&cached))
         .with("lookup_ms", median(&lookup))
@@ -77,10 +74,20 @@ pub fn run(options: &Options) -> Result<Report, BenchError> {
         .with("cached_over_cold", median(&cached) / median(&cold)))
 }
 
+/// Each view's histories, which also stand in for imports: those need a device.
+fn history_names(views: u32) -> Vec<[&'static str; 3]> {
+    let name = |what, view| bunraku::zones::intern(&format!("{what} {view}"));
+    (0..views).map(|view| ["indices", "resolved", "screen"].map(|it| name(it, view))).collect()
+}
+
 /// The milliseconds of a whole frame, and of its `execute`.
-fn time_frame(graph: &mut FrameGraph, pipelines: &Pipelines) -> Result<[f64; 2], GraphError> {
+fn time_frame(
+    graph: &mut FrameGraph,
+    pipelines: &Pipelines,
+    views: &[[&'static str; 3]],
+) -> Result<[f64; 2], GraphError> {
     let start = Instant::now();
-    VIEWS.into_iter().for_each(|histories| View { graph, pipelines }.declare(histories));
+    views.iter().for_each(|histories| View { graph, pipelines }.declare(*histories));
     let declared = Instant::now();
     graph.execute()?;
     let end = Instant::now();
@@ -321,12 +328,15 @@ mod tests {
     fn the_frame_has_the_passes_reported_and_only_the_first_is_cold() {
         let (mut graph, pipelines) = (FrameGraph::headless(), Pipelines::new());
         for _ in 0..3 {
-            time_frame(&mut graph, &pipelines).unwrap();
+            time_frame(&mut graph, &pipelines, &history_names(4)).unwrap();
         }
         let diagram: serde_json::Value =
             serde_json::from_str(&graph.diagram().unwrap().to_json()).unwrap();
         let passes = diagram["passes"].as_array().unwrap();
         let culled = passes.iter().filter(|pass| pass["culled"] == true).count();
-        assert_eq!((passes.len() as u32, culled, graph.plans_compiled()), (PASSES, VIEWS.len(), 1));
+        assert_eq!(
+            (passes.len() as u32, culled, graph.plans_compiled()),
+            (4 * PASSES_PER_VIEW, 4, 1)
+        );
     }
 }

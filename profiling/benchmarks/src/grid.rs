@@ -165,12 +165,6 @@ fn report(
         Report::new("", &frames.iter().map(|(_, stats)| figure(stats)).collect::<Vec<_>>())
             .median_ms()
     };
-    let pass_ms = last.passes.iter().map(|pass| {
-        let time = |stats: &FrameStats| {
-            stats.passes.iter().filter(|it| it.name == pass.name).map(|it| it.gpu_ms).sum()
-        };
-        (pass.name.clone(), ((median(&time) * 1e3).round() / 1e3).into())
-    });
     let device = device.info();
     Report::new(name, &frames.iter().map(|(ms, _)| *ms).collect::<Vec<_>>())
         .with("device", format!("{}, {}", device.name, device.driver))
@@ -187,7 +181,7 @@ fn report(
         .with("triangles", last.triangles)
         .with("uploaded_bytes", last.uploaded_bytes)
         .with("gpu_memory_bytes", last.gpu_memory_bytes)
-        .with("pass_ms", pass_ms.collect::<serde_json::Map<_, _>>())
+        .with("pass_ms", crate::report::pass_ms(frames.iter().map(|(_, stats)| stats)))
 }
 
 fn positive(text: &str) -> Result<f32, &'static str> {

@@ -4,10 +4,12 @@
 
 #![forbid(unsafe_code)]
 
+pub mod all;
 pub mod animator;
 pub mod characters;
 pub mod crowd;
 pub mod fire;
+pub mod fires;
 pub mod graph;
 mod grid;
 pub mod particles;
@@ -17,6 +19,7 @@ pub mod props;
 mod report;
 pub mod sprites;
 pub mod stage;
+pub mod start;
 pub mod zone;
 
 pub use report::Report;
@@ -47,8 +50,10 @@ pub enum BenchError {
 /// The unstarted game of a built-in scene, with these `KEY=VALUE` settings.
 fn scene(name: &str, settings: &[String]) -> bunraku::Result<bunraku::App> {
     let scene = bunraku_showcase::scenes().into_iter().find(|scene| scene.name() == name);
-    let gone = || bunraku::Error::other(format!("the scene `{name}` is gone"));
-    let mut app = scene.ok_or_else(gone)?.app(0)?;
+    let unknown = || {
+        bunraku::Error::other(format!("there is no scene `{name}`; `bunraku scenes` lists them"))
+    };
+    let mut app = scene.ok_or_else(unknown)?.app(0)?;
     for assignment in settings {
         let (key, value) = assignment.split_once('=').unwrap_or((assignment, ""));
         app.context.settings.set(key, value)?;

@@ -1,5 +1,6 @@
 //! What a benchmark measured.
 
+use bunraku::FrameStats;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use std::fmt;
@@ -104,6 +105,20 @@ fn as_text(value: &Value) -> String {
         }
         _ => value.to_string(),
     }
+}
+
+/// The median milliseconds of the passes of each name in the last frame.
+pub(crate) fn pass_ms<'a>(
+    frames: impl Iterator<Item = &'a FrameStats> + Clone,
+) -> Map<String, Value> {
+    let median = |name: &str| {
+        let time = |stats: &FrameStats| {
+            stats.passes.iter().filter(|it| it.name == name).map(|it| it.gpu_ms).sum()
+        };
+        Report::new("", &Vec::from_iter(frames.clone().map(time))).median_ms()
+    };
+    let passes = frames.clone().last().into_iter().flat_map(|last| &last.passes);
+    passes.map(|it| (it.name.clone(), ((median(&it.name) * 1e3).round() / 1e3).into())).collect()
 }
 
 /// The nearest rank, as the Bevy peer takes it.

@@ -57,7 +57,8 @@ pub fn run(options: &Options, device: &Device) -> Result<Report, BenchError> {
         .with("draw_calls", busiest.draw_calls)
         .with("draws", busiest.draws)
         .with("triangles", busiest.triangles)
-        .with("gpu_memory_bytes", busiest.gpu_memory_bytes))
+        .with("gpu_memory_bytes", busiest.gpu_memory_bytes)
+        .with("pass_ms", crate::report::pass_ms(frames.iter())))
 }
 
 fn event_at(tick: u64) -> Option<InputEvent> {

@@ -2,8 +2,8 @@
 
 use bunraku::{Error, Result};
 use bunraku_benchmarks::{
-    BenchError, Report, animator, characters, crowd, fire, graph, particles, people, pose, props,
-    sprites, stage, zone,
+    BenchError, Report, all, animator, characters, crowd, fire, fires, graph, particles, people,
+    pose, props, sprites, stage, start, zone,
 };
 use bunraku_commands::{DeviceArgs, Outcome, print};
 
@@ -18,6 +18,8 @@ pub(crate) struct Bench {
 
 #[derive(clap::Subcommand)]
 enum Benchmark {
+    /// Runs every benchmark in turn with the Bevy peer, and makes tables and plots
+    All(all::Options),
     /// Draws a grid of animated characters
     Characters {
         #[command(flatten)]
@@ -36,6 +38,13 @@ enum Benchmark {
     Fire {
         #[command(flatten)]
         options: fire::Options,
+        #[command(flatten)]
+        device: DeviceArgs,
+    },
+    /// Draws a wall of burning torches
+    Fires {
+        #[command(flatten)]
+        options: fires::Options,
         #[command(flatten)]
         device: DeviceArgs,
     },
@@ -74,11 +83,18 @@ enum Benchmark {
         #[command(flatten)]
         device: DeviceArgs,
     },
+    /// Times a scene from its start to its first frame
+    Start {
+        #[command(flatten)]
+        options: start::Options,
+        #[command(flatten)]
+        device: DeviceArgs,
+    },
     /// Samples clips and solves the hierarchy, with no device
     Pose(pose::Options),
     /// Runs graphs, an action layer and foot IK for a crowd, with no device
     Animator(animator::Options),
-    /// Compiles a frame graph of 100 passes, with no device
+    /// Compiles a large frame graph, with no device
     Graph(graph::Options),
     /// Times one profiling zone, idle and recording
     Zone(zone::Options),
@@ -111,6 +127,17 @@ impl Bench {
             Benchmark::Stage { options, device } => {
                 return device.with_device(|device| self.show(stage::run(options, device)));
             }
+            Benchmark::Fires { options, device } => {
+                return device.with_device(|device| self.show(fires::run(options, device)));
+            }
+            Benchmark::Start { options, device } => {
+                let now = std::time::Instant::now();
+                return device.with_device(|device| self.show(start::run(options, device, now)));
+            }
+            Benchmark::All(options) => {
+                let summary = all::run(options).map_err(to_error)?;
+                print(if self.json { summary.to_json() } else { summary.to_markdown() })?;
+            }
             Benchmark::Animator(options) => self.show(animator::run(options))?,
             Benchmark::Graph(options) => self.show(graph::run(options))?,
             Benchmark::Pose(options) => self.show(pose::run(options))?,
@@ -120,11 +147,14 @@ impl Bench {
     }
 
     fn show(&self, report: Result<Report, BenchError>) -> Result<()> {
-        match report {
-            Ok(report) if self.json => print(report.to_json()),
-            Ok(report) => print(report),
-            Err(BenchError::Engine(error)) => Err(error),
-            Err(error) => Err(Error::other(error)),
-        }
+        let report = report.map_err(to_error)?;
+        if self.json { print(report.to_json()) } else { print(report) }
+    }
+}
+
+fn to_error(error: BenchError) -> Error {
+    match error {
+        BenchError::Engine(error) => error,
+        error => Error::other(error),
     }
 }
