@@ -6,8 +6,8 @@
 layout(local_size_x = 64) in;
 
 layout(set = 1, binding = 3) buffer CounterBlock { Counters of; } counters;
-// The first bucket and the number of buckets.
-layout(set = 1, binding = 4) readonly buffer Groups { uvec2 at[]; } groups;
+// The first bucket, and the number of buckets for the camera and for the other views.
+layout(set = 1, binding = 4) readonly buffer Groups { uvec4 at[]; } groups;
 layout(set = 1, binding = 5) readonly buffer Spans { uvec2 at[]; } spans;
 layout(set = 1, binding = 6) readonly buffer Verdicts { uvec2 at[]; } verdicts;
 // Parts, from far to near.
@@ -34,7 +34,7 @@ uvec2 indices_of_side(uint view, uint bucket, bool double_sided) {
 
 // Packs the group's draws to the front, and zeroes the rest for devices that cannot read a count.
 void write_group(uint row, uint index) {
-    uvec2 group = groups.at[index];
+    uvec2 group = row < 2 ? groups.at[index].xy : groups.at[index].xz;
     uint view = row / 2, first = row * sizes.bucket_count + group.x, count = 0;
     uint repeats = view == 0 ? sizes.camera_passes : 1;
     for (uint bucket = group.x; bucket < group.x + group.y; bucket++) {

@@ -86,7 +86,7 @@ impl MeshDraws<'_> {
             for run in self.batches.blended.chunk_by(|a, b| group_of(a) == group_of(b)) {
                 let group = &self.batches.groups[group_of(&run[0])];
                 self.bind(commands, &culled, group, MeshPass::Color, CAMERA_VIEW);
-                commands.cull_mode(CULL_MODES[usize::from(group.sides[1])]);
+                commands.cull_mode(CULL_MODES[usize::from(group.seen.sides[1])]);
                 commands.draw_indexed_indirect(
                     culled.commands,
                     (first * COMMAND_BYTES).into(),
@@ -131,21 +131,21 @@ impl MeshDraws<'_> {
                 Source::Pool => self.pool.capacity > 0,
                 Source::VertexSkinning => self.pool.may_overflow,
             };
-            if !has_source || (group.is_blended && view == CAMERA_VIEW) {
+            let run = if view == CAMERA_VIEW { group.seen } else { group.cast };
+            if !has_source || run.bucket_count == 0 || (group.is_blended && view == CAMERA_VIEW) {
                 continue;
             }
             self.bind(commands, culled, group, pass, projection);
 
-            for side in (0..2).filter(|side| group.sides[*side]) {
+            for side in (0..2).filter(|side| run.sides[*side]) {
                 let row = 2 * view + side as u32;
                 commands.cull_mode(CULL_MODES[side]);
                 commands.draw_indexed_indirect_count(
                     culled.commands,
-                    ((row * culled.sizes.bucket_count + group.buckets.start) * COMMAND_BYTES)
-                        .into(),
+                    ((row * culled.sizes.bucket_count + group.first_bucket) * COMMAND_BYTES).into(),
                     culled.command_counts,
                     ((row * culled.sizes.group_count + index) * 4).into(),
-                    group.buckets.len() as u32,
+                    run.bucket_count,
                 );
             }
         }

@@ -14,11 +14,20 @@ use std::ops::Range;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct GroupKey {
     pub(super) shaders: ShadersId,
-    pub(super) features: Features,
+    has_holes: bool,
     pub(super) deforms: bool,
+    pub(super) is_mirrored: bool,
+    pub(super) features: Features,
     /// The serial of the material, which models may share.
     pub(super) material: u64,
-    pub(super) is_mirrored: bool,
+}
+
+impl GroupKey {
+    /// Whether one call can draw the shadows of both. A material matters to those only by its holes.
+    pub(super) fn casts_like(self, other: Self) -> bool {
+        let Self { features, material, .. } = self;
+        self == if self.has_holes { other } else { Self { features, material, ..other } }
+    }
 }
 
 /// One visible part of one instance.
@@ -39,7 +48,15 @@ pub(super) struct Members<'a> {
     pub(super) model: &'a GpuModel,
 }
 
-impl Members<'_> {
+impl<'a> Members<'a> {
+    pub(super) fn new(
+        entries: &'a [Entry],
+        instances: &'a Slab<Instance>,
+        models: &'a Slab<GpuModel>,
+    ) -> Self {
+        Self { entries, instances, model: &models[entries[0].model] }
+    }
+
     pub(super) fn mesh_index(&self) -> usize {
         self.entries[0].batch.0
     }
@@ -88,6 +105,7 @@ pub(super) fn sorted_entries(instances: &Slab<Instance>, models: &Slab<GpuModel>
             }
             let group = GroupKey {
                 shaders: instance.shaders,
+                has_holes: features.has_holes(),
                 features,
                 deforms: uploaded.vertex_texture.is_some(),
                 material: model.materials[source.material].serial,

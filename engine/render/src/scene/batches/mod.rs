@@ -17,20 +17,29 @@ use bunraku_graph::{Buffer, FrameGraph};
 use members::{Entry, Members, sorted_entries};
 use rows::{BatchRow, BucketRow, batch_row, part_row};
 use slab::Slab;
-use std::ops::Range;
 
 /// A run of buckets with one pipeline and material.
 pub(crate) struct Group {
     pub(crate) pipelines: PassPipelines,
-    /// Whether any of its triangles are drawn single-sided, and whether any double-sided.
-    pub(crate) sides: [bool; 2],
+    /// What it draws for the camera.
+    pub(crate) seen: Run,
+    /// What it draws for shadows and marks. The first of the groups that cast alike draws for all.
+    pub(crate) cast: Run,
     pub(crate) material: BindGroup,
     /// For [`Source::VertexSkinning`] alone.
     pub(crate) vertex_texture: Option<BindGroup>,
     pub(crate) source: Source,
     pub(crate) front_face: vk::FrontFace,
     pub(crate) is_blended: bool,
-    pub(crate) buckets: Range<u32>,
+    pub(crate) first_bucket: u32,
+}
+
+/// The buckets from a group's first on.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Run {
+    pub(crate) bucket_count: u32,
+    /// Whether any of their triangles are drawn single-sided, and whether any double-sided.
+    pub(crate) sides: [bool; 2],
 }
 
 /// A batch that the compute pass skins.
@@ -82,7 +91,7 @@ pub(crate) struct Batches {
     part_rows: Arena<PartRow>,
     batch_rows: Arena<BatchRow>,
     bucket_rows: Arena<BucketRow>,
-    group_rows: Arena<[u32; 2]>,
+    group_rows: Arena<[u32; 4]>,
 }
 
 impl Batches {
@@ -118,36 +127,52 @@ impl Batches {
         self.deformed_vertices = 0;
 
         let entries = sorted_entries(instances, models);
-        for group in entries.chunk_by(|a, b| a.group == b.group) {
-            let batches = group.chunk_by(|a, b| (a.model, a.batch) == (b.model, b.batch));
-            let batches: Vec<_> = batches
-                .map(|entries| Members { entries, instances, model: &models[entries[0].model] })
-                .collect();
-            self.add_material(&batches, pipelines)?;
+        let members = |entries| Members::new(entries, instances, models);
+        for casters in entries.chunk_by(|a, b| a.group.casts_like(b.group)) {
+            let batches =
+                casters.chunk_by(|a, b| (a.group, a.model, a.batch) == (b.group, b.model, b.batch));
+            self.add_casters(&Vec::from_iter(batches.map(members)), pipelines)?;
         }
+        let row = |it: &Group| [it.first_bucket, it.seen.bucket_count, it.cast.bucket_count, 0];
+        self.group_rows.write(0, self.groups.iter().map(row));
         Ok(())
     }
 
-    /// Adds batches that share a [`members::GroupKey`]. Rigid or pooled, they are one group; skinned in the
-    /// vertex shader, each is its own, since each binds its own vertex texture.
-    fn add_material(
+    /// Adds batches that cast alike. Rigid or pooled, those of each material are a group, and these
+    /// groups lie side by side. Skinned in the vertex shader, each batch is a group too, since
+    /// each binds its own vertex texture.
+    fn add_casters(
         &mut self,
         batches: &[Members<'_>],
         pipelines: &mut Pipelines,
     ) -> Result<(), RenderError> {
+        let materials = batches.chunk_by(|a, b| a.entries[0].group == b.entries[0].group);
         let deforms = batches[0].entries[0].group.deforms;
-        let shared_group = self.groups.len();
-        let mut shared_bucket = self.bucket_count;
-        self.add_group(batches, if deforms { Source::Pool } else { Source::Rigid }, pipelines)?;
-        for members in batches {
-            if deforms {
-                let (group, bucket) = (self.groups.len(), self.bucket_count);
-                self.add_group(std::slice::from_ref(members), Source::VertexSkinning, pipelines)?;
-                self.add_batch(members, [bucket, shared_bucket], group, Some(shared_group));
-            } else {
-                self.add_batch(members, [shared_bucket; 2], shared_group, None);
+        let (first_group, mut shared_bucket) = (self.groups.len(), self.bucket_count);
+        for batches in materials.clone() {
+            self.add_group(batches, if deforms { Source::Pool } else { Source::Rigid }, pipelines)?;
+        }
+        for follower in first_group + 1..self.groups.len() {
+            let run = std::mem::take(&mut self.groups[follower].cast);
+            let all = &mut self.groups[first_group].cast;
+            all.bucket_count += run.bucket_count;
+            all.sides = [0, 1].map(|side| all.sides[side] || run.sides[side]);
+        }
+        for (shared_group, batches) in (first_group..).zip(materials) {
+            for members in batches {
+                if deforms {
+                    let (group, bucket) = (self.groups.len(), self.bucket_count);
+                    self.add_group(
+                        std::slice::from_ref(members),
+                        Source::VertexSkinning,
+                        pipelines,
+                    )?;
+                    self.add_batch(members, [bucket, shared_bucket], group, Some(shared_group));
+                } else {
+                    self.add_batch(members, [shared_bucket; 2], shared_group, None);
+                }
+                shared_bucket += members.mesh().levels().len() as u32;
             }
-            shared_bucket += members.mesh().levels().len() as u32;
         }
         Ok(())
     }
@@ -163,14 +188,16 @@ impl Batches {
             members.levels().for_each(|level| self.add_bucket(members, level));
         }
         let key = batches[0].entries[0].group;
-        self.group_rows.write(self.groups.len() as u32, [[first, self.bucket_count - first]]);
         let has_shells = batches
             .iter()
             .any(|members| members.levels().any(|level| members.closed_indices(level) > 0));
         let is_double_sided = key.features.contains(Features::DOUBLE_SIDED);
+        let sides = [has_shells || !is_double_sided, is_double_sided];
+        let run = Run { bucket_count: self.bucket_count - first, sides };
         self.groups.push(Group {
             pipelines: pipelines.get(key.shaders, key.features, source)?,
-            sides: [has_shells || !is_double_sided, is_double_sided],
+            seen: run,
+            cast: run,
             material: batches[0].material(),
             vertex_texture: batches[0]
                 .vertex_texture()
@@ -182,7 +209,7 @@ impl Batches {
                 vk::FrontFace::COUNTER_CLOCKWISE
             },
             is_blended: key.features.contains(Features::ALPHA_BLEND),
-            buckets: first..self.bucket_count,
+            first_bucket: first,
         });
         Ok(())
     }
