@@ -11,6 +11,7 @@ use bunraku_anim::Binding;
 use bunraku_assets::{Mesh, Model, Part};
 use bunraku_gpu::BindGroup;
 use bunraku_graph::FrameGraph;
+use glam::Vec3Swizzles;
 use std::{
     collections::{HashMap, hash_map::Entry},
     sync::{Arc, Weak},
@@ -30,6 +31,8 @@ pub(crate) struct GpuModel {
     /// The device's copy goes when the last owner drops the model.
     pub(crate) source: Weak<Model>,
     pub(crate) meshes: Vec<MeshRanges>,
+    /// For each mesh, the sum of the areas that its bounds show along the three axes.
+    pub(crate) bulks: Vec<f32>,
     pub(crate) materials: Vec<Arc<SharedMaterial>>,
     pub(crate) parts: Vec<GpuPart>,
     /// The part with the most triangles.
@@ -62,10 +65,12 @@ impl GpuModel {
                 && !uploaded.features.has_holes()
                 && model.meshes()[part.mesh].morph_targets().is_empty();
         }
+        let sizes = model.meshes().iter().map(|mesh| mesh.bounds().size());
         let meshes = model.meshes().iter().zip(seeks_shells);
         Ok(Self {
             source: Arc::downgrade(model),
             meshes: meshes.map(|(mesh, seeks_shells)| geometry.add(mesh, seeks_shells)).collect(),
+            bulks: sizes.map(|size| size.dot(size.yzx())).collect(),
             materials,
             largest_part: (0..parts.len()).max_by_key(triangles).unwrap_or(0),
             has_blended_parts: parts.iter().any(|it| it.features.contains(Features::ALPHA_BLEND)),

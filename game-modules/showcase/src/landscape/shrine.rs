@@ -48,7 +48,8 @@ pub(crate) fn build(game: &mut Context, plan: &Plan) -> Result<()> {
     plant(&model("gate", gate(), &matte)?, Transform::from_translation(plan.gate), 0.0);
     // A little light of its own stands for the moon that shines through the leaves.
     let foliage = matte.clone().with_double_sided(true).with_emissive(vec3(0.012, 0.001, 0.0));
-    let (tree, lamp) = (model("maple", maple(4), &foliage)?, model("lantern", lantern(), &matte)?);
+    let tree = Arc::new(Model::from_mesh("maple", maple(4)?, foliage));
+    let lamp = model("lantern", lantern(), &matte)?;
     for (at, yaw, size) in plan.maples {
         let place = Transform::from_translation(at).with_rotation(turn(Vec3::Y, yaw));
         plant(&tree, place.with_scale(Vec3::splat(size)), 1.3);

@@ -1,12 +1,14 @@
 //! Maples, and the tapered beams that the shrine is made of too.
 
-use bunraku::{Random, math::vec3, prelude::*};
+use bunraku::{Random, assets::Mesh, math::vec3, prelude::*};
 use std::f32::consts::TAU;
 
 const BARK: Vec3 = vec3(0.09, 0.07, 0.06);
 const LEAVES: [Vec3; 2] = [vec3(0.55, 0.05, 0.025), vec3(0.75, 0.2, 0.04)];
 const FORKS: u32 = 4;
 const LEAVES_ON_A_TWIG: u32 = 56;
+/// The metres by which a distant maple strays from a near one.
+const FAR_ERROR: f32 = 0.045;
 
 /// Adds a closed shape with flat sides through `rings`, each a middle and a radius. They all lie
 /// square to the line from the first to the last.
@@ -25,29 +27,40 @@ pub(super) fn beam(mesh: &mut MeshData, color: Vec3, sides: u32, rings: &[(Vec3,
         let [a, b, c, d] = [(side, low), (side + 1, low), (side + 1, high), (side, high)]
             .map(|(side, ring)| corner(side, ring));
         let normal = (c - a).cross(d - b).normalize_or(axis);
-        for corners in [[a, b, c], [a, c, d]].into_iter().filter(|[a, b, c]| a != b && b != c) {
-            triangle(mesh, corners, normal, color);
-        }
+        let mut corners = vec![a, b, c, d];
+        corners.dedup();
+        corners.pop_if(|last| *last == a);
+        face(mesh, &corners, normal, color);
     }
 }
 
-fn triangle(mesh: &mut MeshData, corners: [Vec3; 3], normal: Vec3, color: Vec3) {
+/// Adds a fan of triangles.
+fn face(mesh: &mut MeshData, corners: &[Vec3], normal: Vec3, color: Vec3) {
     let first = mesh.positions.len() as u32;
     mesh.positions.extend(corners);
-    mesh.normals.extend([normal; 3]);
-    mesh.colors.extend([color.extend(1.0); 3]);
-    mesh.indices.extend(first..first + 3);
+    mesh.normals.resize(mesh.positions.len(), normal);
+    mesh.colors.resize(mesh.positions.len(), color.extend(1.0));
+    mesh.indices
+        .extend((2..corners.len() as u32).flat_map(|it| [0, it - 1, it].map(|it| first + it)));
 }
 
-/// Its leaves need a double-sided material.
-pub(super) fn maple(seed: u64) -> MeshData {
-    let mut tree = Maple { mesh: MeshData::default(), random: Random::new(seed) };
+/// Its leaves need a double-sided material. From afar each is one triangle of the same area, and
+/// the thinnest boughs are straight.
+pub(super) fn maple(seed: u64) -> Result<Mesh> {
+    let mut tree =
+        Maple { near: MeshData::default(), far: MeshData::default(), random: Random::new(seed) };
     tree.bough(Vec3::NEG_Y * 0.4, vec3(0.25, 2.3, 0.0), 0.26, 0);
-    tree.mesh
+    let Maple { near: mut mesh, far, .. } = tree;
+    let coarse = far.indices.iter().map(|it| it + mesh.positions.len() as u32).collect();
+    mesh.positions.extend(far.positions);
+    mesh.normals.extend(far.normals);
+    mesh.colors.extend(far.colors);
+    Ok(mesh.build_with_levels(vec![(coarse, FAR_ERROR)])?)
 }
 
 struct Maple {
-    mesh: MeshData,
+    near: MeshData,
+    far: MeshData,
     random: Random,
 }
 
@@ -60,7 +73,9 @@ impl Maple {
         let (to, bend) =
             (from + reach, from + reach / 2.0 + self.scatter() * 0.08 * reach.length());
         let rings = [(from, radius), (bend, 0.74 * radius), (to, 0.62 * radius)];
-        beam(&mut self.mesh, BARK, 7 - fork, &rings);
+        beam(&mut self.near, BARK, 7 - fork, &rings);
+        let straight = [rings[0], rings[2]];
+        beam(&mut self.far, BARK, 7 - fork, if fork == FORKS { &straight } else { &rings });
         if fork == FORKS {
             return (0..LEAVES_ON_A_TWIG).for_each(|_| self.leaf(to));
         }
@@ -83,7 +98,9 @@ impl Maple {
         let across = along.cross(self.scatter()).normalize_or(Vec3::Z) * 0.068;
         let color = LEAVES[0].lerp(LEAVES[1], self.random.between(0.0..1.0));
         let normal = across.cross(along).normalize_or(Vec3::Y);
-        triangle(&mut self.mesh, [at - across, at + across, at + along], normal, color);
-        triangle(&mut self.mesh, [at + across, at - across, at - 0.6 * along], normal, color);
+        let (tip, stalk) = (at + along, at - 0.6 * along);
+        face(&mut self.near, &[at + across, tip, at - across, stalk], normal, color);
+        let (base, aside) = (at - 0.3 * along, 1.23 * across);
+        face(&mut self.far, &[base - aside, base + aside, tip], normal, color);
     }
 }

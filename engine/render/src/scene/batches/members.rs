@@ -8,7 +8,7 @@ use crate::scene::{
 use bunraku_assets::Mesh;
 use bunraku_gpu::BindGroup;
 use slab::Slab;
-use std::ops::Range;
+use std::{cmp::Reverse, ops::Range};
 
 /// What parts must share to be drawn by one call. The order of the fields is the drawing order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -35,6 +35,8 @@ impl GroupKey {
 pub(super) struct Entry {
     pub(super) group: GroupKey,
     pub(super) model: usize,
+    /// Bulky meshes are drawn first, since what they hide need not be shaded.
+    bulk: Reverse<u32>,
     /// The mesh, whether it is skinned, and whether it is its model's largest part.
     pub(super) batch: (usize, bool, bool),
     pub(super) instance: usize,
@@ -115,6 +117,7 @@ pub(super) fn sorted_entries(instances: &Slab<Instance>, models: &Slab<GpuModel>
             entries.push(Entry {
                 group,
                 model: instance.model_index,
+                bulk: Reverse(model.bulks[source.mesh].to_bits()),
                 batch,
                 instance: index,
                 part,
