@@ -30,6 +30,8 @@ pub struct App {
     schedule: Schedule,
     start_functions: Vec<StartFunction>,
     pub(crate) feature_factories: Vec<FeatureFactory>,
+    /// How many of those, at the end, belong to tools.
+    pub(crate) tool_features: usize,
     pub(crate) hashed_components: Vec<HashedComponent>,
     seed: u64,
     pub(crate) saved_parts: Registry,
@@ -64,6 +66,7 @@ impl App {
             schedule: Schedule::default(),
             start_functions: Vec::new(),
             feature_factories: Vec::new(),
+            tool_features: 0,
             hashed_components: Vec::new(),
             seed,
             saved_parts: Registry::default(),
@@ -104,7 +107,8 @@ impl App {
 
     /// Adds passes to the frame. The feature is built once the device is there.
     pub fn add_render_feature<T: RenderFeature>(&mut self) -> &mut Self {
-        self.feature_factories.push(|setup| Ok(Box::new(T::new(setup)?)));
+        let place = self.feature_factories.len() - self.tool_features;
+        self.feature_factories.insert(place, |setup| Ok(Box::new(T::new(setup)?)));
         self
     }
 
@@ -156,7 +160,9 @@ impl App {
     pub fn update_frame(&mut self) -> Result<()> {
         self.start()?;
         self.context.clocks.begin_frame();
-        self.run(Phase::Frame, &Stage::EACH_FRAME)
+        self.context.for_each_tool(|tool, game| tool.begin_frame(game))?;
+        self.run(Phase::Frame, &Stage::EACH_FRAME)?;
+        self.context.for_each_tool(|tool, game| tool.end_frame(game))
     }
 
     pub(crate) fn has_started(&self) -> bool {

@@ -1,8 +1,8 @@
 //! What systems work on.
 
 use crate::{
-    Assets, Camera, Clocks, Error, GlobalTransform, Input, Random, Result, Scenes, Settings,
-    graphics::Drawing, saving::Saves,
+    Assets, Camera, Clocks, Error, GlobalTransform, Input, Random, Result, Scenes, Settings, Tool,
+    commands::Command, graphics::Drawing, saving::Saves,
 };
 use bunraku_anim::ground::{Flat, Ground};
 use bunraku_anim::obstacles::{NoObstacles, Obstacles};
@@ -40,6 +40,8 @@ pub struct Context {
     pub saves: Saves,
     /// Changes the scene.
     pub scenes: Scenes,
+    pub(crate) commands: Vec<Command>,
+    pub(crate) tools: Vec<Arc<dyn Tool>>,
     pub(crate) drawing: Drawing,
     pub(crate) has_window: bool,
     pub(crate) wants_to_quit: bool,
@@ -60,6 +62,8 @@ impl Context {
             visual_random: seeds.fork(),
             saves: Saves::default(),
             scenes: Scenes::default(),
+            commands: Vec::new(),
+            tools: Vec::new(),
             drawing: Drawing::default(),
             has_window: false,
             wants_to_quit: false,

@@ -23,6 +23,7 @@
 
 mod app;
 mod clocks;
+mod commands;
 mod components;
 mod context;
 mod error;
@@ -37,6 +38,7 @@ mod schedule;
 mod settings;
 mod state_hash;
 mod threads;
+mod tool;
 mod user_folder;
 mod versioned;
 
@@ -68,8 +70,9 @@ pub use random::Random;
 pub use scene::Scene;
 pub use scenes::{LoadProgress, Scenes};
 pub use schedule::{Stage, System};
-pub use settings::{Field, Section, Setting, Settings};
+pub use settings::{Field, Section, Setting, SettingEffect, SettingKind, Settings};
 pub use state_hash::{StateHash, StateHasher};
+pub use tool::Tool;
 pub use user_folder::players_folder;
 pub use versioned::VersionedFile;
 

@@ -1,6 +1,6 @@
 //! A named way to set up a game.
 
-use crate::{App, Result};
+use crate::{App, Module, Result};
 use std::sync::Arc;
 
 type BuildFunction = dyn Fn(&mut App) -> Result<()> + Send + Sync;
@@ -22,6 +22,13 @@ impl Scene {
         build: impl Fn(&mut App) -> Result<()> + Send + Sync + 'static,
     ) -> Self {
         Self { name: name.into(), about: about.into(), build: Arc::new(build) }
+    }
+
+    /// The same scene, with a module that is added before all else.
+    #[must_use]
+    pub fn with_module(self, module: impl Module + Clone + Send + Sync + 'static) -> Self {
+        let build = self.build;
+        Self::new(self.name, self.about, move |app| build(app.add_module(module.clone())?))
     }
 
     /// What it is opened by.

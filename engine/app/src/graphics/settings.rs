@@ -28,9 +28,12 @@ impl Section for DisplaySettings {
 
     fn fields(&mut self) -> Vec<Field<'_>> {
         vec![
-            Field::toggle("fullscreen", &mut self.fullscreen).about("Covers the screen"),
-            Field::toggle("vsync", &mut self.vsync).about("Has frames wait for the display"),
+            Field::toggle("fullscreen", &mut self.fullscreen).rebuilds().about("Covers the screen"),
+            Field::toggle("vsync", &mut self.vsync)
+                .rebuilds()
+                .about("Has frames wait for the display"),
             Field::number("render_scale", &mut self.render_scale, MIN_RENDER_SCALE..=1.0)
+                .rebuilds()
                 .about("The share of the width and height at which the scene is drawn"),
         ]
     }

@@ -42,11 +42,22 @@ impl WindowInput {
     /// `size` is the window's, in pixels.
     pub(super) fn forward(&mut self, event: &WindowEvent, size: [u32; 2], app: &mut App) {
         match event {
-            WindowEvent::KeyboardInput { event, .. } => {
-                if let PhysicalKey::Code(code) = event.physical_key {
-                    self.change(Button::from_key(code), event.state, app);
+            WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
+                let key = match event.physical_key {
+                    PhysicalKey::Code(code) => Button::from_key(code),
+                    PhysicalKey::Unidentified(_) => None,
+                };
+                match key.filter(|key| event.repeat && self.held.contains(key)) {
+                    Some(key) => app.send_input(InputEvent::Repeat(key)),
+                    None => self.change(key, event.state, app),
+                }
+                // A key that was down when the window got the focus was typed elsewhere.
+                if event.state.is_pressed() && !is_synthetic {
+                    let letters = event.text.iter().flat_map(|text| text.chars());
+                    letters.for_each(|letter| app.send_input(InputEvent::Text(letter)));
                 }
             }
+            WindowEvent::DroppedFile(path) => app.send_input(InputEvent::drop_file(path)),
             WindowEvent::MouseInput { button, state, .. } => {
                 self.change(Button::from_mouse(*button), *state, app);
             }
@@ -74,7 +85,7 @@ impl WindowInput {
         }
     }
 
-    /// Drops the repeats of a held key.
+    /// Drops what changes nothing.
     fn change(&mut self, button: Option<Button>, state: ElementState, app: &mut App) {
         let Some(button) = button.filter(|button| self.held.contains(button) != state.is_pressed())
         else {

@@ -64,6 +64,7 @@ buttons! {
         PageUp = PageUp, PageDown = PageDown,
         LeftShift = ShiftLeft, RightShift = ShiftRight, LeftControl = ControlLeft,
         RightControl = ControlRight, LeftAlt = AltLeft, RightAlt = AltRight,
+        LeftSuper = SuperLeft, RightSuper = SuperRight,
         Minus = Minus, Equal = Equal, LeftBracket = BracketLeft, RightBracket = BracketRight,
         Semicolon = Semicolon, Quote = Quote, Backquote = Backquote, Backslash = Backslash,
         Comma = Comma, Period = Period, Slash = Slash, CapsLock = CapsLock,

@@ -2,6 +2,10 @@
 
 use super::{Button, Input, analog::Analog};
 use glam::{UVec2, Vec2};
+use std::path::Path;
+
+const SHORTCUT_KEYS: [Button; 4] =
+    [Button::LeftControl, Button::RightControl, Button::LeftSuper, Button::RightSuper];
 
 /// One thing that the player did.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,12 +39,24 @@ pub enum InputEvent {
     /// Holds the action of this name at a value, whatever it is bound to. A button and an axis
     /// take the X.
     Action(&'static str, Vec2),
+    /// A key is held so long that the system repeats it. Only tools see this.
+    Repeat(Button),
+    /// The player typed this, in the keyboard's own layout. It follows its key's press or repeat.
+    Text(char),
+    /// A file was dropped on the window. [`Self::drop_file`] makes one of any path.
+    DropFile(&'static Path),
 }
 
 impl InputEvent {
+    /// A [`Self::DropFile`]. Events are plain values, so the path stays in memory for good.
+    pub fn drop_file(path: impl AsRef<Path>) -> Self {
+        Self::DropFile(Box::leak(path.as_ref().into()))
+    }
+
     pub(super) fn is_finite(self) -> bool {
         match self {
             Self::Press(_) | Self::Release(_) | Self::FocusLost => true,
+            Self::Repeat(_) | Self::Text(_) | Self::DropFile(_) => true,
             Self::Cursor(to) | Self::LeftStick(to) | Self::RightStick(to) | Self::Action(_, to) => {
                 to.is_finite()
             }
@@ -86,6 +102,15 @@ impl Input {
                 it.driven.retain(|(other, _)| *other != name);
                 it.driven.push((name, value));
             }),
+            InputEvent::Repeat(_) => {}
+            // With one of these, a letter is a shortcut.
+            InputEvent::Text(_) if SHORTCUT_KEYS.iter().any(|key| self.down & key.bit() != 0) => {}
+            InputEvent::Text(letter) => {
+                self.changes.iter_mut().for_each(|changes| changes.typed.push(letter));
+            }
+            InputEvent::DropFile(path) => {
+                self.changes.iter_mut().for_each(|changes| changes.dropped_files.push(path));
+            }
         }
     }
 

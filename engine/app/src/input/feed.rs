@@ -36,11 +36,12 @@ impl App {
     }
 
     /// Queues an event for the next tick, as a window does. One with a number that is not finite
-    /// is dropped.
+    /// is dropped, as is a control character.
     pub fn send_input(&mut self, event: InputEvent) {
         let feed = &mut self.feed;
         match event {
             _ if !event.is_finite() => {}
+            InputEvent::Text(letter) if letter.is_control() => {}
             InputEvent::Picture { size, scale } if size.min_element() == 0 || scale <= 0.0 => {}
             InputEvent::Picture { .. } => {
                 feed.picture = Some(event);
@@ -74,6 +75,7 @@ impl Feed {
         if let Some(recorder) = &self.recorder {
             recorder.note_tick(tick, &self.events, game);
         }
+        game.for_each_tool(|tool, game| tool.take_input(&mut self.events, game))?;
         let input = &mut game.input;
         for event in &self.events {
             // Letting go is harmless, and may come after a change to a scene without the action.
@@ -96,9 +98,9 @@ impl Feed {
         for event in self.live.drain(..) {
             let kind = std::mem::discriminant(&event);
             match event {
-                InputEvent::Wheel(_) => continue,
+                InputEvent::Wheel(_) | InputEvent::Repeat(_) | InputEvent::Text(_) => continue,
                 InputEvent::Release(button) => kept.retain(|it| *it != InputEvent::Press(button)),
-                InputEvent::Press(_) | InputEvent::Action(..) => {}
+                InputEvent::Press(_) | InputEvent::Action(..) | InputEvent::DropFile(_) => {}
                 _ => kept.retain(|it| std::mem::discriminant(it) != kind),
             }
             kept.push(event);

@@ -28,6 +28,7 @@ use analog::Analog;
 use capture::Capture;
 use event::Picture;
 use glam::{UVec2, Vec2};
+use std::path::Path;
 
 /// The three rates at which systems run.
 #[derive(Clone, Copy, Debug, Default)]
@@ -48,6 +49,8 @@ struct Changes {
     cursor_motion: Vec2,
     wheel: f32,
     has_lost_focus: bool,
+    typed: String,
+    dropped_files: Vec<&'static Path>,
 }
 
 /// The state of the keys, the mouse and the gamepads, and of the [`Action`]s that they are bound
@@ -139,6 +142,16 @@ impl Input {
     /// The notches that the wheel turned since.
     pub fn wheel(&self) -> f32 {
         self.changes().wheel
+    }
+
+    /// What the player typed since, in the keyboard's own layout and with its repeats.
+    pub fn typed(&self) -> &str {
+        &self.changes().typed
+    }
+
+    /// The files that were dropped on the window since.
+    pub fn dropped_files(&self) -> &[&Path] {
+        &self.changes().dropped_files
     }
 
     /// The picture's size in pixels, for layout and picking. While a recording plays, this is the

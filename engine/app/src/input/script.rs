@@ -4,7 +4,7 @@ use super::{Button, InputEvent, Recording, feed::is_picture};
 use crate::{Result, nearest_tick, versioned::VersionedFile};
 use glam::Vec2;
 use serde::Deserialize;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use toml::Spanned;
 
 pub(super) const VERSION: u32 = 1;
@@ -54,6 +54,9 @@ struct EventRow {
     focus: Option<bool>,
     action: Option<String>,
     value: Option<ActionValue>,
+    repeat: Option<Button>,
+    text: Option<String>,
+    drop: Option<PathBuf>,
 }
 
 #[derive(Deserialize)]
@@ -74,7 +77,11 @@ impl InputScript {
                 .get_ref()
                 .event()
                 .map_err(|problem| file.error_at(row.span().start, problem))?;
-            script.push(row.get_ref().time, event);
+            let EventRow { time, text, .. } = row.get_ref();
+            script.push(*time, event);
+            for letter in text.iter().flat_map(|text| text.chars().skip(1)) {
+                script.push(*time, InputEvent::Text(letter));
+            }
         }
         Ok(script)
     }
@@ -116,6 +123,7 @@ impl InputScript {
 }
 
 impl EventRow {
+    /// Of a text, this is the first letter.
     fn event(&self) -> Result<InputEvent, String> {
         if !self.time.is_finite() || self.time < 0.0 {
             return Err(format!("time is {}; give seconds from 0 on", self.time));
@@ -138,6 +146,9 @@ impl EventRow {
             self.picture.as_deref().map(|size| picture(size, self.scale.unwrap_or(1.0))),
             self.focus.map(focus),
             self.action.as_deref().zip(self.value.as_ref()).map(action),
+            self.repeat.map(|button| Ok(InputEvent::Repeat(button))),
+            self.text.as_deref().map(first_letter),
+            self.drop.as_deref().map(|path| Ok(InputEvent::drop_file(path))),
         ]
         .into_iter()
         .flatten();
@@ -145,7 +156,8 @@ impl EventRow {
             (Some(event), None) if event.is_finite() => Ok(event),
             (Some(_), None) => Err("a number is not finite; give a plain one".into()),
             _ => Err("give each event exactly one of press, release, cursor, wheel, left_stick, \
-                      right_stick, left_trigger, right_trigger, picture, focus and action"
+                      right_stick, left_trigger, right_trigger, picture, focus, action, repeat, \
+                      text and drop"
                 .into()),
         }
     }
@@ -171,6 +183,13 @@ fn picture(size: &[u32], scale: f32) -> Result<InputEvent, String> {
             Ok(InputEvent::Picture { size: [width, height].into(), scale })
         }
         _ => Err("give a size and a scale above 0, as in picture = [1280, 720], scale = 2".into()),
+    }
+}
+
+fn first_letter(text: &str) -> Result<InputEvent, String> {
+    match text.chars().next() {
+        Some(letter) if !text.contains(char::is_control) => Ok(InputEvent::Text(letter)),
+        _ => Err("give a text of one or more letters, and press keys such as Enter".into()),
     }
 }
 
@@ -213,6 +232,26 @@ mod tests {
     }
 
     #[test]
+    fn typing_and_dropped_files_reach_the_game_and_are_saved() {
+        let script = load(
+            r#"{ time = 0, text = "é \"" }, { time = 0, repeat = "A" }, { time = 0, drop = 'a\b.glb' },
+               { time = 0, press = "LeftControl" }, { time = 0, text = "z" }"#,
+        );
+        let (script, folder) = (script.unwrap(), tempfile::tempdir().unwrap());
+        script.save(folder.path().join("again.toml")).unwrap();
+        assert_eq!(InputScript::load(folder.path().join("again.toml")).unwrap(), script);
+
+        let (mut app, (sender, seen)) = (crate::App::new(), std::sync::mpsc::channel());
+        let listen = crate::System::new("listen", move |game| {
+            let input = &game.input;
+            sender.send(format!("{} {}", input.typed(), input.dropped_files().len())).unwrap();
+        });
+        app.add_system(crate::Stage::Input, listen).set_input_script(script);
+        app.advance_to_tick(2).unwrap();
+        assert_eq!(Vec::from_iter(seen.try_iter()), ["é \" 1", " 0"]);
+    }
+
+    #[test]
     fn a_wrong_event_is_refused_with_its_line() {
         for (event, wanted) in [
             (r#"{ time = 0, press = "Spcae" }"#, "did you mean \"Space\""),
@@ -226,6 +265,8 @@ mod tests {
             ("{ time = 0, focus = true }", "leave this event out"),
             (r#"{ time = 0, action = "jump" }"#, "with its value"),
             (r#"{ time = 0, action = "jump", value = "on" }"#, "give a number"),
+            (r#"{ time = 0, text = "" }"#, "one or more letters"),
+            (r#"{ time = 0, text = "a\n" }"#, "press keys such as Enter"),
             ("{ time = 0, wheel = nan }", "not finite"),
             (r#"{ time = 0, pres = "W" }"#, "unknown field"),
         ] {

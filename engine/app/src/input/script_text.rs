@@ -32,6 +32,9 @@ fn row(tick: u64, event: InputEvent) -> String {
         InputEvent::LeftTrigger(to) => format!("left_trigger = {:?}", to.clamp(0.0, 1.0)),
         InputEvent::RightTrigger(to) => format!("right_trigger = {:?}", to.clamp(0.0, 1.0)),
         InputEvent::Picture { size, scale } => format!("picture = {size}, scale = {scale:?}"),
+        InputEvent::Repeat(button) => format!("repeat = \"{}\"", button.name()),
+        InputEvent::Text(letter) => format!("text = {}", quoted(&letter.to_string())),
+        InputEvent::DropFile(path) => format!("drop = {}", quoted(&path.to_string_lossy())),
         InputEvent::FocusLost => "focus = false".into(),
         InputEvent::Action(name, to) => {
             format!("action = {}, value = {}", quoted(name), within_one(to))

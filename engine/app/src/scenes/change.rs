@@ -92,6 +92,9 @@ impl App {
             }
         };
         match (built.map(|next| self.give_way_to(next)), slot) {
+            (Err(error), None) if self.context.scenes.is_restarting => {
+                self.context.scenes.restart_error = Some(error);
+            }
             (outcome, None) => outcome?,
             (Ok(()), Some(slot)) => self.context.saves.report(SaveOutcome::Loaded { slot }),
             (Err(error), Some(slot)) => {
@@ -135,10 +138,11 @@ impl App {
         next.context.input = game.input.for_next_scene();
         next.context.assets = game.assets.for_next_scene();
         next.context.has_window = game.has_window;
-        let settings = game.settings.for_next_scene();
+        let (settings, tools) = (game.settings.for_next_scene(), game.tools.clone());
 
         let build = move || {
             let _zone = bunraku_zones::zone("load scene");
+            tools.into_iter().try_for_each(|tool| next.adopt(tool))?;
             scene.fill(&mut next)?;
             next.context.settings.take_over(settings);
             next.start()?;
@@ -157,5 +161,6 @@ impl App {
         next.context.saves.go_on_from(&mut self.context.saves);
         next.context.wants_to_quit |= self.context.wants_to_quit;
         *self = next;
+        self.context.tools.iter().for_each(|tool| tool.enter_scene());
     }
 }

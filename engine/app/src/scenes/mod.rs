@@ -53,6 +53,8 @@ pub struct Scenes {
     /// What this scene was entered with, as text.
     pub(crate) carried: Option<String>,
     wanted: Option<(Scene, Option<String>)>,
+    is_restarting: bool,
+    restart_error: Option<Error>,
     loading: Option<LoadProgress>,
     /// Of this scene's own start.
     progress: SharedProgress,
@@ -67,13 +69,29 @@ impl Scenes {
     /// Ends this scene with this tick and starts another, or the same one anew. The seed, the
     /// bindings and the player's settings go along. An error in its start ends the game.
     pub fn switch_to(&mut self, scene: Scene) {
-        self.wanted = Some((scene, None));
+        (self.wanted, self.is_restarting) = (Some((scene, None)), false);
     }
 
     /// As [`Self::switch_to`], with a value that the scene finds in [`Self::carried`].
     pub fn switch_carrying(&mut self, scene: Scene, value: &impl Serialize) -> Result<()> {
         self.wanted = Some((scene, Some(text::write(value).map_err(Error::other)?)));
+        self.is_restarting = false;
         Ok(())
+    }
+
+    /// Ends this scene with this tick and starts it anew, with what it was entered with. If
+    /// that fails, the game goes on, and [`Self::take_restart_error`] says why.
+    pub fn restart(&mut self) -> Result<()> {
+        let problem =
+            || Error::other("this game was not made from a `Scene`, so it cannot restart");
+        self.wanted = Some((self.current.clone().ok_or_else(problem)?, self.carried.clone()));
+        self.is_restarting = true;
+        Ok(())
+    }
+
+    /// Why the last [`Self::restart`] failed, once.
+    pub fn take_restart_error(&mut self) -> Option<Error> {
+        self.restart_error.take()
     }
 
     /// What this scene was entered with. A saved game holds it too, so that a load starts the

@@ -2,6 +2,7 @@
 
 use super::{Field, Section, Settings};
 use crate::{DisplaySettings, InputSettings};
+use bunraku_assets::HdrImage;
 use bunraku_render::{
     GradeSettings, MeshSettings, PostSettings, RenderSettings, ShadowFilter, ShadowSettings,
     SkinningStage, SkyKind, SkySettings, SunSettings, ToneCurve,
@@ -28,6 +29,8 @@ impl Settings {
             ],
             chosen: Default::default(),
             kept_elsewhere: Default::default(),
+            defaults: Default::default(),
+            presets: Vec::new(),
         }
     }
 
@@ -51,13 +54,17 @@ impl Section for MeshSettings {
                 .unit("pixels")
                 .about("The error that a level of detail stays under; 0 draws every triangle"),
             Field::choice("skinning", &mut self.skinning, stages)
+                .rebuilds()
                 .about("The shader stage that skins"),
             Field::integer("pool_mib", &mut self.pool_mib, 0..=4096)
                 .unit("MiB")
+                .rebuilds()
                 .about("The most memory for skinned vertices"),
             Field::toggle("depth_prepass", &mut self.depth_prepass)
+                .rebuilds()
                 .about("Draws depth before colour"),
             Field::integer("anisotropy", &mut self.anisotropy, 1..=16)
+                .at_start()
                 .about("Texture samples at grazing angles, for models loaded afterwards"),
         ]
     }
@@ -74,7 +81,7 @@ impl Section for SunSettings {
             Field::number("elevation", &mut self.elevation, -QUARTER_TURN..=QUARTER_TURN)
                 .unit("radians")
                 .about("Above the horizon"),
-            Field::vector("color", &mut self.color, 0.0..=1.0).about("Linear colour"),
+            Field::color("color", &mut self.color, 0.0..=1.0).about("Linear colour"),
             Field::number("intensity", &mut self.intensity, 0.0..=10_000.0)
                 .about("Irradiance; at 3.14 a white surface has radiance 1"),
         ]
@@ -92,9 +99,11 @@ impl Section for SkySettings {
         ];
         vec![
             Field::choice("kind", &mut self.kind, kinds).about("The sky when there is no file"),
-            Field::vector("color", &mut self.color, 0.0..=10_000.0)
+            Field::color("color", &mut self.color, 0.0..=10_000.0)
                 .about("The radiance of a uniform sky, or of the night's horizon"),
-            Field::text("file", &mut self.file).about("An equirectangular .hdr image"),
+            Field::checked_text("file", &mut self.file, |path| Ok(HdrImage::load(path).map(drop)?))
+                .rebuilds()
+                .about("An equirectangular .hdr image"),
             Field::number("rotation", &mut self.rotation, -TURN..=TURN)
                 .unit("radians")
                 .about("Turns the image about +Y"),
@@ -120,6 +129,7 @@ impl Section for ShadowSettings {
             Field::integer("cascades", &mut self.cascades, 0..=4)
                 .about("0 turns the sun's shadows off"),
             Field::integer("size", &mut self.size, 64..=8192)
+                .rebuilds()
                 .unit("texels")
                 .about("The side of each cascade"),
             Field::number("near", &mut self.near, 0.0..=1e7)
@@ -133,6 +143,7 @@ impl Section for ShadowSettings {
             Field::integer("spots", &mut self.spots, 0..=4)
                 .about("How many spot lights cast shadows"),
             Field::integer("spot_size", &mut self.spot_size, 64..=8192)
+                .rebuilds()
                 .unit("texels")
                 .about("The side of each spot light's map"),
         ]
@@ -168,7 +179,7 @@ impl Section for GradeSettings {
 
     fn fields(&mut self) -> Vec<Field<'_>> {
         vec![
-            Field::vector("tint", &mut self.tint, 0.0..=4.0)
+            Field::color("tint", &mut self.tint, 0.0..=4.0)
                 .about("Multiplies radiance before the tone curve"),
             Field::number("contrast", &mut self.contrast, 0.5..=1.5).about("The slope at mid grey"),
             Field::number("saturation", &mut self.saturation, 0.0..=3.0).about("0 is grey"),

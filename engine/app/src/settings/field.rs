@@ -1,16 +1,18 @@
 //! One setting: its type, its range, and its text form.
 
-use super::Setting;
+use super::{Setting, SettingEffect, SettingKind};
 use crate::error::suggestion;
 use glam::Vec3;
 use std::{ops::RangeInclusive, str::FromStr};
+
+type Check = fn(&str) -> crate::Result<()>;
 
 enum Slot<'a> {
     Number(&'a mut f32, RangeInclusive<f32>),
     Integer(&'a mut u32, RangeInclusive<u32>),
     Toggle(&'a mut bool),
     Vector(&'a mut Vec3, RangeInclusive<f32>),
-    Text(&'a mut String),
+    Text(&'a mut String, Check),
     Choice { names: Vec<&'static str>, current: &'static str, choose: Box<dyn FnOnce(usize) + 'a> },
 }
 
@@ -20,6 +22,8 @@ pub struct Field<'a> {
     name: &'static str,
     unit: &'static str,
     about: &'static str,
+    effect: SettingEffect,
+    is_color: bool,
     slot: Slot<'a>,
 }
 
@@ -44,9 +48,24 @@ impl<'a> Field<'a> {
         Self::new(name, Slot::Vector(value, range))
     }
 
+    /// Linear red, green and blue, each within `range`. The editor gives it a colour picker.
+    pub fn color(name: &'static str, value: &'a mut Vec3, range: RangeInclusive<f32>) -> Self {
+        Self { is_color: true, ..Self::vector(name, value, range) }
+    }
+
     /// Any text.
     pub fn text(name: &'static str, value: &'a mut String) -> Self {
-        Self::new(name, Slot::Text(value))
+        Self::checked_text(name, value, |_| Ok(()))
+    }
+
+    /// No text, or one that `check` accepts, such as the path of a file that can be read. A typing
+    /// mistake is then refused, where it would else end a running game.
+    pub fn checked_text(
+        name: &'static str,
+        value: &'a mut String,
+        check: fn(&str) -> crate::Result<()>,
+    ) -> Self {
+        Self::new(name, Slot::Text(value, check))
     }
 
     /// One of some named values.
@@ -74,24 +93,68 @@ impl<'a> Field<'a> {
         Self { about, ..self }
     }
 
+    /// Says that a change makes something anew, and so may cost a moment.
+    pub fn rebuilds(self) -> Self {
+        Self { effect: SettingEffect::Rebuilds, ..self }
+    }
+
+    /// Says that a change leaves alone what the scene has made at its start.
+    pub fn at_start(self) -> Self {
+        Self { effect: SettingEffect::AtStart, ..self }
+    }
+
     fn new(name: &'static str, slot: Slot<'a>) -> Self {
-        Self { name, unit: "", about: "", slot }
+        Self { name, unit: "", about: "", effect: SettingEffect::Live, is_color: false, slot }
     }
 
     pub(super) fn name(&self) -> &'static str {
         self.name
     }
 
-    pub(super) fn describe(&self, key: String) -> Setting {
-        let value = match &self.slot {
+    /// `default` is `None` for a setting that has not been set by key.
+    pub(super) fn describe(&self, key: String, default: Option<&String>) -> Setting {
+        let (&Self { unit, about, effect, .. }, value) = (self, self.value());
+        let default = default.unwrap_or(&value).clone();
+        let (kind, accepts) = (self.kind(), self.accepts());
+        Setting { key, value, default, accepts, about, unit, kind, effect }
+    }
+
+    pub(super) fn value(&self) -> String {
+        match &self.slot {
             Slot::Number(value, _) => value.to_string(),
             Slot::Integer(value, _) => value.to_string(),
             Slot::Toggle(value) => value.to_string(),
             Slot::Vector(value, _) => format!("{},{},{}", value.x, value.y, value.z),
-            Slot::Text(value) => (*value).clone(),
+            Slot::Text(value, _) => (*value).clone(),
             Slot::Choice { current, .. } => (*current).into(),
-        };
-        Setting { key, value, accepts: self.accepts(), about: self.about }
+        }
+    }
+
+    /// For putting back a value that code may have left out of range.
+    pub(super) fn unbounded(mut self) -> Self {
+        match &mut self.slot {
+            Slot::Number(_, range) | Slot::Vector(_, range) => {
+                *range = f32::NEG_INFINITY..=f32::INFINITY;
+            }
+            Slot::Integer(_, range) => *range = 0..=u32::MAX,
+            Slot::Text(_, check) => *check = |_| Ok(()),
+            _ => {}
+        }
+        self
+    }
+
+    fn kind(&self) -> SettingKind {
+        match &self.slot {
+            Slot::Number(_, it) => SettingKind::Number { min: *it.start(), max: *it.end() },
+            Slot::Integer(_, it) => SettingKind::Integer { min: *it.start(), max: *it.end() },
+            Slot::Toggle(_) => SettingKind::Toggle,
+            Slot::Vector(_, it) if self.is_color => {
+                SettingKind::Color { min: *it.start(), max: *it.end() }
+            }
+            Slot::Vector(_, it) => SettingKind::Vector { min: *it.start(), max: *it.end() },
+            Slot::Text(..) => SettingKind::Text,
+            Slot::Choice { names, .. } => SettingKind::Choice { names: names.clone() },
+        }
     }
 
     /// The error is the problem and the repair.
@@ -109,7 +172,12 @@ impl<'a> Field<'a> {
             Slot::Vector(value, range) => {
                 *value = vector(text, &range).ok_or_else(|| refusal(""))?;
             }
-            Slot::Text(value) => text.clone_into(value),
+            Slot::Text(value, check) => {
+                if !text.is_empty() && text != *value {
+                    check(text).map_err(|error| error.to_string())?;
+                }
+                text.clone_into(value);
+            }
             Slot::Choice { names, choose, .. } => {
                 let index = names.iter().position(|name| name.eq_ignore_ascii_case(text.trim()));
                 choose(index.ok_or_else(|| refusal(&suggestion(text, names)))?);
@@ -128,7 +196,7 @@ impl<'a> Field<'a> {
             Slot::Vector(_, range) => {
                 format!("three numbers, as in 1,0.5,0, from {} to {}", range.start(), range.end())
             }
-            Slot::Text(_) => "text".into(),
+            Slot::Text(..) => "text".into(),
             Slot::Choice { names, .. } => format!("one of {}", names.join(", ")),
         };
         format!("{words} {}", self.unit).trim_end().into()

@@ -6,7 +6,10 @@ use crate::{
     user_folder::refuse_to_replace,
     versioned::{VersionedFile, text_lines},
 };
-use std::{collections::BTreeMap, path::Path};
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
 
 const FILE_NAME: &str = "settings.toml";
 
@@ -17,12 +20,14 @@ type Values = BTreeMap<String, String>;
 pub(crate) struct HandedSettings {
     chosen: Values,
     kept: Values,
+    presets: Vec<PathBuf>,
 }
 
 impl Settings {
     /// What has been set so far is the scene's own, and ends with it.
     pub(crate) fn take_as_defaults(&mut self) {
         self.chosen.clear();
+        self.defaults.clear();
     }
 
     pub(crate) fn for_next_scene(&mut self) -> HandedSettings {
@@ -30,7 +35,7 @@ impl Settings {
         for setting in self.list() {
             chosen.entry(setting.key).and_modify(|value| *value = setting.value);
         }
-        HandedSettings { chosen, kept: self.kept() }
+        HandedSettings { chosen, kept: self.kept(), presets: self.presets.clone() }
     }
 
     /// Keys that this scene lacks wait for one that has them.
@@ -39,6 +44,7 @@ impl Settings {
             self.set(key, value).ok();
         }
         (self.chosen, self.kept_elsewhere) = (handed.chosen, handed.kept);
+        self.presets = handed.presets;
     }
 
     fn kept(&mut self) -> Values {
@@ -46,8 +52,7 @@ impl Settings {
         for section in self.sections.iter_mut().filter(|section| section.is_kept()) {
             let name = section.name();
             for field in section.any_fields() {
-                let setting = field.describe(format!("{name}.{}", field.name()));
-                values.insert(setting.key, setting.value);
+                values.insert(format!("{name}.{}", field.name()), field.value());
             }
         }
         values
@@ -59,13 +64,14 @@ impl Settings {
             return Ok(Values::new());
         }
         let file = VersionedFile::open(path, preset::VERSION)?;
-        let (now, chosen) = (self.list(), self.chosen.clone());
+        let (now, chosen, defaults) = (self.list(), self.chosen.clone(), self.defaults.clone());
         let mut values = Values::new();
         for (key, value, span) in preset::assignments(&file)? {
             if let Some(old) = now.iter().find(|setting| setting.key == key) {
                 self.set(&key, &value).map_err(|error| file.error_at(span.start, error))?;
-                self.set(&key, &old.value).ok();
+                self.put_back(&key, &old.value);
                 self.chosen.clone_from(&chosen);
+                self.defaults.clone_from(&defaults);
             }
             values.insert(key, value);
         }

@@ -3,12 +3,14 @@
 mod engine;
 mod field;
 mod kept;
+mod listing;
 mod preset;
 
 pub use field::Field;
+pub use listing::{Setting, SettingEffect, SettingKind};
 
 use crate::{Error, Result, error::suggestion};
-use std::{any::Any, collections::BTreeMap};
+use std::{any::Any, collections::BTreeMap, path::PathBuf};
 
 /// A struct of settings, whose keys are `NAME.field`.
 ///
@@ -66,20 +68,6 @@ impl<T: Section> AnySection for T {
     }
 }
 
-/// One setting, for listing.
-#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
-#[non_exhaustive]
-pub struct Setting {
-    /// `section.field`.
-    pub key: String,
-    /// The current value, as [`Settings::set`] takes it.
-    pub value: String,
-    /// The values that it takes, in words.
-    pub accepts: String,
-    /// What it does.
-    pub about: &'static str,
-}
-
 /// The sections of the engine and of every module.
 pub struct Settings {
     sections: Vec<Box<dyn AnySection>>,
@@ -87,6 +75,9 @@ pub struct Settings {
     chosen: BTreeMap<String, String>,
     /// The player's values for the kept sections of other scenes.
     kept_elsewhere: BTreeMap<String, String>,
+    /// What the chosen settings would be, had they not been set.
+    defaults: BTreeMap<String, String>,
+    presets: Vec<PathBuf>,
 }
 
 impl Settings {
@@ -133,50 +124,87 @@ impl Settings {
     pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
         let key = key.trim();
         let error = |problem| Error::Setting { key: key.into(), problem };
-        let found = self.fields().find(|(known, _)| known == key).map(|(_, it)| it.set(value));
-        if let Some(outcome) = found {
+        let found = self.field(key).map(|field| (field.value(), field.set(value)));
+        if let Some((before, outcome)) = found {
             outcome.map_err(error)?;
+            self.defaults.entry(key.into()).or_insert(before);
             self.chosen.insert(key.into(), value.into());
             return Ok(());
         }
-        let keys: Vec<_> = self.fields().map(|(key, _)| key).collect();
-        let section = format!("{}.", key.split('.').next().unwrap_or_default());
-        let mut near: Vec<_> =
-            keys.iter().map(String::as_str).filter(|it| it.starts_with(&section)).collect();
-        if near.is_empty() {
-            near = keys.iter().map(String::as_str).collect();
+        Err(self.unknown(key))
+    }
+
+    /// Takes back what [`Self::set`] or a preset did to one setting.
+    pub fn reset(&mut self, key: &str) -> Result<()> {
+        let key = key.trim();
+        if self.field(key).is_none() {
+            return Err(self.unknown(key));
         }
-        Err(error(format!(
-            "unknown; {}There are {}",
-            suggestion(key, near.clone()),
-            near.join(", ")
-        )))
+        self.chosen.remove(key);
+        if let Some(default) = self.defaults.remove(key) {
+            self.put_back(key, &default);
+        }
+        Ok(())
     }
 
     /// As [`Self::set`], unless the key has been set that way, by a preset or in the player's
     /// file. It is for what the game works out itself, such as a level of quality.
     pub fn suggest(&mut self, key: &str, value: &str) -> Result<()> {
-        if !self.chosen.contains_key(key.trim()) {
+        let key = key.trim();
+        if self.chosen.contains_key(key) {
+            self.defaults.insert(key.into(), value.into());
+        } else {
             self.set(key, value)?;
-            self.chosen.remove(key.trim());
+            self.chosen.remove(key);
+            self.defaults.remove(key);
         }
         Ok(())
     }
 
     /// Every setting, in the order of the sections and their fields.
     pub fn list(&mut self) -> Vec<Setting> {
-        self.fields().map(|(key, field)| field.describe(key)).collect()
+        let describe = |(key, field): (String, Field<'_>)| {
+            let default = self.defaults.get(&key);
+            field.describe(key, default)
+        };
+        fields_of(&mut self.sections).map(describe).collect()
     }
 
-    fn fields(&mut self) -> impl Iterator<Item = (String, Field<'_>)> {
-        self.sections.iter_mut().flat_map(|section| {
-            let name = section.name();
-            section
-                .any_fields()
-                .into_iter()
-                .map(move |field| (format!("{name}.{}", field.name()), field))
+    fn field(&mut self, key: &str) -> Option<Field<'_>> {
+        self.sections.iter_mut().find_map(|section| {
+            let name = key.strip_prefix(section.name())?.strip_prefix('.')?;
+            section.any_fields().into_iter().find(|field| field.name() == name)
         })
     }
+
+    fn put_back(&mut self, key: &str, value: &str) {
+        self.field(key).map(|field| field.unbounded().set(value));
+    }
+
+    /// Names the nearest key, and then the keys of its section or else the sections.
+    fn unknown(&mut self, key: &str) -> Error {
+        let keys: Vec<_> = fields_of(&mut self.sections).map(|(key, _)| key).collect();
+        let all = keys.iter().map(String::as_str);
+        let section = format!("{}.", key.split('.').next().unwrap_or_default());
+        let near: Vec<_> = all.clone().filter(|it| it.starts_with(&section)).collect();
+        let problem = if near.is_empty() {
+            let namesake = all.clone().find(|it| it.ends_with(&format!(".{key}")));
+            let hint = suggestion(namesake.unwrap_or(key), all);
+            let names: Vec<_> = self.sections.iter().map(|section| section.name()).collect();
+            format!("unknown; {hint}The sections are {}", names.join(", "))
+        } else {
+            format!("unknown; {}There are {}", suggestion(key, near.clone()), near.join(", "))
+        };
+        Error::Setting { key: key.into(), problem }
+    }
+}
+
+fn fields_of(sections: &mut [Box<dyn AnySection>]) -> impl Iterator<Item = (String, Field<'_>)> {
+    sections.iter_mut().flat_map(|section| {
+        let name = section.name();
+        let fields = section.any_fields().into_iter();
+        fields.map(move |field| (format!("{name}.{}", field.name()), field))
+    })
 }
 
 #[track_caller]
@@ -213,6 +241,21 @@ mod tests {
     }
 
     #[test]
+    fn a_reset_gives_what_the_game_would_have_had() {
+        let mut settings = Settings::of_engine();
+        settings.get_mut::<ShadowSettings>().size = 3;
+        for (key, value) in [("size", "64"), ("size", "128"), ("far", "9")] {
+            settings.set(&format!("shadows.{key}"), value).unwrap();
+        }
+        settings.suggest("shadows.far", "20").unwrap();
+        ["shadows.size", "shadows.far"].iter().for_each(|key| settings.reset(key).unwrap());
+        let shadows = settings.get::<ShadowSettings>();
+        assert_eq!((shadows.size, shadows.far), (3, 20.0));
+        assert!(settings.list().iter().all(|it| it.value == it.default));
+        assert!(settings.reset("shadows.sise").is_err());
+    }
+
+    #[test]
     fn every_listed_value_is_accepted_back_unchanged() {
         let mut settings = Settings::of_engine();
         let before = settings.list();
@@ -226,6 +269,8 @@ mod tests {
         let before = settings.list();
         for (key, value, repair) in [
             ("shadow.cascade", "1", "did you mean \"shadows.cascades\""),
+            ("exposure", "1", "did you mean \"post.exposure\""),
+            ("sky.file", "no-such-sky.hdr", "no such file"),
             ("shadows.cascades", "5", "from 0 to 4"),
             ("shadows.cascades", "1.5", "whole number"),
             ("post.exposure", "NaN", "from -16 to 16"),

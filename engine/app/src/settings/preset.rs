@@ -1,8 +1,14 @@
 //! Presets: TOML files of settings.
 
-use super::Settings;
-use crate::{Result, versioned::VersionedFile};
-use std::{ops::Range, path::Path};
+use super::{Setting, SettingKind, Settings};
+use crate::{
+    Result,
+    versioned::{VersionedFile, quoted},
+};
+use std::{
+    ops::Range,
+    path::{Path, PathBuf},
+};
 use toml::de::{DeTable, DeValue};
 
 pub(super) const VERSION: u32 = 1;
@@ -22,16 +28,54 @@ impl Settings {
     /// ```
     pub fn load_preset(&mut self, path: impl AsRef<Path>) -> Result<()> {
         let file = VersionedFile::open(path.as_ref(), VERSION)?;
-        let (before, chosen) = (self.list(), self.chosen.clone());
+        let (before, chosen, defaults) = (self.list(), self.chosen.clone(), self.defaults.clone());
         for (key, value, span) in assignments(&file)? {
             if let Err(error) = self.set(&key, &value) {
-                // A value that code had put out of range stays as the preset left it.
-                before.iter().for_each(|old| drop(self.set(&old.key, &old.value)));
-                self.chosen = chosen;
+                before.iter().for_each(|old| self.put_back(&old.key, &old.value));
+                (self.chosen, self.defaults) = (chosen, defaults);
                 return Err(file.error_at(span.start, error));
             }
         }
+        self.presets.retain(|other| other != path.as_ref());
+        self.presets.push(path.as_ref().into());
         Ok(())
+    }
+
+    /// The presets that have been loaded, with the newest last.
+    pub fn presets(&self) -> &[PathBuf] {
+        &self.presets
+    }
+
+    /// The text of a preset that holds the present value of each setting that `includes` picks.
+    pub fn preset(&mut self, includes: impl FnMut(&Setting) -> bool) -> String {
+        let (mut text, mut last_section) = (format!("version = {VERSION}\n"), String::new());
+        for setting in self.list().into_iter().filter(includes) {
+            let (section, name) = setting.key.split_once('.').unwrap_or_default();
+            if section != last_section {
+                text += &format!("\n[{}]\n", toml_key(section));
+                last_section = section.into();
+            }
+            text += &format!("{} = {}\n", toml_key(name), toml_value(&setting));
+        }
+        text
+    }
+}
+
+fn toml_key(name: &str) -> String {
+    let is_bare = name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_');
+    if is_bare { name.into() } else { quoted(name) }
+}
+
+fn toml_value(setting: &Setting) -> String {
+    // Written out, a large number would be read as an integer, and overflow.
+    let number = |text: &str| format!("{:?}", text.parse::<f32>().unwrap_or(0.0)).to_lowercase();
+    match setting.kind {
+        SettingKind::Integer { .. } | SettingKind::Toggle => setting.value.clone(),
+        SettingKind::Number { .. } => number(&setting.value),
+        SettingKind::Vector { .. } | SettingKind::Color { .. } => {
+            format!("[{}]", setting.value.split(',').map(number).collect::<Vec<_>>().join(", "))
+        }
+        SettingKind::Text | SettingKind::Choice { .. } => quoted(&setting.value),
     }
 }
 
@@ -91,6 +135,26 @@ mod tests {
         assert_eq!((shadows.size, shadows.far), (1024, 33.0));
         assert_eq!(settings.get::<SunSettings>().color.to_array(), [1.0, 0.5, 0.0]);
         assert!(!settings.get::<PostSettings>().anti_aliasing);
+    }
+
+    #[test]
+    fn a_written_preset_gives_back_every_value() {
+        let mut settings = Settings::of_engine();
+        for (key, value) in [
+            ("sky.haze_distance", "1e7"),
+            ("sun.color", "0.1,1e-9,1"),
+            ("post.tone_curve", "linear"),
+            ("shadows.size", "65"),
+        ] {
+            settings.set(key, value).unwrap();
+        }
+        let changes = settings.preset(|it| it.value != it.default);
+        assert_eq!(changes.matches(" = ").count(), 6, "{changes}");
+        for text in [changes, settings.preset(|_| true)] {
+            let mut other = Settings::of_engine();
+            load(&mut other, &text).unwrap();
+            assert_eq!(other.list(), settings.list());
+        }
     }
 
     #[test]
