@@ -34,10 +34,16 @@ enum Command {
     Doctor(doctor::Doctor),
 }
 
+fn with_editor(scene: bunraku::Scene) -> bunraku::Scene {
+    #[cfg(feature = "editor")]
+    let scene = scene.with_module(bunraku_editor::Editor);
+    scene
+}
+
 fn main() -> ExitCode {
     let command = CommandLine::parse().command.unwrap_or(Command::Scene(SceneCommand::default()));
-    let catalogue = Catalogue::new(bunraku_showcase::scenes())
-        .with_viewer(|file| bunraku_showcase::viewer(file.path, file.clip, file.clips_from));
+    let catalogue = Catalogue::new(bunraku_showcase::scenes().into_iter().map(with_editor))
+        .with_viewer(|it| with_editor(bunraku_showcase::viewer(it.path, it.clip, it.clips_from)));
     run_main(|| match command {
         Command::Scene(command) => command.run(&catalogue),
         Command::Inspect(command) => command.run(),

@@ -19,6 +19,7 @@ mod play;
 mod profile;
 mod regress;
 mod render;
+mod settings;
 mod sheet;
 mod tracy;
 
@@ -38,6 +39,8 @@ pub enum SceneCommand {
     Render(render::Render),
     /// Lists the scenes
     Scenes(catalogue::List),
+    /// Lists a scene's settings, with their values and ranges
+    Settings(settings::List),
     /// Draws a scene's frame graph: passes, barriers, lifetimes and shared memory
     Graph(graph::Graph),
     /// Runs the regression scenes against their baselines
@@ -55,6 +58,7 @@ impl SceneCommand {
             Self::Play(command) => command.run(catalogue),
             Self::Render(command) => command.run(catalogue),
             Self::Scenes(command) => command.run(catalogue),
+            Self::Settings(command) => command.run(catalogue),
             Self::Graph(command) => command.run(catalogue),
             Self::Regress(command) => command.run(catalogue),
             Self::Profile(command) => command.run(catalogue),
