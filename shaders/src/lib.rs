@@ -6,12 +6,37 @@
 pub struct Shader {
     name: &'static str,
     spirv: &'static [u8],
+    source: Option<&'static (&'static str, &'static str, usize)>,
+}
+
+/// Where a shader came from, on the machine that built it.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ShaderSource {
+    /// The GLSL file.
+    pub file: &'static str,
+    /// The folder of `<bunraku/...>` includes.
+    pub library: &'static str,
+    /// Which of the file's stages it is. Only a material has more than one.
+    pub stage: usize,
 }
 
 impl Shader {
     /// Wraps little-endian SPIR-V that still has its debug names, since resources bind by name.
     pub const fn new(name: &'static str, spirv: &'static [u8]) -> Self {
-        Self { name, spirv }
+        Self { name, spirv, source: None }
+    }
+
+    /// For generated code: the fields of a [`ShaderSource`]. Without the feature `sources` they are
+    /// dropped while the constant is evaluated, and so are not in the program.
+    #[doc(hidden)]
+    pub const fn with_source(self, source: &'static (&'static str, &'static str, usize)) -> Self {
+        Self { source: if cfg!(feature = "sources") { Some(source) } else { None }, ..self }
+    }
+
+    #[doc(hidden)]
+    pub fn source(&self) -> Option<ShaderSource> {
+        self.source.map(|&(file, library, stage)| ShaderSource { file, library, stage })
     }
 
     /// The source file's name, for messages.
@@ -34,14 +59,14 @@ impl std::fmt::Debug for Shader {
 /// The mesh shaders of one `.material.glsl` file.
 #[derive(Clone, Copy, Debug)]
 pub struct MaterialShaders {
-    stages: [Shader; 6],
+    stages: &'static [Shader; 6],
     discards: bool,
 }
 
 impl MaterialShaders {
     /// For generated code. The stages are vertex and fragment for colour, depth and marks.
     #[doc(hidden)]
-    pub const fn new(stages: [Shader; 6], discards: bool) -> Self {
+    pub const fn new(stages: &'static [Shader; 6], discards: bool) -> Self {
         Self { stages, discards }
     }
 
@@ -69,9 +94,10 @@ impl MaterialShaders {
 impl PartialEq for MaterialShaders {
     fn eq(&self, other: &Self) -> bool {
         // Two uses of one constant may embed the same bytes at different addresses.
-        let same =
-            |(a, b): (&Shader, &Shader)| std::ptr::eq(a.spirv, b.spirv) || a.spirv == b.spirv;
-        self.stages.iter().zip(&other.stages).all(same)
+        let same = |(a, b): (&Shader, &Shader)| {
+            (std::ptr::eq(a.spirv, b.spirv) || a.spirv == b.spirv) && a.source == b.source
+        };
+        std::ptr::eq(self.stages, other.stages) || self.stages.iter().zip(other.stages).all(same)
     }
 }
 

@@ -31,6 +31,7 @@ mod graphics;
 mod input;
 mod loading;
 mod random;
+pub mod reload;
 pub mod saving;
 mod scene;
 mod scenes;

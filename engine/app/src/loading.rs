@@ -1,6 +1,6 @@
 //! Loads files off the main thread, each once.
 
-use crate::{Result, threads};
+use crate::{Result, reload::Reloads, threads};
 use bunraku_assets::{AssetError, Model};
 use bunraku_shaders::MaterialShaders;
 use std::{
@@ -49,6 +49,7 @@ pub struct Assets {
     models: Arc<Mutex<HashMap<PathBuf, Known>>>,
     to_prepare: Arc<Mutex<Vec<Preparation>>>,
     prepares_marks: Arc<OnceLock<()>>,
+    pub(crate) reloads: Arc<Mutex<Reloads>>,
 }
 
 impl Assets {
@@ -99,6 +100,14 @@ impl Assets {
 
     pub(crate) fn take_preparations(&self) -> Vec<Preparation> {
         std::mem::take(&mut self.to_prepare.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    /// Has later loads of the file that gave `old` give `new`.
+    pub(crate) fn replace_model(&self, old: &Arc<Model>, new: &Arc<Model>) {
+        let mut models = self.models.lock().unwrap_or_else(PoisonError::into_inner);
+        for known in models.values_mut().filter(|it| it.loaded.as_ptr() == Arc::as_ptr(old)) {
+            known.loaded = Arc::downgrade(new);
+        }
     }
 
     fn read_model(&self, path: &Path, key: PathBuf) -> Result<Arc<Model>, Arc<AssetError>> {

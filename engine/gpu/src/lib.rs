@@ -25,12 +25,16 @@ mod window;
 
 pub use ash::vk;
 pub use bunraku_shaders::Shader;
+#[doc(hidden)]
+pub use {bunraku_shaders::ShaderSource, pipeline::ShaderEdits};
 
 pub use commands::{
     Attachment, Barrier, BufferRange, CommandList, Descriptor, DescriptorSet, Encoder, Scope,
     Transition,
 };
-pub use device::{Audit, Device, DeviceInfo, DeviceOptions, DeviceReport, Survey, Usage, survey};
+pub use device::{
+    Audit, Device, DeviceInfo, DeviceOptions, DeviceReport, MemoryReport, Survey, Usage, survey,
+};
 pub use error::GpuError;
 pub use pipeline::{
     BindGroup, BindGroupBuilder, Blend, ComputePipeline, Pipeline, RasterDesc, RasterPipeline,

@@ -33,6 +33,7 @@ impl FrameGraph {
         let mut graph = Self::headless();
         graph.executor = Some(Executor::new(device)?);
         graph.frame.max_workgroups = device.info().max_workgroups;
+        graph.frame.edits = device.shader_edits();
         Ok(graph)
     }
 
@@ -97,6 +98,7 @@ impl FrameGraph {
         self.readbacks.end_frame();
         if let Some(executor) = &mut self.executor {
             executor.uploads.close_frame();
+            self.frame.edits = executor.device.shader_edits();
         }
     }
 

@@ -1,8 +1,9 @@
 //! One GLSL stage to SPIR-V.
 
-use crate::ShaderError;
+use crate::{ShaderError, material};
 use shaderc::{CompileOptions, EnvVersion, IncludeType, ResolvedInclude, ShaderKind, TargetEnv};
 use std::{
+    collections::BTreeSet,
     fs,
     path::{Path, PathBuf},
 };
@@ -38,6 +39,36 @@ impl Compiler {
         self.compile_text(&path.to_string_lossy(), &read(path).map_err(ShaderError::io(path))?)
     }
 
+    /// Compiles a file of any kind: its one stage, or the six of a `.material.glsl` file.
+    pub fn compile_stages(&self, path: &Path) -> Result<Vec<Vec<u8>>, ShaderError> {
+        if material::is_material(path) {
+            return Ok(material::compile(self, path)?.stages);
+        }
+        Ok(vec![self.compile_file(path)?])
+    }
+
+    /// The file and all that it may include, whether or not they exist or compile.
+    pub fn files_of(&self, path: &Path) -> BTreeSet<PathBuf> {
+        let mut waiting = vec![path.to_owned()];
+        if let Some(library) = self.library().filter(|_| material::is_material(path)) {
+            waiting.extend(material::WRAPPING.map(|file| library.join(file)));
+        }
+        let mut files = BTreeSet::new();
+        while let Some(file) = waiting.pop() {
+            let file = file.canonicalize().unwrap_or(file);
+            if files.insert(file.clone()) {
+                let (text, from) = (read(&file).unwrap_or_default(), file.to_string_lossy());
+                let included = text.lines().filter_map(include_in);
+                waiting.extend(included.flat_map(|(name, kind)| self.locate(name, kind, &from)));
+            }
+        }
+        files
+    }
+
+    pub(crate) fn library(&self) -> Option<&Path> {
+        self.engine_library.as_deref()
+    }
+
     /// Compiles `source` as if it were the file `name`, whose ending gives the stage.
     pub fn compile_text(&self, name: &str, source: &str) -> Result<Vec<u8>, ShaderError> {
         let stage = stage(Path::new(name)).ok_or_else(|| ShaderError::UnknownStage(name.into()))?;
@@ -69,6 +100,15 @@ impl Compiler {
             .as_ref()
             .ok_or("the engine's library is unknown; add `bunraku` to [dependencies]")?;
         Ok(folder.join(file))
+    }
+}
+
+fn include_in(line: &str) -> Option<(&str, IncludeType)> {
+    let rest = line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include")?.trim();
+    match rest.split_at_checked(1)? {
+        ("\"", rest) => Some((rest.split_once('"')?.0, IncludeType::Relative)),
+        ("<", rest) => Some((rest.split_once('>')?.0, IncludeType::Standard)),
+        _ => None,
     }
 }
 
@@ -108,6 +148,18 @@ mod tests {
     fn an_error_names_the_included_file_and_its_line() {
         let error = compile_with_part("void part() {\n\n    nonsense = 1;\n}\n").unwrap_err();
         assert!(error.to_string().contains("part.glsl:3:"), "{error}");
+    }
+
+    #[test]
+    fn the_files_of_a_shader_are_found_through_cycles_and_gaps() {
+        let folder = tempfile::tempdir().unwrap();
+        let root = folder.path().canonicalize().unwrap();
+        let part = "#include \"./main.comp\"\n # include <bunraku/gone.glsl> // \"why\"\n";
+        fs::write(root.join("main.comp"), MAIN).unwrap();
+        fs::write(root.join("part.glsl"), part).unwrap();
+        let compiler = Compiler::new().unwrap().engine_library(root.join("lib"));
+        let expected = ["main.comp", "part.glsl", "lib/gone.glsl"].map(|file| root.join(file));
+        assert_eq!(compiler.files_of(&expected[0]), expected.into());
     }
 
     #[test]

@@ -81,16 +81,22 @@ fn constant(
     output: &Path,
 ) -> Result<String, ShaderError> {
     let file = file_name(path);
+    let whole = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let (source, library) = (whole(path), compiler.library().map(whole).unwrap_or_default());
+    let (source, library) = (source.to_string_lossy(), library.to_string_lossy());
     let embed = |index: usize, spirv: &[u8]| {
         let binary = output.with_extension(format!("{name}.{index}.spv"));
         fs::write(&binary, spirv).map_err(ShaderError::io(&binary))?;
-        Ok::<_, ShaderError>(format!("Shader::new({file:?}, include_bytes!({binary:?}))"))
+        Ok::<_, ShaderError>(format!(
+            "Shader::new({file:?}, include_bytes!({binary:?}))\
+             .with_source(&({source:?}, {library:?}, {index}))"
+        ))
     };
     let (kind, value) = if file.ends_with(material::SUFFIX) {
         let material = material::compile(compiler, path)?;
         let stages = material.stages.iter().enumerate().map(|(index, spirv)| embed(index, spirv));
         let stages = stages.collect::<Result<Vec<_>, _>>()?.join(", ");
-        ("MaterialShaders", format!("MaterialShaders::new([{stages}], {})", material.discards))
+        ("MaterialShaders", format!("MaterialShaders::new(&[{stages}], {})", material.discards))
     } else {
         ("Shader", embed(0, &compiler.compile_file(path)?)?)
     };

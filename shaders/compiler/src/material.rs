@@ -5,6 +5,10 @@ use std::path::Path;
 
 pub(crate) const SUFFIX: &str = ".material.glsl";
 
+/// The library's files that [`wrapper`] includes.
+pub(crate) const WRAPPING: [&str; 3] =
+    ["material/hooks.glsl", "material/vertex.glsl", "material/fragment.glsl"];
+
 /// The functions that a material may define.
 const HOOKS: [&str; 4] = ["move_vertex", "keep_fragment", "change_surface", "change_color"];
 
@@ -14,6 +18,10 @@ const VARIANTS: [&[&str]; 3] = [&[], &["DEPTH_ONLY"], &["DEPTH_ONLY", "WRITES_MA
 pub(crate) struct CompiledMaterial {
     pub(crate) stages: Vec<Vec<u8>>,
     pub(crate) discards: bool,
+}
+
+pub(crate) fn is_material(path: &Path) -> bool {
+    path.to_string_lossy().ends_with(SUFFIX)
 }
 
 pub(crate) fn compile(compiler: &Compiler, path: &Path) -> Result<CompiledMaterial, ShaderError> {

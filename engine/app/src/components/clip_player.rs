@@ -142,6 +142,21 @@ impl ClipPlayer {
         Ok(())
     }
 
+    /// Goes on with the clips of the same names in an edited model, or else with its first.
+    pub(crate) fn move_to(&mut self, old: &Model, new: &Model) {
+        let follow = |playhead: &mut Playhead| {
+            let name = old.clips().get(playhead.clip).map(|clip| clip.name());
+            let is_at = |index: &usize| new.clips().get(*index).map(|clip| clip.name()) == name;
+            let mut places = [playhead.clip].into_iter().chain(0..new.clips().len());
+            playhead.clip = places.find(is_at).unwrap_or(0);
+        };
+        follow(&mut self.playhead);
+        for fade in &mut self.fades {
+            follow(&mut fade.from);
+            fade.pose = Pose::rest(new.skeleton());
+        }
+    }
+
     pub(crate) fn saved(&self) -> SavedClips {
         let fades = self.fades.iter().map(|fade| (fade.from, fade.elapsed, fade.seconds)).collect();
         SavedClips { playhead: self.playhead, speed: self.speed, fades }

@@ -199,6 +199,34 @@ impl ModelInstance {
         (&self.model, &mut self.pose)
     }
 
+    /// Shows an edited model. Hidden parts are found by name, and the joints that the game has
+    /// moved stay where they are if the model has the same ones.
+    pub(crate) fn move_to(&mut self, model: &Arc<Model>) {
+        let (old, mut next) = (&*self.model, Self::new(Arc::clone(model)));
+        for (index, part) in model.parts().iter().enumerate() {
+            let is_named = |it: &&bunraku_assets::Part| it.name == part.name;
+            let nth = model.parts()[..index].iter().filter(is_named).count();
+            let namesakes = old.parts().iter().enumerate().filter(|(_, it)| is_named(it));
+            let before = namesakes.take(nth + 1).last();
+            next.set_part_visible(index, before.is_none_or(|(it, _)| self.is_part_visible(it)));
+        }
+        if self.skinning != old.skinning_method() {
+            next.skinning = self.skinning;
+        }
+        if model.has_joints_of(old) {
+            let (rest, mut pose) = (Pose::rest(old.skeleton()), self.pose.clone());
+            for joint in
+                (0..rest.joint_count()).filter(|it| rest.joint(*it) == self.pose.joint(*it))
+            {
+                pose.set_joint(joint, next.pose.joint(joint));
+            }
+            next.pose = pose;
+        }
+        let Self { casts_shadows, takes_decals, mark, .. } = *self;
+        *self = Self { casts_shadows, takes_decals, mark, is_touched: true, ..next };
+        self.resolve();
+    }
+
     /// The hidden parts, and whether it casts shadows.
     pub(crate) fn saved(&self) -> (Vec<usize>, bool) {
         (self.hidden_parts.clone(), self.casts_shadows)

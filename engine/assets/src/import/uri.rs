@@ -5,7 +5,7 @@ use crate::files::read_file;
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use percent_encoding::percent_decode_str;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(
     &base64::alphabet::STANDARD,
@@ -17,6 +17,15 @@ pub(super) fn read(uri: &str, folder: &Path) -> Result<Vec<u8>> {
     if let Some(data) = uri.strip_prefix("data:") {
         return decode_data(data);
     }
+    read_file(&path(uri, folder)?)
+}
+
+/// The file that a URI names, if it names one.
+pub(super) fn file(uri: &str, folder: &Path) -> Option<PathBuf> {
+    if uri.starts_with("data:") { None } else { path(uri, folder).ok() }
+}
+
+fn path(uri: &str, folder: &Path) -> Result<PathBuf> {
     let decoded = percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
     if decoded.contains("://") || decoded.starts_with("//") {
         let problem = format!("\"{uri}\" is a URL, and URLs are never fetched");
@@ -25,7 +34,7 @@ pub(super) fn read(uri: &str, folder: &Path) -> Result<Vec<u8>> {
     }
     // Some exporters do not escape the percent signs of a file's name.
     let (path, verbatim) = (folder.join(decoded), folder.join(uri));
-    read_file(if !path.exists() && verbatim.exists() { &verbatim } else { &path })
+    Ok(if !path.exists() && verbatim.exists() { verbatim } else { path })
 }
 
 fn decode_data(data: &str) -> Result<Vec<u8>> {

@@ -25,14 +25,14 @@ impl Model {
     /// If `source` has no clips, or the rigs differ and one is not a humanoid of a built-in scheme.
     pub fn with_clips_from(self, source: &Model) -> Result<Self, AssetError> {
         let clips = self.clips_from(source, &source.clips)?;
-        Ok(self.with_clips(clips))
+        Ok(self.with_clips(clips).noting_loan(source, None))
     }
 
     /// As [`with_clips_from`](Self::with_clips_from), for one clip, which gets the index 0.
     pub fn with_clip_from(self, source: &Model, name_or_index: &str) -> Result<Self, AssetError> {
         let index = source.clip_index(name_or_index)?;
         let clips = self.clips_from(source, &source.clips[index..=index])?;
-        Ok(self.with_clips(clips))
+        Ok(self.with_clips(clips).noting_loan(source, Some(name_or_index)))
     }
 
     /// Puts clips that were built for this skeleton first, and drops older ones of the same names.
@@ -49,6 +49,7 @@ impl Model {
             let found = (pose.joint_count(), pose.morph_weights().len());
             assert_eq!(found, expected, "clip {:?} is of another skeleton", clip.name());
         }
+        self.history.note_clips(&clips);
         let names: HashSet<&str> = clips.iter().map(Clip::name).collect();
         self.clips.retain(|clip| !names.contains(clip.name()));
         clips.append(&mut self.clips);

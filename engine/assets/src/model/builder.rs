@@ -25,6 +25,8 @@ pub struct ModelBuilder {
     pub(super) clips: Vec<Clip>,
     skinning_method: SkinningMethod,
     warnings: Vec<String>,
+    /// The other files that an importer read or looked for.
+    pub(crate) side_files: Vec<std::path::PathBuf>,
 }
 
 impl ModelBuilder {
@@ -43,6 +45,7 @@ impl ModelBuilder {
             clips: Vec::new(),
             skinning_method: SkinningMethod::default(),
             warnings: Vec::new(),
+            side_files: Vec::new(),
         }
     }
 
@@ -158,6 +161,7 @@ impl ModelBuilder {
         Model {
             name: self.name,
             file: None,
+            history: super::origin::History::new(self.side_files),
             skeleton: self.skeleton,
             skin,
             parts: self.parts,

@@ -7,6 +7,7 @@ mod detail;
 mod legs;
 mod materials;
 mod names;
+mod origin;
 mod props;
 mod ragdoll;
 
@@ -27,6 +28,7 @@ use std::path::{Path, PathBuf};
 pub struct Model {
     name: String,
     file: Option<PathBuf>,
+    history: origin::History,
     skeleton: Skeleton,
     skin: Skin,
     parts: Vec<Part>,

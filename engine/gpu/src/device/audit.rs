@@ -24,6 +24,16 @@ pub struct Usage {
     pub objects_created: u64,
 }
 
+/// What a device's memory is used for.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct MemoryReport {
+    /// The name and the bytes of each.
+    pub allocations: Vec<(String, u64)>,
+    /// The blocks that they lie in, as the driver sees them.
+    pub reserved_bytes: u64,
+}
+
 /// A device's counts, which can still be read after it has closed.
 #[derive(Clone)]
 pub struct Audit(pub(crate) Arc<Counters>);

@@ -17,7 +17,7 @@ mod validation;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-pub use audit::{Audit, Usage};
+pub use audit::{Audit, MemoryReport, Usage};
 pub(crate) use clock::Moment;
 pub(crate) use context::Context;
 pub use info::DeviceInfo;
@@ -26,7 +26,7 @@ pub(crate) use owned::{Garbage, Owned};
 pub use survey::{DeviceReport, Survey, survey};
 
 use crate::error::{GpuError, Result};
-use crate::pipeline::{Layouts, PipelineCache};
+use crate::pipeline::{Editing, Layouts, PipelineCache};
 use crate::resource::Samplers;
 
 /// A shared handle to an open device. The device closes when this and all it made are dropped.
@@ -41,6 +41,7 @@ pub(crate) struct Caches {
     pub(crate) samplers: Samplers,
     pub(crate) layouts: Layouts,
     pub(crate) pipelines: PipelineCache,
+    pub(crate) editing: parking_lot::Mutex<Editing>,
 }
 
 impl Device {
@@ -85,6 +86,7 @@ impl Device {
             samplers: Samplers::default(),
             layouts: Layouts::default(),
             pipelines: PipelineCache::open(&context, options.cache_folder.as_deref())?,
+            editing: Default::default(),
         });
         if context.info.is_software {
             software::keep_freed_memory();
@@ -127,6 +129,16 @@ impl Device {
     pub fn usage(&self) -> Usage {
         self.context.collect_garbage();
         self.context.instance.counters.usage()
+    }
+
+    /// Lists the live allocations. It takes time, so ask now and then.
+    pub fn memory_report(&self) -> MemoryReport {
+        self.context.collect_garbage();
+        let report = self.context.allocator.lock().as_ref().map(|it| it.generate_report());
+        report.map_or_else(MemoryReport::default, |report| MemoryReport {
+            allocations: report.allocations.into_iter().map(|it| (it.name, it.size)).collect(),
+            reserved_bytes: report.total_capacity_bytes,
+        })
     }
 
     /// A handle to the counts that stays valid after the device has closed.

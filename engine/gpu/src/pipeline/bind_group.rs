@@ -9,7 +9,7 @@ use super::SetLayout;
 use crate::commands::write_set;
 use crate::device::Owned;
 use crate::error::{GpuError, Result};
-use crate::{Binding, Buffer, Descriptor, Device, Image, SamplerDesc};
+use crate::{Binding, BindingKind, Buffer, Descriptor, Device, Image, SamplerDesc};
 
 /// Read-only resources by name, which any pipeline can take as its set 2 or 3.
 ///
@@ -75,6 +75,19 @@ impl BindGroup {
     /// Its images.
     pub fn images(&self) -> impl Iterator<Item = &Image> {
         self.0.contents.textures.iter().map(|entry| &entry.1)
+    }
+
+    /// Whether it holds something that a shader can read through `binding`.
+    pub fn serves(&self, binding: &Binding) -> bool {
+        match (self.descriptor(binding), binding.kind) {
+            (Ok(Descriptor::Image(image, part, _)), BindingKind::SampledImage(view)) => {
+                image.desc().can_view(part, view)
+            }
+            (Ok(Descriptor::Buffer(_)), kind) => {
+                matches!(kind, BindingKind::UniformBuffer | BindingKind::StorageBuffer)
+            }
+            _ => false,
+        }
     }
 
     pub(crate) fn set(&self, layout: &SetLayout) -> Result<vk::DescriptorSet> {

@@ -3,8 +3,9 @@
 use ash::vk;
 use bunraku_shaders::Shader;
 
+use super::edits::Edit;
 use super::stage::{Stage, specialize};
-use super::{Pipeline, PipelineObject};
+use super::{Pipeline, PipelineObject, Recipe};
 use crate::error::{GpuError, Result};
 use crate::{Device, Interface};
 
@@ -15,7 +16,8 @@ pub struct ComputePipeline(Pipeline);
 impl ComputePipeline {
     /// A pipeline that needs no device and cannot run, for declaring and compiling graphs.
     pub fn stand_in(name: &str, interface: Interface) -> Self {
-        Self(Pipeline::new(name, interface, None, None))
+        let recipe = Recipe::Compute(Shader::new("stand-in", &[]), Vec::new());
+        Self(Pipeline::new(name, interface, recipe, None))
     }
 }
 
@@ -34,10 +36,20 @@ impl Device {
         shader: Shader,
         specialization: &[u32],
     ) -> Result<ComputePipeline> {
+        Ok(ComputePipeline(self.keep_editable(self.build_compute(shader, specialization, None)?)))
+    }
+
+    pub(super) fn build_compute(
+        &self,
+        shader: Shader,
+        specialization: &[u32],
+        edit: Option<Edit<'_>>,
+    ) -> Result<Pipeline> {
         let (context, name) = (&self.context, shader.name());
         let mut interface = Interface::default();
         let compute = vk::PipelineStageFlags2::COMPUTE_SHADER;
-        let stage = Stage::new(self, shader, compute, specialization, &mut interface)?;
+        let stage = Stage::new(self, shader, compute, specialization, &mut interface, edit)?;
+        edit.map(|edit| edit.complete(&mut interface)).transpose()?;
         check_local_size(name, interface.local_size(), &context.properties.limits)?;
         let layout =
             self.caches.layouts.get(context, name, &interface, vk::PipelineBindPoint::COMPUTE)?;
@@ -51,12 +63,8 @@ impl Device {
             }
         });
         let pipeline = context.own(name, created.map(|all| all[0]).map_err(|failure| failure.1))?;
-        Ok(ComputePipeline(Pipeline::new(
-            name,
-            interface,
-            None,
-            Some(PipelineObject { pipeline, layout }),
-        )))
+        let recipe = Recipe::Compute(shader, specialization.to_vec());
+        Ok(Pipeline::new(name, interface, recipe, Some(PipelineObject { pipeline, layout })))
     }
 }
 

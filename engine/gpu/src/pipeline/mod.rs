@@ -3,6 +3,8 @@
 mod bind_group;
 mod cache;
 mod compute;
+mod edit_rules;
+mod edits;
 mod layout;
 mod raster;
 mod raster_desc;
@@ -11,10 +13,13 @@ mod stage;
 use std::sync::Arc;
 
 use ash::vk;
+use bunraku_shaders::Shader;
 
 pub use bind_group::{BindGroup, BindGroupBuilder};
 pub(crate) use cache::PipelineCache;
 pub use compute::ComputePipeline;
+pub(crate) use edits::Editing;
+pub use edits::ShaderEdits;
 pub(crate) use layout::{Layouts, PipelineLayout, SetLayout};
 pub use raster::RasterPipeline;
 pub use raster_desc::{Blend, RasterDesc};
@@ -31,10 +36,17 @@ struct Inner {
     name: Box<str>,
     interface: Interface,
     uses_set: [bool; SET_COUNT],
-    /// `None` for a compute pipeline.
-    raster: Option<RasterDesc>,
+    recipe: Recipe,
     /// `None` for a stand-in.
     object: Option<PipelineObject>,
+}
+
+/// What a pipeline is built from.
+#[allow(clippy::large_enum_variant)]
+enum Recipe {
+    /// With its specialization.
+    Compute(Shader, Vec<u32>),
+    Raster(RasterDesc),
 }
 
 pub(crate) struct PipelineObject {
@@ -46,11 +58,11 @@ impl Pipeline {
     fn new(
         name: &str,
         interface: Interface,
-        raster: Option<RasterDesc>,
+        recipe: Recipe,
         object: Option<PipelineObject>,
     ) -> Self {
         let uses_set = std::array::from_fn(|set| !interface.set(set as u32).is_empty());
-        Self(Arc::new(Inner { name: name.into(), interface, uses_set, raster, object }))
+        Self(Arc::new(Inner { name: name.into(), interface, uses_set, recipe, object }))
     }
 
     /// Its name, for messages.
@@ -73,7 +85,10 @@ impl Pipeline {
     /// Its fixed state, if it is a raster pipeline.
     #[inline]
     pub fn raster(&self) -> Option<&RasterDesc> {
-        self.0.raster.as_ref()
+        match &self.0.recipe {
+            Recipe::Raster(desc) => Some(desc),
+            Recipe::Compute(..) => None,
+        }
     }
 
     pub(crate) fn object(&self) -> Result<&PipelineObject> {

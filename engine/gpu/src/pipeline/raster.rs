@@ -2,8 +2,9 @@
 
 use ash::vk;
 
+use super::edits::Edit;
 use super::stage::{Stage, specialize};
-use super::{Blend, Pipeline, PipelineObject, RasterDesc};
+use super::{Blend, Pipeline, PipelineObject, RasterDesc, Recipe};
 use crate::error::{GpuError, Result};
 use crate::{Device, Interface};
 
@@ -15,7 +16,7 @@ impl RasterPipeline {
     /// A pipeline that needs no device and cannot run, for declaring and compiling graphs.
     /// `interface` stands for the shaders of `desc`, which are not read.
     pub fn stand_in(name: &str, desc: &RasterDesc, interface: Interface) -> Self {
-        Self(Pipeline::new(name, interface, Some(desc.clone()), None))
+        Self(Pipeline::new(name, interface, Recipe::Raster(desc.clone()), None))
     }
 
     /// Its fixed state.
@@ -37,15 +38,25 @@ impl Device {
     /// Builds a raster pipeline.
     pub fn raster_pipeline(&self, name: &str, desc: &RasterDesc) -> Result<RasterPipeline> {
         self.check_attachment_formats(name, desc)?;
+        Ok(RasterPipeline(self.keep_editable(self.build_raster(name, desc, None)?)))
+    }
+
+    pub(super) fn build_raster(
+        &self,
+        name: &str,
+        desc: &RasterDesc,
+        edit: Option<Edit<'_>>,
+    ) -> Result<Pipeline> {
         let mut interface = Interface::default();
         let shaders = [(desc.vertex, vk::PipelineStageFlags2::VERTEX_SHADER)]
             .into_iter()
             .chain(desc.fragment.map(|shader| (shader, vk::PipelineStageFlags2::FRAGMENT_SHADER)));
         let stages = shaders
             .map(|(shader, stage)| {
-                Stage::new(self, shader, stage, &desc.specialization, &mut interface)
+                Stage::new(self, shader, stage, &desc.specialization, &mut interface, edit)
             })
             .collect::<Result<Vec<_>>>()?;
+        edit.map(|edit| edit.complete(&mut interface)).transpose()?;
         let layout = self.caches.layouts.get(
             &self.context,
             name,
@@ -57,7 +68,7 @@ impl Device {
             self.create_raster(desc, &stages, layout.object.raw)
         });
         let object = PipelineObject { pipeline: self.context.own(name, created)?, layout };
-        Ok(RasterPipeline(Pipeline::new(name, interface, Some(desc.clone()), Some(object))))
+        Ok(Pipeline::new(name, interface, Recipe::Raster(desc.clone()), Some(object)))
     }
 
     fn check_attachment_formats(&self, name: &str, desc: &RasterDesc) -> Result<()> {

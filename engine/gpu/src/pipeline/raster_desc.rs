@@ -21,6 +21,7 @@ pub enum Blend {
 pub struct RasterDesc {
     pub(super) vertex: Shader,
     pub(super) fragment: Option<Shader>,
+    pub(super) spare_fragment: Option<Shader>,
     pub(super) specialization: Vec<u32>,
     pub(super) colors: Vec<(vk::Format, Blend)>,
     pub(super) depth: Option<(vk::Format, vk::CompareOp, bool)>,
@@ -38,6 +39,7 @@ impl RasterDesc {
         Self {
             vertex,
             fragment: None,
+            spare_fragment: None,
             specialization: Vec::new(),
             colors: Vec::new(),
             depth: None,
@@ -53,6 +55,13 @@ impl RasterDesc {
     /// Sets the fragment shader. Without one the pipeline writes only depth.
     pub fn fragment(self, shader: Shader) -> Self {
         Self { fragment: Some(shader), ..self }
+    }
+
+    /// Names the fragment shader that a depth-only pipeline leaves out since it would discard
+    /// nothing. It joins the pipeline if an edit makes it discard.
+    #[doc(hidden)]
+    pub fn spare_fragment(self, shader: Shader) -> Self {
+        Self { spare_fragment: Some(shader), ..self }
     }
 
     /// Sets both stages' constants. A value's index is its `constant_id`.

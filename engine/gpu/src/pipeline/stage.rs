@@ -3,6 +3,7 @@
 use ash::vk;
 use bunraku_shaders::Shader;
 
+use super::edits::Edit;
 use crate::device::Owned;
 use crate::error::Result;
 use crate::{Device, Interface, reflect};
@@ -20,8 +21,10 @@ impl Stage {
         stage: vk::PipelineStageFlags2,
         specialization: &[u32],
         interface: &mut Interface,
+        edit: Option<Edit<'_>>,
     ) -> Result<Self> {
-        let (context, words) = (&device.context, reflect::words(shader)?);
+        let spirv = edit.map_or(shader.spirv(), |edit| edit.spirv(shader));
+        let (context, words) = (&device.context, reflect::words(shader.name(), spirv)?);
         interface.add_stage(shader, &words, stage, specialization)?;
         let info = vk::ShaderModuleCreateInfo::default().code(&words);
         // SAFETY: the words are a whole module for this stage. Shaders are trusted, like code.

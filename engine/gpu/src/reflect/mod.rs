@@ -1,10 +1,13 @@
 //! What a pipeline's shaders bind, read from their SPIR-V.
 
 mod module;
+mod signature;
 mod types;
 
 use ash::vk;
 use bunraku_shaders::Shader;
+
+pub(crate) use signature::Signature;
 
 use crate::Scope;
 use crate::error::{GpuError, Result};
@@ -120,6 +123,21 @@ impl Interface {
             .map_err(|problem| GpuError::invalid(shader.name(), problem))
     }
 
+    /// Adds what only `original` binds, since passes go on giving it.
+    pub(crate) fn keep_all_of(&mut self, original: &Self) {
+        for old in &original.bindings {
+            if let Some(new) = self.bindings.iter_mut().find(|new| new.name == old.name) {
+                new.scope |= old.scope;
+                continue;
+            }
+            let is_taken =
+                |index| self.bindings.iter().any(|it| (it.set, it.index) == (old.set, index));
+            let index = (old.index..u32::MAX).find(|index| !is_taken(*index)).unwrap_or_default();
+            self.bindings.push(Binding { index, ..old.clone() });
+        }
+        self.bindings.sort_by_key(|binding| (binding.set, binding.index));
+    }
+
     fn merge(&mut self, other: Self) -> Result<(), String> {
         for new in other.bindings {
             let Binding { name, set, index, .. } = &new;
@@ -150,8 +168,7 @@ impl Interface {
     }
 }
 
-pub(crate) fn words(shader: Shader) -> Result<Vec<u32>> {
-    ash::util::read_spv(&mut std::io::Cursor::new(shader.spirv())).map_err(|error| {
-        GpuError::invalid(shader.name(), format!("not SPIR-V ({error}): compile it again"))
-    })
+pub(crate) fn words(name: &str, spirv: &[u8]) -> Result<Vec<u32>> {
+    ash::util::read_spv(&mut std::io::Cursor::new(spirv))
+        .map_err(|error| GpuError::invalid(name, format!("not SPIR-V ({error}): compile it again")))
 }

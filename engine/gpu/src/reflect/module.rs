@@ -11,7 +11,7 @@ use super::types::Declarations;
 use super::{Binding, BindingKind, Interface, MAX_PUSH_BYTES, SET_COUNT};
 use crate::Scope;
 
-const HEADER_WORDS: usize = 5;
+pub(super) const HEADER_WORDS: usize = 5;
 
 #[derive(Default, Clone, Copy)]
 struct Touch {

@@ -10,7 +10,7 @@ use super::BindingKind;
 /// The `Sampled` operand of an image type that is used without a sampler.
 const STORAGE: u32 = 2;
 /// No real type nests deeper, and a damaged one must not recurse for ever.
-const MAX_DEPTH: u32 = 32;
+pub(super) const MAX_DEPTH: u32 = 32;
 
 #[derive(Default)]
 pub(super) struct Declarations<'a> {
@@ -18,7 +18,7 @@ pub(super) struct Declarations<'a> {
     names: HashMap<u32, String>,
     /// By id, member and decoration: the first argument, or 0.
     decorations: HashMap<(u32, Option<u32>, u32), u32>,
-    types: HashMap<u32, (Op, &'a [u32])>,
+    pub(super) types: HashMap<u32, (Op, &'a [u32])>,
     constants: HashMap<u32, u32>,
     pointer_types: HashMap<u32, u32>,
 }
@@ -55,6 +55,10 @@ impl<'a> Declarations<'a> {
         self.decorations.get(&(id, None, decoration as u32)).copied()
     }
 
+    pub(super) fn of_member(&self, id: u32, member: u32, decoration: Decoration) -> Option<u32> {
+        self.decorations.get(&(id, Some(member), decoration as u32)).copied()
+    }
+
     pub(super) fn constant(&self, id: u32) -> Option<u32> {
         let slot = self.decoration(id, Decoration::SpecId);
         let specialized = slot.and_then(|slot| self.specialization.get(slot as usize));
@@ -65,7 +69,7 @@ impl<'a> Declarations<'a> {
         matches!(self.types.get(&kind), Some((Op::TypeImage, [_, _, _, _, _, STORAGE, ..])))
     }
 
-    fn pointee(&self, variable: u32) -> Option<(StorageClass, u32)> {
+    pub(super) fn pointee(&self, variable: u32) -> Option<(StorageClass, u32)> {
         match self.types.get(self.pointer_types.get(&variable)?)? {
             &(Op::TypePointer, &[class, pointee]) => {
                 Some((StorageClass::from_u32(class)?, pointee))
@@ -124,12 +128,7 @@ impl<'a> Declarations<'a> {
                 self.decoration(kind, Decoration::ArrayStride)?.checked_mul(self.constant(length)?)
             }
             (Op::TypeStruct, members) => {
-                let of = |member, decoration: Decoration| {
-                    self.decorations
-                        .get(&(kind, Some(member), decoration as u32))
-                        .copied()
-                        .unwrap_or(0)
-                };
+                let of = |member, decoration| self.of_member(kind, member, decoration).unwrap_or(0);
                 let last = (0..members.len() as u32)
                     .max_by_key(|&member| of(member, Decoration::Offset))?;
                 let size = self.size(

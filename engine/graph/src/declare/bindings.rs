@@ -7,7 +7,7 @@ use crate::Misuse;
 use crate::handle::{Handle, Source};
 
 /// The last set that the graph binds. Higher ones are bind groups.
-const PASS_SET: u32 = 1;
+pub(super) const PASS_SET: u32 = 1;
 
 /// A resource that a pass gives to its shaders under a name.
 #[derive(Debug, Clone, Copy)]
@@ -15,7 +15,7 @@ pub(crate) struct Given {
     pub(crate) name: &'static str,
     pub(crate) handle: Handle,
     pub(crate) sampler: SamplerDesc,
-    intent: Intent,
+    pub(super) intent: Intent,
     /// What the pass's shaders do with it, all together.
     scope: Scope,
     layout: vk::ImageLayout,
@@ -106,7 +106,11 @@ impl Frame {
     }
 
     /// The layout that a binding of this kind needs, if the handle suits it.
-    fn layout_for(&self, handle: &Handle, kind: BindingKind) -> Result<vk::ImageLayout, Misuse> {
+    pub(super) fn layout_for(
+        &self,
+        handle: &Handle,
+        kind: BindingKind,
+    ) -> Result<vk::ImageLayout, Misuse> {
         self.check_valid(handle)?;
         let image = match handle.source {
             Source::Resource(index) => self.shape.resources[index as usize].image(),

@@ -29,6 +29,7 @@ pub(crate) enum Command {
     Fill { buffer: Source, value: u32 },
     Copy { from: Source, to: Source },
     Blit { from: (Source, Part), to: (Source, Part) },
+    CopyImage { from: Source, part: Part, to: Source },
     ReadBack { from: Source, part: Part, to: usize },
 }
 

@@ -4,12 +4,14 @@ mod bindings;
 mod builder;
 mod command;
 mod compute;
+mod edits;
 mod groups;
 mod pass;
 mod raster;
 mod raster_commands;
 mod resources;
 mod staging;
+mod tap;
 mod transfer;
 mod versions;
 
@@ -25,6 +27,7 @@ pub(crate) use pass::{Attachment, Intent, PassKind, PassRecord};
 pub use raster::RasterPass;
 pub use raster_commands::RasterCommands;
 pub(crate) use staging::{Staged, Staging};
+pub use tap::Tap;
 
 use crate::error::{GraphError, Misuse, Result};
 use crate::readback::Slot;
@@ -81,6 +84,9 @@ pub(crate) struct Frame {
     pub(crate) constants: Vec<u8>,
     pub(crate) pipelines: Vec<gpu::Pipeline>,
     pub(crate) groups: Vec<gpu::BindGroup>,
+
+    pub(crate) edits: Option<gpu::ShaderEdits>,
+    pub(crate) taps: tap::Taps,
 }
 
 impl Frame {
@@ -120,6 +126,7 @@ impl Frame {
         self.constants.clear();
         self.pipelines.clear();
         self.groups.clear();
+        self.taps.copy = None;
     }
 
     pub(crate) fn reset(&mut self) {
@@ -127,6 +134,7 @@ impl Frame {
         self.drop_passes();
         self.staging.clear();
         self.uploaded_bytes = 0;
+        self.taps.now = self.taps.next.take();
         self.id = NEXT_ID.fetch_add(1, Relaxed);
     }
 

@@ -88,6 +88,9 @@ impl Frame {
     }
 
     pub(crate) fn end_pass(&mut self) {
+        if self.edits.is_some() {
+            self.take_edited_pipelines();
+        }
         self.resolve_bindings();
         self.stamp_writes();
         let open = &mut self.open;
@@ -100,6 +103,9 @@ impl Frame {
         self.labels.passes.push((open.name, open.kind));
         let is_kept = open.kind == PassKind::Readback;
         self.shape.passes.push(Pass { uses: open.first_use..self.shape.uses.len(), is_kept });
+        if let Some(tap) = self.taps.now {
+            self.serve(tap);
+        }
     }
 
     pub(super) fn check_no_pass_is_open(&mut self) {

@@ -80,7 +80,8 @@ impl RasterPass<'_> {
     /// Ends the pass with three vertices, of which the shader makes a triangle over the whole
     /// target. A colour that it replaces everywhere is not loaded.
     pub fn fullscreen(self, pipeline: &RasterPipeline) {
-        if pipeline.desc().depth_format().is_none() && !pipeline.interface().may_discard() {
+        let may_discard = pipeline.interface().may_discard() || self.frame.edit_discards(pipeline);
+        if pipeline.desc().depth_format().is_none() && !may_discard {
             self.frame.skip_loading_replaced_colors(pipeline.desc());
         }
         self.commands(|commands| {

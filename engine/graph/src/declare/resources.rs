@@ -111,7 +111,7 @@ impl Frame {
         })
     }
 
-    fn handle(&self, name: &'static str, source: Source, part: Part) -> Handle {
+    pub(super) fn handle(&self, name: &'static str, source: Source, part: Part) -> Handle {
         Handle { name, frame: self.id, source, part, stamp: self.now() }
     }
 

@@ -152,6 +152,9 @@ impl<'a> Recorder<'a, '_> {
             Command::Blit { from, to } => {
                 self.encoder.blit(resolver.image(from.0), from.1, resolver.image(to.0), to.1)?;
             }
+            Command::CopyImage { from, part, to } => {
+                self.encoder.copy_from_image(resolver.image(from), part, resolver.buffer(to));
+            }
             Command::ReadBack { from, part, to } => {
                 let to = frame.readbacks[to].buffer.buffer().into();
                 match resolver.as_image(from) {

@@ -169,6 +169,8 @@ pub(crate) fn with_fragment_stage(
     let has_color = matches!(pass, MeshPass::Color | MeshPass::Marks);
     if has_color || shaders.discards() || features.contains(Features::ALPHA_MASK) {
         desc = desc.fragment(fragment);
+    } else {
+        desc = desc.spare_fragment(fragment);
     }
     let nearer = vk::CompareOp::GREATER_OR_EQUAL;
     match pass {

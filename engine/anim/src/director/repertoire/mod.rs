@@ -31,7 +31,7 @@ pub struct Repertoire {
 }
 
 /// An act that has clips of its own.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Slot {
     act: Act,
     clips: Vec<String>,
@@ -58,6 +58,15 @@ impl Repertoire {
     /// If none is an idle.
     pub fn probe(skeleton: &Skeleton, clips: &[Clip]) -> Result<Arc<Self>, GraphError> {
         Self::builder().probe(skeleton, clips)
+    }
+
+    /// The same acts, emotes and events, with the clips of an edited model.
+    ///
+    /// # Errors
+    /// If a clip or a joint that it uses is gone.
+    pub fn rebound(&self, skeleton: &Skeleton, clips: &[Clip]) -> Result<Arc<Self>, GraphError> {
+        let graph = self.graph.source().bind(skeleton, clips)?;
+        Ok(Arc::new(Self::new(graph, self.slots.clone(), self.emotes.clone(), self.upper_rest)))
     }
 
     /// For naming clips, emotes and events before probing.

@@ -46,6 +46,9 @@ impl<'a> Images<'a> {
         if let Some(known) = self.read.get(&origin) {
             return Ok(known.clone());
         }
+        if let Origin::File(path) = &origin {
+            log.files.push(path.clone());
+        }
         let place = format!("texture \"{written}\"");
         let image = match origin.decode(embedded) {
             Ok(image) => Some(Arc::new(image)),

@@ -39,7 +39,8 @@ pub(super) fn convert(
     libraries: &[PathBuf],
 ) -> Result<ModelBuilder> {
     let scene = source.parse()?;
-    let mut log = Log { warnings: BTreeSet::new(), bytes_left: source.memory_limit() };
+    let (files, bytes_left) = (libraries.to_vec(), source.memory_limit());
+    let mut log = Log { warnings: BTreeSet::new(), files, bytes_left };
     note_what_is_left_out(&scene, &mut log);
 
     let hierarchy = Hierarchy::read(&scene, name, &mut log)?;
@@ -50,6 +51,7 @@ pub(super) fn convert(
     for clip in clips::read(&scene, &hierarchy, &mut log)? {
         model.clip(clip);
     }
+    model.side_files = log.files;
     for warning in log.warnings {
         model.warning(warning);
     }
@@ -77,6 +79,8 @@ fn note_what_is_left_out(scene: &ufbx::Scene, log: &mut Log) {
 /// What an import has left out so far, and how much more data it may make.
 struct Log {
     warnings: BTreeSet<String>,
+    /// The other files that it has read.
+    files: Vec<PathBuf>,
     bytes_left: usize,
 }
 

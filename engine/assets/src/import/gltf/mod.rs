@@ -47,6 +47,9 @@ pub(super) fn import(name: &str, bytes: &[u8], folder: &Path) -> Result<ModelBui
     let ((meshes, materials), clips) = (looks?, clips?);
 
     let mut model = ModelBuilder::new(name, hierarchy.skeleton.clone());
+    let uris = document.buffers.iter().map(|it| &it.uri);
+    let uris = uris.chain(document.images.iter().map(|it| &it.uri)).flatten();
+    model.side_files.extend(uris.filter_map(|uri| super::uri::file(uri, folder)));
     parts.add_to(&mut model, meshes, materials, &accessors)?;
     for clip in clips {
         model.clip(clip);
