@@ -4,7 +4,10 @@ use crate::posing::Turn;
 use bunraku::anim::Clip;
 use bunraku::anim::graph::{Animator, BoundGraph, FiredEvent, Graph, Movement, MovementTracker};
 use bunraku::{StateHasher, prelude::*};
-use std::{path::Path, sync::Arc};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 /// Poses the entity's [`ModelInstance`] from an animation graph.
 ///
@@ -21,6 +24,8 @@ pub struct Character {
     pub(crate) turn: Turn,
     /// Counts the calls of `teleport`.
     pub(crate) teleports: u32,
+    /// An override that could not be played, and is tried again when it is edited.
+    pub(crate) faulty_file: Option<Arc<PathBuf>>,
 }
 
 impl Character {
@@ -45,11 +50,12 @@ impl Character {
         model: &Model,
         seed: u64,
     ) -> Self {
-        let (graph, fault) = usual.overridden(Graph::load(file), model.skeleton(), model.clips());
+        let (graph, fault) = usual.overridden(Graph::load(&file), model.skeleton(), model.clips());
+        let faulty_file = fault.is_some().then(|| Arc::new(file.as_ref().to_owned()));
         if let Some(fault) = fault {
             log::warn!("{fault}\n{} plays its usual graph instead", model.name());
         }
-        Self::new(graph, seed)
+        Self { faulty_file, ..Self::new(graph, seed) }
     }
 
     /// Sets how motion is smoothed, and which steps are teleports.
@@ -143,6 +149,7 @@ impl From<Animator> for Character {
             is_riding: false,
             turn: Turn::default(),
             teleports: 0,
+            faulty_file: None,
         }
     }
 }

@@ -12,6 +12,7 @@ mod heading;
 mod joint;
 mod posing;
 mod ragdoll;
+mod reload;
 mod root_mover;
 mod saving;
 mod snapshot;
@@ -57,6 +58,7 @@ impl Module for Characters {
         app.hash_component("controllers", controller::hash);
         app.hash_component("ragdolls", Ragdoll::hash);
         saving::register(app)?;
+        reload::register(app);
 
         app.add_system(Stage::Input, stepping::real_clock_system());
         app.add_system(Stage::Input, socket::system());

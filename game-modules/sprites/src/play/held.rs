@@ -26,7 +26,7 @@ pub struct Held {
     /// The steps for which it has been held.
     pub(crate) age: u32,
     pub(crate) caught_at: Option<Vec3>,
-    last_hand: Option<Hand>,
+    pub(super) last_hand: Option<Hand>,
 }
 
 /// A holder's pose at one step.

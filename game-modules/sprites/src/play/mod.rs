@@ -6,6 +6,7 @@ mod held;
 mod leap;
 mod pick;
 pub(crate) mod place;
+mod reload;
 mod saved;
 mod sprite;
 mod sweep;
@@ -26,6 +27,7 @@ pub(crate) fn add_to(app: &mut App) -> Result<()> {
     let restore = |saved: SavedSprite, entity, game: &mut Context| {
         saved.restore(&mut *game.world.get::<&mut Sprite>(entity).map_err(Error::other)?)
     };
+    app.context.assets.add_reload(reload::Sets);
     app.add_system_first(Stage::Gameplay, place::remember_system())
         .add_system(Stage::Animate, System::new("advance sprites", advance))
         .add_system(Stage::Move, leap::system())

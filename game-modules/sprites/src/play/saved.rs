@@ -4,7 +4,7 @@ use super::{
     Condition, Sprite,
     cursor::{Cursor, Phase},
 };
-use crate::set::{find, outfit::Dress, score::NO_BEAT};
+use crate::set::{SpriteSet, find, outfit::Dress, score::NO_BEAT};
 use bunraku::{Result, StateHasher};
 use serde::{Deserialize, Serialize};
 
@@ -50,6 +50,12 @@ impl SavedSprite {
             tint: sprite.colors(),
             flags: sprite.flags & Sprite::SWITCHES,
         }
+    }
+
+    /// Forgets the hidden layers that a set lacks.
+    pub(super) fn within(mut self, set: &SpriteSet) -> Self {
+        self.hidden_layers.retain(|name| set.art.layer_names.contains(name));
+        self
     }
 
     pub(super) fn restore(self, sprite: &mut Sprite) -> Result<()> {

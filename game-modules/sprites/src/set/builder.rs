@@ -1,6 +1,6 @@
 //! A sprite set while it can still be changed.
 
-use super::{Directions, Frame, Sequence, SpriteSet, Tile};
+use super::{Directions, Frame, Sequence, SpriteSet, Tile, origin::Origin};
 use bunraku::{Error, Result, assets::Image};
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -20,6 +20,7 @@ pub struct SpriteSetBuilder {
     /// By the variant's name, and then by the sequence's.
     pub(crate) variants: BTreeMap<String, BTreeMap<String, Sequence>>,
     pub(crate) palettes: BTreeMap<String, Swaps>,
+    pub(crate) origin: Origin,
 }
 
 impl Default for SpriteSetBuilder {
@@ -40,6 +41,7 @@ impl SpriteSetBuilder {
             sequences: BTreeMap::new(),
             variants: BTreeMap::new(),
             palettes: BTreeMap::new(),
+            origin: Origin::default(),
         }
     }
 

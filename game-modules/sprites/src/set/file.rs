@@ -4,11 +4,9 @@ use super::{
     Directions, Frame, Sequence, SpriteSet, SpriteSetBuilder, Tile,
     builder::Swaps,
     fault::{Fault, Key, Place, as_key},
+    origin::Reader,
 };
-use bunraku::{
-    Error, Result, VersionedFile,
-    assets::{Image, write_file},
-};
+use bunraku::{Error, Result, VersionedFile, assets::write_file};
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeMap, path::Path, sync::Arc};
 use toml::de::{DeTable, DeValue};
@@ -131,7 +129,7 @@ fn list(key: &str, values: &[impl Serialize]) -> Result<String> {
 fn read(path: &Path) -> Result<(SpriteSetBuilder, SpriteSet)> {
     let file = VersionedFile::open(path, VERSION)?;
     let located = |fault: Fault| file.error_at(offset_of(&fault.place, file.text()), fault);
-    let builder = builder_of(file.parse()?, path).map_err(located)?;
+    let builder = builder_of(file.parse()?, path).map_err(located)?.read_from(path, Reader::Stored);
     let set = builder.compile().map_err(located)?;
     Ok((builder, set))
 }
@@ -143,7 +141,7 @@ fn builder_of(stored: Stored, path: &Path) -> Result<SpriteSetBuilder, Fault> {
     builder.texels_per_metre = stored.texels_per_metre.unwrap_or(builder.texels_per_metre);
     let folder = path.parent().unwrap_or(Path::new(""));
     for (name, file) in stored.sheets {
-        let image = Image::load(folder.join(file.replace('\\', "/")));
+        let image = builder.load_sheet(folder.join(file.replace('\\', "/")));
         let image =
             image.map_err(|error| Place::of("sheets").key(&name).fault(error.to_string()))?;
         builder.sheet(name, image);

@@ -5,6 +5,7 @@ mod builder;
 mod fault;
 mod file;
 mod frame;
+pub(crate) mod origin;
 pub(crate) mod outfit;
 pub(crate) mod score;
 mod sequence;
@@ -32,6 +33,7 @@ pub struct SpriteSet {
     pub(crate) art: Art,
     pub(crate) score: Score,
     plain_outfit: Mutex<Weak<Outfit>>,
+    pub(crate) recipe: Option<origin::Recipe>,
 }
 
 impl SpriteSetBuilder {
@@ -40,7 +42,8 @@ impl SpriteSetBuilder {
         let art = Art::of(self)?;
         let score = Score::of(self, &art.frame_names)?;
         let metres_per_texel = 1.0 / self.texels_per_metre;
-        Ok(SpriteSet { metres_per_texel, art, score, plain_outfit: Mutex::default() })
+        let (plain_outfit, recipe) = (Mutex::default(), self.recipe());
+        Ok(SpriteSet { metres_per_texel, art, score, plain_outfit, recipe })
     }
 }
 

@@ -15,6 +15,8 @@ const FAR: i32 = 1 << 20;
 
 #[derive(Default)]
 pub(super) struct Document {
+    /// The picture of a JSON export.
+    pub(super) sheet_file: Option<std::path::PathBuf>,
     pub(super) size: [usize; 2],
     /// From the bottom up, and a group before what is in it.
     pub(super) layers: Vec<Layer>,

@@ -133,10 +133,10 @@ pub(super) fn read(bytes: &[u8], path: &Path) -> Result<Document, String> {
     let text = text.ok_or("not UTF-8 text; save it as UTF-8")?.trim_start_matches('\u{feff}');
     let Export { frames, meta } = serde_json::from_str(text)
         .map_err(|error| format!("{error}; export it from Aseprite again, as JSON data"))?;
-    let sheet = meta.sheet(path)?;
+    let (sheet, sheet_file) = meta.sheet(path)?;
     let (layers, places) = layers_of(&frames, &meta.layers)?;
 
-    let mut document = Document { layers, ..Document::default() };
+    let mut document = Document { layers, sheet_file: Some(sheet_file), ..Document::default() };
     let (mut cut, mut texels) = (BTreeMap::new(), 0);
     for (index, (entry, (frame, layer))) in frames.iter().zip(places).enumerate() {
         let at_entry = |problem| format!("frames[{index}] ({:?}): {problem}", entry.filename);
@@ -225,19 +225,19 @@ fn layer_and_frame(filename: &str) -> Option<(&str, u16)> {
 
 impl Meta {
     /// The named picture, or one of its file name beside the export, or one named as the export is.
-    fn sheet(&self, path: &Path) -> Result<Image, String> {
+    fn sheet(&self, path: &Path) -> Result<(Image, std::path::PathBuf), String> {
         let file = self.image.as_deref().map_or(path.with_extension("png"), |name| {
             let named = beside(path, name);
             let moved = named.file_name().map(|it| path.with_file_name(it));
             moved.filter(|it| !named.exists() && it.exists()).unwrap_or(named)
         });
-        let sheet = Image::load(file).map_err(|error| format!("meta.image: {error}"))?;
+        let sheet = Image::load(&file).map_err(|error| format!("meta.image: {error}"))?;
         let (width, height) = (sheet.width(), sheet.height());
         match self.size {
             Some(Size { w, h }) if (u32::from(w), u32::from(h)) != (width, height) => Err(format!(
                 "meta.size: {w}x{h} is not the sheet's {width}x{height}; export both again"
             )),
-            _ => Ok(sheet),
+            _ => Ok((sheet, file)),
         }
     }
 }

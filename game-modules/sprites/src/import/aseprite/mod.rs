@@ -10,7 +10,7 @@ mod tags;
 mod texels;
 
 use super::{Bitmap, extension, fault, pack};
-use crate::{Frame, Piece, Point, SpriteSetBuilder, set::art::MAX_TEXELS};
+use crate::{Frame, Piece, Point, SpriteSetBuilder, set::art::MAX_TEXELS, set::origin::Reader};
 use bunraku::{Error, Result, assets::Image, suggestion};
 use document::Document;
 use paint::{Painter, Patch};
@@ -33,6 +33,8 @@ pub struct Aseprite {
     document: Document,
     actions: Vec<tags::Action>,
     warnings: Vec<String>,
+    /// What code has shown or hidden.
+    switched: Vec<(String, bool)>,
 }
 
 impl Aseprite {
@@ -55,7 +57,7 @@ impl Aseprite {
             }
         }
         let actions = tags::actions(&document, &mut warnings).map_err(|it| fault(path, it))?;
-        Ok(Self { path: path.into(), document, actions, warnings })
+        Ok(Self { path: path.into(), document, actions, warnings, switched: Vec::new() })
     }
 
     /// The width and the height of the canvas.
@@ -83,6 +85,7 @@ impl Aseprite {
         }
         let layers = self.document.layers.iter_mut().filter(|layer| layer.name == name);
         layers.for_each(|layer| layer.is_visible = is_visible);
+        self.switched.push((name.into(), is_visible));
         Ok(self)
     }
 
@@ -120,7 +123,8 @@ impl Aseprite {
         tiles.sort_by(|a, b| a.0.cmp(&b.0));
         pack(&mut set, "cels", &tiles).map_err(|error| fault(&self.path, error))?;
         self.actions.iter().for_each(|action| action.add_to(&mut set));
-        Ok(set)
+        set.origin.sheet_files.extend(self.document.sheet_file.clone());
+        Ok(set.read_from(&self.path, Reader::Aseprite(self.switched.clone())))
     }
 
     fn frame(

@@ -8,8 +8,9 @@ use crate::import::{
     beside,
     views::{self, Source},
 };
+use crate::set::origin::Reader;
 use crate::{Directions, Frame, Piece, Sequence, SpriteSetBuilder, Step, Tile};
-use bunraku::{Error, Result, VersionedFile, assets::Image, suggestion};
+use bunraku::{Error, Result, VersionedFile, suggestion};
 use std::{fmt::Display, path::Path};
 use toml::Spanned;
 
@@ -42,7 +43,7 @@ pub(in crate::import) fn read(path: &Path) -> Result<Option<SpriteSetBuilder>> {
     for (name, action) in &grid.actions {
         cutter.add_action(name, action)?;
     }
-    Ok(Some(cutter.set))
+    Ok(Some(cutter.set.read_from(path, Reader::Imported)))
 }
 
 struct Cutter<'a> {
@@ -111,7 +112,7 @@ impl<'a> Cutter<'a> {
             if !self.set.sheets.contains_key(&name) {
                 let hint = layer.map(|it| format!(", or add {it:?} to the action's `without`"));
                 let unread = |error| format!("{error}{}", hint.unwrap_or_default());
-                let image = Image::load(beside(self.path, &name)).map_err(unread);
+                let image = self.set.load_sheet(beside(self.path, &name)).map_err(unread);
                 let image = image.map_err(|problem| self.error(&action.sheet, problem))?;
                 self.set.sheet(&name, image);
             }
