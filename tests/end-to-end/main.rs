@@ -19,5 +19,6 @@ mod rig;
 mod shell;
 mod studio;
 mod terminal;
+mod text_formats;
 #[cfg(target_os = "linux")]
 mod window;

@@ -87,7 +87,7 @@ struct ShellManual;
 
 /// The picture's settings, and what a module needs to add passes and materials.
 pub mod render {
-    pub use crate::graphics::{RenderFeature, RenderSetup};
+    pub use crate::graphics::{LightScale, RenderFeature, RenderSetup};
     pub use bunraku_render::{
         COLOR_FORMAT, DEPTH_FORMAT, FrameTargets, GradeSettings, MARK_FORMAT, MAX_POINT_LIGHTS,
         MAX_SPOT_LIGHTS, Marks, MaterialHooks, MeshPass, MeshSettings, PartMaterial, PointLight,

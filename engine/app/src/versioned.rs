@@ -5,14 +5,12 @@ use serde::{Deserialize, de::DeserializeOwned};
 use std::{
     collections::BTreeMap,
     fmt::Display,
-    fs::File,
-    io::Read,
     path::{Path, PathBuf},
 };
 use toml::Spanned;
 
 /// Far above any real preset or recording.
-const MAX_BYTES: u64 = 256 << 20;
+const MAX_BYTES: usize = 256 << 20;
 
 /// A TOML file with a `version` key, for a game's or a module's own formats too.
 /// Its errors name the file and the line.
@@ -74,17 +72,8 @@ impl VersionedFile {
 }
 
 fn read_text(path: &Path) -> Result<String, String> {
-    let unreadable = |error| format!("{error}; check the path");
-    if !path.metadata().map_err(unreadable)?.is_file() {
-        return Err("not a regular file; check the path".into());
-    }
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
-        .map_err(unreadable)?;
-    if bytes.len() as u64 > MAX_BYTES {
-        return Err(format!("larger than {} MiB; check the path", MAX_BYTES >> 20));
-    }
+    let bytes = bunraku_assets::read_file(path, MAX_BYTES)
+        .map_err(|error| format!("{}; {}", error.problem(), error.repair()))?;
     let text = String::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
     let text = text.ok_or("not UTF-8 text; save it as UTF-8")?;
     Ok(text.trim_start_matches('\u{feff}').to_owned())

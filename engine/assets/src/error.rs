@@ -1,6 +1,7 @@
 //! The one error type: what is wrong, where, and how to repair it.
 
 use std::fmt;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
 pub(crate) type Result<T, E = AssetError> = std::result::Result<T, E>;
@@ -17,7 +18,7 @@ pub enum AssetErrorKind {
     Unsupported,
     /// The data passes one of the documented limits.
     TooLarge,
-    /// The model has no clip or part of the given name.
+    /// The model has no clip, part or scene of the given name.
     UnknownName,
 }
 
@@ -73,6 +74,11 @@ impl AssetError {
         self
     }
 
+    /// Whether a texture with this fault is absent or unreadable, and not damaged.
+    pub(crate) fn allows_placeholder(&self) -> bool {
+        matches!(self.kind(), AssetErrorKind::File | AssetErrorKind::Unsupported)
+    }
+
     /// The broad cause.
     pub fn kind(&self) -> AssetErrorKind {
         self.0.kind
@@ -86,6 +92,11 @@ impl AssetError {
     /// Where in the file, such as a JSON path; empty when the whole file is meant.
     pub fn place(&self) -> &str {
         &self.0.place
+    }
+
+    /// What is wrong.
+    pub fn problem(&self) -> &str {
+        &self.0.problem
     }
 
     /// What the user can do about it.
@@ -107,3 +118,14 @@ impl fmt::Display for AssetError {
 }
 
 impl std::error::Error for AssetError {}
+
+/// Turns a panic in `read` into an error that names the `reader`. `read` must own all that it
+/// changes.
+pub(crate) fn contain_panic<T>(reader: &str, read: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(|panic| {
+        let text = panic.downcast_ref::<String>().map(String::as_str);
+        let text = text.or_else(|| panic.downcast_ref().copied()).unwrap_or("no reason given");
+        let repair = "export the file again; if it opens elsewhere, report this as a bug";
+        Err(AssetError::invalid(format!("the {reader} panicked ({text})"), repair))
+    })
+}

@@ -1,7 +1,6 @@
 //! Reading and writing whole files.
 
 use crate::error::{AssetError, AssetErrorKind, Result};
-use crate::limits;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::{env, fs, io};
@@ -36,8 +35,9 @@ fn folder_variable(name: &str) -> Option<PathBuf> {
     env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
 }
 
-/// Reads a regular file of bounded size that is not a Git LFS pointer.
-pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>> {
+/// Reads a whole file. A folder, a pipe, a Git LFS pointer and a file of over `most_bytes` are
+/// refused as what they are.
+pub fn read_file(path: &Path, most_bytes: usize) -> Result<Vec<u8>, AssetError> {
     let fault = |problem: &str, repair: &str| {
         AssetError::new(AssetErrorKind::File, problem, repair).in_file(path)
     };
@@ -49,10 +49,12 @@ pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>> {
     if !metadata.is_file() {
         return Err(fault("is not a regular file", "give the path of a file"));
     }
-    let size = usize::try_from(metadata.len()).unwrap_or(usize::MAX);
-    limits::check(size, limits::FILE_BYTES, "bytes").map_err(|error| error.in_file(path))?;
+    if metadata.len() > most_bytes as u64 {
+        let problem = format!("its {} bytes pass the limit of {most_bytes}", metadata.len());
+        return Err(AssetError::too_large(problem, "check the path, or split it").in_file(path));
+    }
     let bytes = fs::read(path).map_err(unreadable)?;
-    if bytes.starts_with(LFS_POINTER) {
+    if bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).starts_with(LFS_POINTER) {
         let repair = "run `git lfs pull` in its repository";
         return Err(fault("is a Git LFS pointer, not the file itself", repair));
     }

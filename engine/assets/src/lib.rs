@@ -18,6 +18,7 @@ mod error;
 mod files;
 mod import;
 mod levels;
+mod light;
 mod limits;
 mod material;
 mod mesh;
@@ -25,8 +26,9 @@ mod model;
 mod picture;
 
 pub use error::{AssetError, AssetErrorKind};
-pub use files::{pack_folder, write_file};
+pub use files::{pack_folder, read_file, write_file};
 pub use levels::{Level, MAX_LEVELS};
+pub use light::{Light, LightKind};
 pub use material::{AlphaMode, Material, Sampling, TextureMap, Wrap};
 pub use mesh::{Mesh, MeshData};
 pub use model::{Model, ModelBuilder, Part};

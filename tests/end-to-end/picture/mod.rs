@@ -4,6 +4,7 @@ mod costs;
 mod lifecycle;
 mod lighting;
 mod maps;
+mod model_lights;
 mod post;
 mod shadows;
 mod skinning;

@@ -1,10 +1,12 @@
 //! `inspect`
 
+mod extras;
 mod sprites;
 
 use bunraku::anim::{Binding, humanoid::Humanoid};
 use bunraku::{assets::Part, prelude::*};
 use bunraku_commands::{Outcome, print};
+use extras::Extras;
 use serde::Serialize;
 use std::{collections::BTreeSet, fmt, path::PathBuf};
 
@@ -33,6 +35,8 @@ struct Summary<'a> {
     bones: Vec<BoneSummary<'a>>,
     humanoid: HumanoidSummary<'a>,
     clips: Vec<ClipSummary<'a>>,
+    #[serde(flatten)]
+    extras: Extras<'a>,
     warnings: &'a [String],
 }
 
@@ -41,6 +45,9 @@ struct MeshSummary<'a> {
     name: &'a str,
     material: &'a str,
     skinned: bool,
+    /// The copies of it on its node. The counts below are of one.
+    instances: usize,
+    uv_sets: usize,
     vertices: usize,
     triangles: usize,
     max_influences: usize,
@@ -99,12 +106,14 @@ impl Inspect {
 
 impl<'a> Summary<'a> {
     fn of(model: &'a Model) -> Self {
-        let meshes: Vec<_> =
-            model.parts().iter().map(|part| MeshSummary::of(model, part)).collect();
+        let copies = model.parts().chunk_by(|a, b| {
+            (&a.name, a.joint, a.mesh, a.material) == (&b.name, b.joint, b.mesh, b.material)
+        });
+        let meshes: Vec<_> = copies.map(|parts| MeshSummary::of(model, parts)).collect();
         Self {
             name: model.name(),
-            vertices: meshes.iter().map(|mesh| mesh.vertices).sum(),
-            triangles: meshes.iter().map(|mesh| mesh.triangles).sum(),
+            vertices: meshes.iter().map(|mesh| mesh.vertices * mesh.instances).sum(),
+            triangles: meshes.iter().map(|mesh| mesh.triangles * mesh.instances).sum(),
             max_influences: meshes.iter().map(|mesh| mesh.max_influences).max().unwrap_or(0),
             skinning: match model.skinning_method() {
                 SkinningMethod::DualQuaternion => "dual-quaternion",
@@ -120,13 +129,15 @@ impl<'a> Summary<'a> {
                 .iter()
                 .map(|clip| ClipSummary { name: clip.name(), seconds: clip.duration() })
                 .collect(),
+            extras: Extras::of(model),
             warnings: model.warnings(),
         }
     }
 }
 
 impl<'a> MeshSummary<'a> {
-    fn of(model: &'a Model, part: &'a Part) -> Self {
+    fn of(model: &'a Model, copies: &'a [Part]) -> Self {
+        let part = &copies[0];
         let (mesh, skinned) =
             (&model.meshes()[part.mesh], matches!(part.binding, Binding::Skinned { .. }));
         let levels = mesh.levels().iter();
@@ -134,6 +145,8 @@ impl<'a> MeshSummary<'a> {
             name: &part.name,
             material: &model.materials()[part.material].name,
             skinned,
+            instances: copies.len(),
+            uv_sets: [mesh.uvs(), mesh.second_uvs()].iter().filter(|it| !it.is_empty()).count(),
             vertices: mesh.positions().len(),
             triangles: mesh.triangles().len() / 3,
             max_influences: mesh
@@ -200,6 +213,12 @@ impl fmt::Display for Summary<'_> {
                 mesh.material,
                 levels.join(" > ")
             )?;
+            if mesh.instances > 1 {
+                write!(f, ", {} instances", mesh.instances)?;
+            }
+            if mesh.uv_sets > 1 {
+                write!(f, ", {} UV sets", mesh.uv_sets)?;
+            }
             if !mesh.morph_targets.is_empty() {
                 write!(f, ", morph targets {:?}", mesh.morph_targets)?;
             }
@@ -216,6 +235,7 @@ impl fmt::Display for Summary<'_> {
         for (index, clip) in self.clips.iter().enumerate() {
             writeln!(f, "  {index}: {:?}, {:.2} s", clip.name, clip.seconds)?;
         }
+        write!(f, "{}", self.extras)?;
         write!(f, "\n{} warnings", self.warnings.len())?;
         self.warnings.iter().try_for_each(|warning| write!(f, "\n  {warning}"))
     }

@@ -74,6 +74,7 @@ impl Extractor {
         let spots = game.world.query_mut::<(&SpotLight, &GlobalTransform)>().into_iter();
         self.spots.clear();
         self.spots.extend(spots.map(|(light, at)| (*light, at.position(), at.rotation())));
+        super::model_lights::add(&mut game.world, &mut self.lights, &mut self.spots);
         Ok(())
     }
 

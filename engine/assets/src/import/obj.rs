@@ -1,11 +1,11 @@
 //! Wavefront OBJ with its MTL libraries. ufbx parses both into the same scene as FBX.
 
 use super::fbx::{self, Source};
-use super::locate::locate;
+use super::locate::{is_url, locate};
 use super::text::{self, quoted};
-use crate::ModelBuilder;
 use crate::error::{AssetError, Result};
 use crate::files::read_file;
+use crate::{ModelBuilder, limits};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
@@ -30,7 +30,8 @@ pub(super) fn import(name: &str, bytes: &[u8], path: &Path) -> Result<ModelBuild
 /// Each line's number, its keyword and what follows that, without a comment.
 fn statements(text: &str) -> impl Iterator<Item = (usize, &str, &str)> {
     (1..).zip(text.lines()).map(|(number, line)| {
-        let line = line.split(" #").next().unwrap_or_default().trim();
+        let comment = line.match_indices('#').find(|(at, _)| line[..*at].ends_with([' ', '\t']));
+        let line = line[..comment.map_or(line.len(), |(at, _)| at)].trim();
         let (keyword, rest) = line.split_once([' ', '\t']).unwrap_or((line, ""));
         (number, keyword, rest.trim())
     })
@@ -83,8 +84,10 @@ fn find_libraries(text: &str, path: &Path, warnings: &mut Vec<String>) -> Vec<Pa
             .or_else(|| names.split_whitespace().map(find).collect())
             .or_else(|| Some(vec![find(&namesake)?]));
         let Some(found) = found else {
+            let why = if is_url(names) { ", and URLs are never fetched" } else { "" };
             let names = quoted(names);
-            warnings.push(format!("line {line}: there is no {names} (plain materials stand in)"));
+            warnings
+                .push(format!("line {line}: there is no {names}{why} (plain materials stand in)"));
             continue;
         };
         for file in found {
@@ -98,7 +101,7 @@ fn find_libraries(text: &str, path: &Path, warnings: &mut Vec<String>) -> Vec<Pa
 
 /// Parsed alone first, so that a fault names this file and its line.
 fn read_library(file: &Path) -> Result<String> {
-    let text = text::decode(&read_file(file)?) + "\n";
+    let text = text::decode(&read_file(file, limits::FILE_BYTES)?) + "\n";
     Source::Mtl(&text).parse().map_err(|error| {
         AssetError::invalid(error.place().to_owned() + " cannot be read", error.repair())
             .in_file(file)

@@ -1,40 +1,44 @@
 //! The bytes that a model names: inline data or a local file, never anything on a network.
 
-use crate::error::{AssetError, AssetErrorKind, Result};
+use super::locate::{is_url, locate, never_fetched};
+use crate::error::{AssetError, Result};
 use crate::files::read_file;
+use crate::limits;
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use percent_encoding::percent_decode_str;
 use std::path::{Path, PathBuf};
 
+const DATA: &str = "data:";
 const BASE64: GeneralPurpose = GeneralPurpose::new(
     &base64::alphabet::STANDARD,
     GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
 );
 
-/// A relative path starts in `folder`.
-pub(super) fn read(uri: &str, folder: &Path) -> Result<Vec<u8>> {
-    if let Some(data) = uri.strip_prefix("data:") {
-        return decode_data(data);
+pub(super) fn is_data(uri: &str) -> bool {
+    uri.starts_with(DATA)
+}
+
+/// A relative path starts in the first of the `folders`.
+pub(super) fn read(uri: &str, folders: &[PathBuf]) -> Result<Vec<u8>> {
+    match uri.strip_prefix(DATA) {
+        Some(data) => decode_data(data),
+        None => read_file(&find(uri, folders)?, limits::FILE_BYTES),
     }
-    read_file(&path(uri, folder)?)
 }
 
-/// The file that a URI names, if it names one.
-pub(super) fn file(uri: &str, folder: &Path) -> Option<PathBuf> {
-    if uri.starts_with("data:") { None } else { path(uri, folder).ok() }
-}
-
-fn path(uri: &str, folder: &Path) -> Result<PathBuf> {
+/// The file of exactly this path or else the likeliest in the `folders`. It may not exist.
+pub(super) fn find(uri: &str, folders: &[PathBuf]) -> Result<PathBuf> {
     let decoded = percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
-    if decoded.contains("://") || decoded.starts_with("//") {
-        let problem = format!("\"{uri}\" is a URL, and URLs are never fetched");
-        let repair = "put that file beside the model and name it by a relative path";
-        return Err(AssetError::new(AssetErrorKind::File, problem, repair));
+    if is_url(&decoded) {
+        return Err(never_fetched(&format!("\"{uri:.200}\"")));
+    }
+    let exact = folders.first().map_or(Path::new(""), PathBuf::as_path).join(&decoded);
+    if exact.exists() {
+        return Ok(exact);
     }
     // Some exporters do not escape the percent signs of a file's name.
-    let (path, verbatim) = (folder.join(decoded), folder.join(uri));
-    Ok(if !path.exists() && verbatim.exists() { verbatim } else { path })
+    Ok(locate(&decoded, folders).or_else(|| locate(uri, folders)).unwrap_or(exact))
 }
 
 fn decode_data(data: &str) -> Result<Vec<u8>> {

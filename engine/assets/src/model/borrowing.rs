@@ -119,7 +119,7 @@ impl Model {
         AssetError::new(kind, format!("{context}{problem}"), repair).in_file(self.origin())
     }
 
-    fn origin(&self) -> &Path {
+    pub(super) fn origin(&self) -> &Path {
         self.file.as_deref().unwrap_or(Path::new(&self.name))
     }
 }

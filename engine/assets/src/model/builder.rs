@@ -1,11 +1,12 @@
 //! Puts a model together; every importer ends here.
 
-use super::{Model, Part, check, detail};
+use super::{Contents, Model, Part, check, detail};
 use crate::error::AssetError;
-use crate::{Material, Mesh};
-use bunraku_anim::{Binding, Clip, Skeleton, Skin, SkinBounds, SkinSlot, SkinningMethod};
+use crate::{Light, Material, Mesh};
+use bunraku_anim::{BindMesh, Binding, Clip, Skeleton, Skin, SkinBounds, SkinSlot, SkinningMethod};
 use glam::Affine3A;
 use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
 /// Collects the pieces of a [`Model`]. Indices are checked by [`build`](Self::build).
@@ -16,6 +17,7 @@ pub struct ModelBuilder {
     pub(super) slots: Vec<SkinSlot>,
     /// The slots of each skin, in rising order.
     pub(super) skins: Vec<Range<usize>>,
+    first_slot_by_digest: HashMap<u64, usize>,
     rigid_slot_by_joint: HashMap<usize, usize>,
     pub(super) parts: Vec<Part>,
     /// Pairs of a part and its first morph weight.
@@ -23,10 +25,12 @@ pub struct ModelBuilder {
     pub(super) meshes: Vec<Mesh>,
     pub(super) materials: Vec<Material>,
     pub(super) clips: Vec<Clip>,
+    pub(super) lights: Vec<Light>,
     skinning_method: SkinningMethod,
     warnings: Vec<String>,
     /// The other files that an importer read or looked for.
     pub(crate) side_files: Vec<std::path::PathBuf>,
+    pub(crate) contents: Contents,
 }
 
 impl ModelBuilder {
@@ -37,15 +41,18 @@ impl ModelBuilder {
             skeleton,
             slots: Vec::new(),
             skins: Vec::new(),
+            first_slot_by_digest: HashMap::new(),
             rigid_slot_by_joint: HashMap::new(),
             parts: Vec::new(),
             morph_weights: Vec::new(),
             meshes: Vec::new(),
             materials: Vec::new(),
             clips: Vec::new(),
+            lights: Vec::new(),
             skinning_method: SkinningMethod::default(),
             warnings: Vec::new(),
             side_files: Vec::new(),
+            contents: Contents::default(),
         }
     }
 
@@ -66,10 +73,11 @@ impl ModelBuilder {
     pub fn skin(&mut self, joints: &[(usize, Affine3A)]) -> usize {
         let slot = |&(joint, inverse_bind): &_| SkinSlot { joint, inverse_bind, rigid: false };
         let slots: Vec<SkinSlot> = joints.iter().map(slot).collect();
-        if let Some(same) = self.skins.iter().find(|&skin| self.slots[skin.clone()] == slots) {
-            return same.start;
-        }
         let first = self.slots.len();
+        let known = *self.first_slot_by_digest.entry(digest(&slots)).or_insert(first);
+        if known < first && self.slots[known..].starts_with(&slots) {
+            return known;
+        }
         self.slots.extend(slots);
         self.skins.push(first..self.slots.len());
         first
@@ -88,6 +96,20 @@ impl ModelBuilder {
             self.slots.len() - 1
         });
         self.part(name.into(), joint, Binding::Rigid { slot }, mesh, material)
+    }
+
+    /// As [`rigid_part`](Self::rigid_part), for one of many copies on a joint.
+    pub(crate) fn placed_part(
+        &mut self,
+        name: &str,
+        joint: usize,
+        place: Affine3A,
+        mesh: usize,
+        material: usize,
+    ) -> usize {
+        let binding = Binding::Rigid { slot: self.slots.len() };
+        self.slots.push(SkinSlot { joint, inverse_bind: place, rigid: true });
+        self.part(name.into(), joint, binding, mesh, material)
     }
 
     /// Adds a part that the [skin](Self::skin) at `first_slot` moves, and returns its index.
@@ -127,6 +149,12 @@ impl ModelBuilder {
         self
     }
 
+    /// Adds a light.
+    pub fn light(&mut self, light: Light) -> &mut Self {
+        self.lights.push(light);
+        self
+    }
+
     /// Sets the method that characters use unless they choose another.
     pub fn skinning_method(&mut self, method: SkinningMethod) -> &mut Self {
         self.skinning_method = method;
@@ -154,10 +182,7 @@ impl ModelBuilder {
 
     pub(super) fn assemble(self) -> Model {
         let skin = Skin::new(self.slots);
-        let mut bounds = SkinBounds::new(&skin);
-        for part in &self.parts {
-            bounds.add(&self.meshes[part.mesh].bind_mesh(), part.binding, part.first_morph_weight);
-        }
+        let bounds = bounds_of(&skin, &self.parts, &self.meshes);
         Model {
             name: self.name,
             file: None,
@@ -168,9 +193,34 @@ impl ModelBuilder {
             meshes: self.meshes,
             materials: self.materials,
             clips: self.clips,
+            lights: self.lights,
             skinning_method: self.skinning_method,
             bounds,
             warnings: self.warnings,
+            contents: self.contents,
         }
     }
+}
+
+fn digest(slots: &[SkinSlot]) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    for slot in slots {
+        // Adding zero makes -0 and 0 one value.
+        let bits = slot.inverse_bind.to_cols_array().map(|value| (value + 0.0).to_bits());
+        (slot.joint, bits).hash(&mut hasher);
+    }
+    hasher.finish()
+}
+
+pub(super) fn bounds_of(skin: &Skin, parts: &[Part], meshes: &[Mesh]) -> SkinBounds {
+    let mut bounds = SkinBounds::new(skin);
+    for &Part { mesh, binding, first_morph_weight, .. } in parts {
+        let (corners, mesh) = (meshes[mesh].bounds(), meshes[mesh].bind_mesh());
+        let corners = [corners.min, corners.max];
+        // Two corners say all about a rigid mesh, however many copies of it there are.
+        let is_rigid = matches!(binding, Binding::Rigid { .. }) && mesh.morph_targets.is_empty();
+        let mesh = if is_rigid { BindMesh { positions: &corners, ..mesh } } else { mesh };
+        bounds.add(&mesh, binding, first_morph_weight);
+    }
+    bounds
 }

@@ -12,6 +12,15 @@ pub(super) fn check(model: &ModelBuilder) -> Result<()> {
         check_part(model, part, &slots_needed)
             .map_err(|error| error.at(format!("part \"{}\"", part.name)))?;
     }
+    let sizes: Vec<usize> = model.meshes.iter().map(vertices_and_offsets).collect();
+    let placed = model.parts.iter().map(|part| sizes[part.mesh]).sum();
+    limits::check(placed, limits::PLACED_VERTICES, "vertices of all parts together")?;
+    for (number, light) in model.lights.iter().enumerate() {
+        let checked = index("joint", light.joint, model.skeleton.joint_count());
+        checked
+            .and_then(|()| light.check())
+            .map_err(|error| error.at(format!("light {number}")))?;
+    }
     for (number, slot) in model.slots.iter().enumerate() {
         let at_slot = |error: AssetError| error.at(format!("skin slot {number}"));
         index("joint", slot.joint, model.skeleton.joint_count()).map_err(at_slot)?;
@@ -31,6 +40,11 @@ pub(super) fn index(what: &str, index: usize, count: usize) -> Result<()> {
     }
     let problem = format!("{what} {index} is named, but there are only {count}");
     Err(AssetError::invalid(problem, format!("use the index returned when the {what} was added")))
+}
+
+fn vertices_and_offsets(mesh: &Mesh) -> usize {
+    let offsets = mesh.morph_targets().iter().map(|target| target.deltas.len().max(1));
+    mesh.positions().len() + offsets.sum::<usize>()
 }
 
 fn slots_needed(mesh: &Mesh) -> Option<usize> {

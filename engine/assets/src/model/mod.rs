@@ -3,6 +3,7 @@
 mod borrowing;
 mod builder;
 mod check;
+mod contents;
 mod detail;
 mod legs;
 mod materials;
@@ -12,9 +13,11 @@ mod props;
 mod ragdoll;
 
 pub use builder::ModelBuilder;
+pub(crate) use contents::Contents;
+pub(crate) use names::find_named;
 
-use crate::error::AssetError;
-use crate::{Material, Mesh, import};
+use crate::error::{AssetError, contain_panic};
+use crate::{Light, Material, Mesh, import};
 use bunraku_anim::{
     Binding, Clip, Palette, Skeleton, SkeletonBuilder, Skin, SkinBounds, SkinningMethod, Transform,
 };
@@ -35,9 +38,11 @@ pub struct Model {
     meshes: Vec<Mesh>,
     materials: Vec<Material>,
     clips: Vec<Clip>,
+    lights: Vec<Light>,
     skinning_method: SkinningMethod,
     bounds: SkinBounds,
     warnings: Vec<String>,
+    contents: Contents,
 }
 
 /// One mesh with one material, placed on a joint.
@@ -61,9 +66,12 @@ pub struct Part {
 impl Model {
     /// Reads a `.gltf`, `.glb`, `.fbx`, `.obj` or `.bvh` file and the files that it names. A URL
     /// is never fetched.
+    ///
+    /// A glTF file gives its default scene. `level.glb#Night` and `level.glb#1` give the scene of
+    /// that name or index.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, AssetError> {
-        let path = path.as_ref();
-        let model = import::import(path).and_then(ModelBuilder::build);
+        let (path, scene) = import::file_and_scene(path.as_ref());
+        let model = contain_panic("importer", || import::import(path, scene)?.build());
         Ok(Self { file: Some(path.to_owned()), ..model.map_err(|error| error.in_file(path))? })
     }
 
@@ -114,6 +122,11 @@ impl Model {
     /// In the file's order.
     pub fn clips(&self) -> &[Clip] {
         &self.clips
+    }
+
+    /// They shine wherever an instance of the model is drawn.
+    pub fn lights(&self) -> &[Light] {
+        &self.lights
     }
 
     /// The method that the author chose in an FBX file; linear for other formats.

@@ -3,7 +3,6 @@
 use super::Model;
 use crate::error::{AssetError, AssetErrorKind};
 use bunraku_anim::Clip;
-use std::path::Path;
 
 /// The most names that an error lists.
 const LISTED_NAMES: usize = 200;
@@ -11,11 +10,8 @@ const LISTED_NAMES: usize = 200;
 impl Model {
     /// The first clip of this name or, if there is none and it is a number, the clip of this index.
     pub fn clip_index(&self, name_or_index: &str) -> Result<usize, AssetError> {
-        let names = || self.clips.iter().map(Clip::name);
-        names()
-            .position(|name| name == name_or_index)
-            .or_else(|| name_or_index.parse().ok().filter(|&index| index < self.clips.len()))
-            .ok_or_else(|| self.unknown("clip", name_or_index, &names().collect::<Vec<_>>()))
+        find_named("clip", name_or_index, self.clips.iter().map(Clip::name))
+            .map_err(|error| error.in_file(self.origin()))
     }
 
     /// The parts of this name, and those on a node of this name or below it; at least one.
@@ -32,25 +28,35 @@ impl Model {
         if parts.is_empty() {
             let mut names: Vec<&str> = self.parts.iter().map(|part| part.name.as_str()).collect();
             names.dedup();
-            return Err(self.unknown("part", name, &names));
+            return Err(unknown("part", name, &names).in_file(self.origin()));
         }
         Ok(parts)
     }
+}
 
-    fn unknown(&self, what: &str, wanted: &str, names: &[&str]) -> AssetError {
-        let lowercase = wanted.to_lowercase();
-        let likeness = |name: &str| strsim::jaro_winkler(&lowercase, &name.to_lowercase());
-        let nearest = names.iter().rev().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
-        let repair = match nearest {
-            Some(nearest) => {
-                let list = names[..names.len().min(LISTED_NAMES)].join(", ");
-                let count = names.len();
-                format!("did you mean \"{nearest}\"? The {what}s ({count}) are: {list}")
-            }
-            None => format!("the model has no {what}s, so name none"),
-        };
-        let problem = format!("there is no {what} \"{wanted}\"");
-        AssetError::new(AssetErrorKind::UnknownName, problem, repair)
-            .in_file(self.file.as_deref().unwrap_or(Path::new(&self.name)))
-    }
+/// The first of these names that is `wanted` or, failing that, the index that `wanted` spells.
+pub(crate) fn find_named<'a>(
+    what: &str,
+    wanted: &str,
+    names: impl ExactSizeIterator<Item = &'a str> + Clone,
+) -> Result<usize, AssetError> {
+    (names.clone().position(|name| name == wanted))
+        .or_else(|| wanted.parse().ok().filter(|&index| index < names.len()))
+        .ok_or_else(|| unknown(what, wanted, &Vec::from_iter(names)))
+}
+
+fn unknown(what: &str, wanted: &str, names: &[&str]) -> AssetError {
+    let lowercase = wanted.to_lowercase();
+    let likeness = |name: &str| strsim::jaro_winkler(&lowercase, &name.to_lowercase());
+    let nearest = names.iter().rev().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    let repair = match nearest {
+        Some(nearest) => {
+            let list = names[..names.len().min(LISTED_NAMES)].join(", ");
+            let count = names.len();
+            format!("did you mean \"{nearest}\"? The {what}s ({count}) are: {list}")
+        }
+        None => format!("the model has no {what}s, so name none"),
+    };
+    let problem = format!("there is no {what} \"{wanted}\"");
+    AssetError::new(AssetErrorKind::UnknownName, problem, repair)
 }

@@ -1,13 +1,13 @@
 //! Making a prop a part of a model.
 
-use super::{Model, Part};
+use super::{Model, Part, builder::bounds_of};
 use crate::error::AssetError;
-use crate::limits;
-use bunraku_anim::{Binding, ModelPose, Palette, Skin, SkinBounds, SkinSlot, SkinningMethod};
+use crate::{Light, limits};
+use bunraku_anim::{Binding, ModelPose, Palette, Skin, SkinSlot, SkinningMethod};
 
 impl Model {
-    /// Adds the parts of `prop`, as they stand at rest, with its origin on the joint of this name.
-    /// They all take the prop's name. A crowd needs this, as its members carry no entities.
+    /// Adds the parts and lights of `prop`, as they stand at rest, with its origin on the joint of this name.
+    /// The parts all take the prop's name. A crowd needs this, as its members carry no entities.
     ///
     /// # Errors
     /// If there is no such joint, or the prop has a skin or morph targets.
@@ -18,7 +18,8 @@ impl Model {
         })?;
         limits::check(self.parts.len() + prop.parts.len(), limits::PARTS, "parts")?;
         let mut at_rest = Palette::new(&prop.skin);
-        at_rest.update(&prop.skin, &ModelPose::rest(&prop.skeleton), SkinningMethod::Linear);
+        let joints = ModelPose::rest(&prop.skeleton);
+        at_rest.update(&prop.skin, &joints, SkinningMethod::Linear);
 
         let mut slots = self.skin.slots().to_vec();
         for part in &prop.parts {
@@ -40,10 +41,13 @@ impl Model {
         self.meshes.extend_from_slice(&prop.meshes);
         self.materials.extend_from_slice(&prop.materials);
         self.skin = Skin::new(slots);
-        self.bounds = SkinBounds::new(&self.skin);
-        for Part { mesh, binding, first_morph_weight, .. } in &self.parts {
-            self.bounds.add(&self.meshes[*mesh].bind_mesh(), *binding, *first_morph_weight);
-        }
+        self.bounds = bounds_of(&self.skin, &self.parts, &self.meshes);
+        self.lights.extend(prop.lights.iter().map(|light| {
+            let place = joints.joints()[light.joint];
+            let position = place.transform_point3(light.position);
+            let direction = place.transform_vector3(light.direction);
+            Light { joint, position, direction, ..light.clone() }
+        }));
         Ok(self)
     }
 }

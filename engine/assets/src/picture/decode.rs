@@ -1,27 +1,41 @@
 //! Image decoding, within limits.
 
-use crate::error::{AssetError, Result};
+use crate::error::{AssetError, Result, contain_panic};
 use crate::limits;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
 use std::io::Cursor;
 
 /// Deflate packs at most 1,032 bytes into one, and a byte holds at most eight pixels.
-const MOST_PIXELS_PER_BYTE: u64 = 8 * 1032;
+const MOST_PIXELS_PER_BYTE: usize = 8 * 1032;
+const DECODER: &str = "image decoder";
 
 /// Decodes an image whose format is told by its content, whatever the file's name.
 pub(super) fn decode(bytes: &[u8]) -> Result<DynamicImage> {
-    let mut reader = ImageReader::with_format(Cursor::new(bytes), format_of(bytes)?);
+    contain_panic(DECODER, || DynamicImage::from_decoder(open(bytes)?.0).map_err(damaged))
+}
+
+/// The width times the height, from the header alone.
+pub(crate) fn texels(bytes: &[u8]) -> Result<usize> {
+    contain_panic(DECODER, || Ok(open(bytes)?.1))
+}
+
+fn open(bytes: &[u8]) -> Result<(impl ImageDecoder, usize)> {
+    let format = format_of(bytes)?;
+    let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
     let mut allowed = image::Limits::default();
-    allowed.max_alloc = Some(limits::FILE_BYTES as u64);
+    allowed.max_alloc = Some(4 * limits::texels(bytes.len()) as u64);
     reader.limits(allowed);
     let decoder = reader.into_decoder().map_err(damaged)?;
     let (width, height) = decoder.dimensions();
     check_size(width, height)?;
-    if u64::from(width) * u64::from(height) > bytes.len() as u64 * MOST_PIXELS_PER_BYTE {
+    let texels = width as usize * height as usize;
+    // WebP holds one colour at any size in a few bytes.
+    if format != ImageFormat::WebP && texels / MOST_PIXELS_PER_BYTE > bytes.len() {
         let problem = format!("{} bytes cannot hold {width}x{height} pixels", bytes.len());
         return Err(AssetError::invalid(problem, "save or copy the image again"));
     }
-    DynamicImage::from_decoder(decoder).map_err(damaged)
+    limits::check_texels(texels, bytes.len())?;
+    Ok((decoder, texels))
 }
 
 pub(super) fn check_size(width: u32, height: u32) -> Result<()> {
@@ -39,12 +53,17 @@ pub(super) fn check_size(width: u32, height: u32) -> Result<()> {
 fn format_of(bytes: &[u8]) -> Result<ImageFormat> {
     let problem = match image::guess_format(bytes) {
         Ok(format) if format.reading_enabled() => return Ok(format),
-        Ok(format) => format!("{format:?} images are not supported"),
+        Ok(format) => format!("{} images are not supported", format!("{format:?}").to_uppercase()),
+        Err(_) if bytes.starts_with(b"\xABKTX 20") => {
+            let repair = "convert it with `ktx extract in.ktx2 out.png`, of Khronos's KTX-Software";
+            return Err(AssetError::unsupported("KTX2 images are not supported", repair));
+        }
         Err(_) if bytes.starts_with(b"\xABKTX") => "KTX images are not supported".into(),
         Err(_) if bytes.starts_with(b"#?RGBE") => return Ok(ImageFormat::Hdr),
         Err(_) => "is not an image of a known format".into(),
     };
-    Err(AssetError::unsupported(problem, "convert it to PNG or JPEG (a sky to Radiance .hdr)"))
+    let repair = "convert it to PNG, JPEG or WebP (a sky to Radiance .hdr)";
+    Err(AssetError::unsupported(problem, repair))
 }
 
 fn damaged(error: ImageError) -> AssetError {

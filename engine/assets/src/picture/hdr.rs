@@ -3,6 +3,7 @@
 use super::decode::decode;
 use crate::error::AssetError;
 use crate::files::read_file;
+use crate::limits;
 use glam::Vec3;
 use image::DynamicImage;
 use std::fmt;
@@ -20,7 +21,8 @@ impl HdrImage {
     /// Reads a Radiance `.hdr` file.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, AssetError> {
         let path = path.as_ref();
-        let decoded = decode(&read_file(path)?).map_err(|error| error.in_file(path))?;
+        let decoded =
+            decode(&read_file(path, limits::FILE_BYTES)?).map_err(|error| error.in_file(path))?;
         let DynamicImage::ImageRgb32F(image) = decoded else {
             let error = AssetError::unsupported("is not an HDR image", "use a Radiance .hdr file");
             return Err(error.in_file(path));

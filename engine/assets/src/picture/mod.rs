@@ -5,6 +5,7 @@ mod gif;
 mod hdr;
 mod rgba;
 
+pub(crate) use decode::texels;
 pub use gif::save_gif;
 pub use hdr::HdrImage;
 pub use rgba::Image;

@@ -3,6 +3,7 @@
 use super::decode::{check_size, decode};
 use crate::error::{AssetError, Result};
 use crate::files::{read_file, write_file};
+use crate::limits;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{ExtendedColorType, ImageEncoder};
 use std::fmt;
@@ -28,10 +29,10 @@ impl Image {
         Ok(Self { width, height, pixels })
     }
 
-    /// Reads a PNG or JPEG file, or the first frame of a GIF.
+    /// Reads a PNG, JPEG or WebP file, or the first frame of a GIF.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, AssetError> {
         let path = path.as_ref();
-        Self::decode(&read_file(path)?).map_err(|error| error.in_file(path))
+        Self::decode(&read_file(path, limits::FILE_BYTES)?).map_err(|error| error.in_file(path))
     }
 
     pub(crate) fn decode(bytes: &[u8]) -> Result<Self> {

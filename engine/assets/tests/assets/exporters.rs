@@ -2,9 +2,9 @@
 
 use crate::brute_force::assert_well_formed;
 use crate::fbx_materials::texel;
+use crate::mutation::{assert_some_survive, loads_soundly, seeds};
 use crate::packs::{files_under, pack};
 use crate::posing::{gap, joints, posed, posed_by};
-use crate::texts::loads_soundly;
 use bunraku_anim::{Aabb, SkinningMethod};
 use bunraku_assets::Model;
 use glam::{Mat3, Vec3};
@@ -157,13 +157,13 @@ fn a_damaged_binary_fbx_never_panics() {
     let file = pack.join(FOLDER).join("maya_game_sausage_7500_binary_wiggle.fbx");
     let (original, folder) = (std::fs::read(file).unwrap(), tempfile::tempdir().unwrap());
     let path = folder.path().join("mutant.fbx");
-    let survives = |&seed: &u64| {
+    let survives = |seed: u64| {
         let (mut rng, mut bytes) = (fastrand::Rng::with_seed(seed), original.clone());
         (0..rng.u32(1..9)).for_each(|_| bytes[rng.usize(..original.len())] = rng.u8(..));
         std::fs::write(&path, bytes).unwrap();
         loads_soundly(&path, seed)
     };
-    assert!((30..270).contains(&(0..300).filter(survives).count()));
+    assert_some_survive(seeds(300), survives);
     std::fs::write(&path, &original[..original.len() / 2]).unwrap();
     assert!(Model::load(&path).unwrap_err().place().starts_with("byte "));
 }

@@ -27,7 +27,7 @@ fn a_wrong_value_is_refused_with_its_path() {
         ("/skins/0/joints", json!([1]), &["JOINTS_0", "names joint 1"]),
         ("/skins/0/joints", json!([1, 2, 0]), &["inverseBindMatrices", "2 matrices for 3"]),
         ("/accessors/0/count", json!(21), &["POSITION -> accessors[0]", "pass the end"]),
-        ("/accessors/0/count", json!(u64::MAX), &["accessors[0]", "pass the end"]),
+        ("/accessors/0/count", json!(u64::MAX), &["accessors[0]", "pass the limit"]),
         ("/accessors/0/type", json!("VEC2"), &["accessors[0]", "VEC3 is needed"]),
         ("/accessors/1/count", json!(4), &["primitives[0] -> indices", "whole triangles"]),
         ("/accessors/2/count", json!(19), &["NORMAL", "19 elements for 20"]),
@@ -80,18 +80,20 @@ fn wrong_binary_data_is_refused_with_its_accessor() {
 #[test]
 fn a_huge_count_without_data_is_refused_before_allocating() {
     let mut file = Gltf::triangle();
-    file.json["accessors"][0] =
-        json!({"componentType": F32, "type": "VEC3", "count": 3_000_000_000_u64});
+    file.json["accessors"][0] = json!({"componentType": F32, "type": "VEC3", "count": 16_000_000});
     assert_eq!(file.try_load().unwrap_err().kind(), AssetErrorKind::TooLarge);
 }
 
 #[test]
 fn an_extension_is_refused_only_when_required() {
     let mut file = Gltf::triangle();
-    file.json["extensionsUsed"] = json!(["KHR_draco_mesh_compression"]);
-    assert_mentions(&file.load().warnings()[0], &["KHR_draco_mesh_compression", "ignored"]);
+    file.json["extensionsUsed"] = json!(["KHR_materials_pbrSpecularGlossiness"]);
+    assert_mentions(
+        &file.load().warnings()[0],
+        &["KHR_materials_pbrSpecularGlossiness", "ignored"],
+    );
     file.json["extensionsRequired"] = file.json["extensionsUsed"].clone();
-    assert_refused(&file, &["KHR_draco_mesh_compression", "gltf-transform"]);
+    assert_refused(&file, &["KHR_materials_pbrSpecularGlossiness", "gltf-transform"]);
 }
 
 #[test]
@@ -106,6 +108,7 @@ fn files_that_are_not_there_or_not_models_are_named() {
         refusal("a.gltf", &triangle.text("https://models.invalid/a.bin")),
         &["never fetched"],
     );
+    assert_mentions(Model::load("https://models.invalid/a.glb").unwrap_err(), &["never fetched"]);
     assert_mentions(refusal("a.gltf", &triangle.text(".")), &["not a regular file"]);
     assert_mentions(refusal("a.gltf", &triangle.text("data:;base64,*")), &["data URI"]);
     assert_mentions(

@@ -1,4 +1,4 @@
-use crate::gltf_file::{Gltf, assert_mentions, load_files};
+use crate::gltf_file::{Gltf, assert_mentions, load_files, png};
 use bunraku_assets::{AlphaMode, TextureMap, Wrap};
 use glam::{Vec2, Vec3, Vec4};
 use serde_json::json;
@@ -89,7 +89,8 @@ fn a_texture_that_cannot_be_had_warns_and_gets_a_placeholder() {
         ("gone.png", "gone.png: no such file"),
         ("https://textures.invalid/a.png", "never fetched"),
         ("pointer.png", "Git LFS pointer"),
-        ("new.png", "WebP"),
+        (r"\\server\maps\a.png", "never fetched"),
+        ("new.png", "ktx extract"),
     ] {
         let mut file = Gltf::character();
         file.json["images"][0] = json!({"uri": uri});
@@ -97,7 +98,7 @@ fn a_texture_that_cannot_be_had_warns_and_gets_a_placeholder() {
         let files = [
             ("a.glb", &file.glb()[..]),
             ("pointer.png", pointer),
-            ("new.png", b"RIFF\0\0\0\0WEBP"),
+            ("new.png", b"\xABKTX 20\xBB\r\n\x1A\n"),
         ];
         let model = load_files(&files).unwrap();
         assert_mentions(&model.warnings()[0], &["images[0]", words, "placeholder"]);
@@ -107,5 +108,25 @@ fn a_texture_that_cannot_be_had_warns_and_gets_a_placeholder() {
             [255, 0, 255, 255]
         );
         assert!(material.normal_map.is_none());
+    }
+}
+
+#[test]
+fn textures_are_found_wherever_their_author_had_them() {
+    for (uri, stored) in [
+        ("Maps/SKIN.PNG", "maps/skin.png"),
+        (r"C:\Users\Ada\skin.png", "Textures/skin.png"),
+        ("file:///home/ada/my%20skin.png", "my skin.png"),
+        ("100%25.png", "100%25.png"),
+        ("\u{c9}p\u{e9}e.png", "e\u{301}pe\u{301}e.png"),
+        ("mu\u{308}tze.png", "m\u{fc}tze.png"),
+    ] {
+        let mut file = Gltf::character();
+        file.json["images"][0] = json!({"uri": uri});
+        let other = png([0; 4]);
+        let files = [("a.glb", &file.glb()), (stored, &png([1, 2, 3, 4])), ("epee.png", &other)];
+        let model = load_files(&files.map(|(name, bytes)| (name, &bytes[..]))).unwrap();
+        let map = model.materials()[0].base_color_map.as_ref().unwrap();
+        assert_eq!(map.image.pixels(), [1, 2, 3, 4], "{uri}");
     }
 }

@@ -2,32 +2,98 @@
 
 use crate::accessors::compressed_triangle;
 use crate::brute_force::assert_well_formed;
-use crate::gltf_file::Gltf;
+use crate::encoded::{WEBP_LOSSLESS, WEBP_LOSSY, bytes};
+use crate::extensions::{draco_grid, instanced, lit};
+use crate::gltf_file::{Gltf, png};
 use crate::posing::posed;
-use bunraku_assets::Model;
+use bunraku_assets::{HdrImage, Image, Model};
 use fastrand::Rng;
 use serde_json::{Value, json};
+use std::ops::Range;
+use std::path::Path;
 
-const ROUNDS: u64 = 3000;
+/// `BUNRAKU_MUTATIONS=N` makes every such test N times as long.
+pub(crate) fn seeds(usual: u64) -> Range<u64> {
+    0..usual * std::env::var("BUNRAKU_MUTATIONS").map_or(1, |times| times.parse().unwrap())
+}
+
+/// Fails unless some of the mutants load and some do not, since else they test little.
+#[track_caller]
+pub(crate) fn assert_some_survive(seeds: Range<u64>, survives: impl Fn(u64) -> bool) {
+    let (rounds, loaded) = (seeds.end, seeds.filter(|&seed| survives(seed)).count() as u64);
+    assert!((rounds / 50..rounds * 9 / 10).contains(&loaded), "{loaded} of {rounds} loaded");
+}
+
+/// Whether the file loads. It must give a sound model, or an error that names it.
+pub(crate) fn loads_soundly(path: &Path, seed: u64) -> bool {
+    let outcome = std::panic::catch_unwind(|| Model::load(path).map(|model| exercise(&model)));
+    let outcome = outcome.unwrap_or_else(|_| panic!("{path:?}, seed {seed} panicked"));
+    let Err(error) = outcome else { return true };
+    assert!(!error.problem().contains("importer panicked"), "seed {seed}: {error}");
+    assert_eq!(error.file(), Some(path), "seed {seed}");
+    false
+}
+
+/// Changes, drops or repeats a few bytes.
+pub(crate) fn damage(original: &[u8], rng: &mut Rng) -> Vec<u8> {
+    let mut bytes = original.to_vec();
+    for _ in 0..rng.u32(1..4) {
+        let at = rng.usize(..bytes.len());
+        let end = bytes.len().min(at + rng.usize(1..9));
+        match rng.u32(..8) {
+            0 => drop(bytes.drain(at..end)),
+            1 => drop(bytes.splice(at..at, bytes[at..end].to_vec())),
+            2 => bytes[at..end].fill(u8::MAX),
+            3 | 4 => bytes[at] ^= 1 << rng.u32(..8),
+            _ => bytes[at] = rng.u8(..),
+        }
+    }
+    bytes
+}
 
 #[test]
 fn damaged_files_never_panic() {
-    let originals =
-        [Gltf::character(), compressed_triangle("EXT_meshopt_compression", "TRIANGLES")];
+    let spot = json!({"type": "spot", "range": 5, "intensity": 9, "spot": {"outerConeAngle": 1}});
+    let originals = [
+        Gltf::character(),
+        Gltf::character(),
+        Gltf::character(),
+        compressed_triangle("EXT_meshopt_compression", "TRIANGLES"),
+        draco_grid(),
+        instanced(),
+        lit(json!([spot])),
+    ];
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("mutant.glb");
-    let mut loaded = 0;
-    for seed in 0..ROUNDS {
-        let mut rng = Rng::with_seed(seed);
-        std::fs::write(&path, mutant(originals[usize::from(seed % 4 == 0)].clone(), &mut rng))
-            .unwrap();
-        let outcome = std::panic::catch_unwind(|| Model::load(&path).map(|model| exercise(&model)));
-        match outcome.unwrap_or_else(|_| panic!("seed {seed} panicked")) {
-            Ok(()) => loaded += 1,
-            Err(error) => assert_eq!(error.file(), Some(path.as_path()), "seed {seed}"),
-        }
-    }
-    assert!((ROUNDS / 10..ROUNDS * 9 / 10).contains(&loaded), "{loaded} mutants loaded");
+    assert_some_survive(seeds(3000), |seed| {
+        let original = originals[seed as usize % originals.len()].clone();
+        std::fs::write(&path, mutant(original, &mut Rng::with_seed(seed))).unwrap();
+        loads_soundly(&path, seed)
+    });
+}
+
+#[test]
+fn damaged_images_never_panic() {
+    let sky = b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\n\x80\x40\0\x83\0\0\x80\x80";
+    let encoded = |format| {
+        let mut file = std::io::Cursor::new(Vec::new());
+        let image = image::RgbImage::from_fn(9, 9, |x, y| [x as u8 * 28, y as u8 * 28, 0].into());
+        image.write_to(&mut file, format).unwrap();
+        file.into_inner()
+    };
+    let [jpeg, gif] = [image::ImageFormat::Jpeg, image::ImageFormat::Gif].map(encoded);
+    let originals = [png([9; 4]), bytes(WEBP_LOSSLESS), bytes(WEBP_LOSSY), jpeg, gif, sky.to_vec()];
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("mutant.png");
+    assert_some_survive(seeds(180), |seed| {
+        let original = &originals[seed as usize % originals.len()];
+        std::fs::write(&path, damage(original, &mut Rng::with_seed(seed))).unwrap();
+        let outcome = match original == sky {
+            true => HdrImage::load(&path).map(drop),
+            false => Image::load(&path).map(drop),
+        };
+        outcome.inspect_err(|error| assert_eq!(error.file(), Some(&*path), "seed {seed}")).is_ok()
+    });
 }
 
 fn exercise(model: &Model) {
@@ -39,6 +105,9 @@ fn mutant(mut file: Gltf, rng: &mut Rng) -> Vec<u8> {
     for _ in 0..rng.u32(1..4) {
         if rng.bool() {
             change_a_value(&mut file.json, rng);
+        } else if rng.bool() {
+            let at = rng.usize(..file.binary.len());
+            file.binary[at] = rng.u8(..);
         } else {
             let numbers = [
                 0.0,

@@ -92,3 +92,31 @@ fn faults_name_their_line() {
     let files = [("a.obj", OBJ.as_bytes()), ("paint.mtl", b"newmtl a\n\nnewmtl\nKd 1 1 1\n")];
     assert_mentions(load_files(&files).unwrap_err(), &["a.obj", "paint.mtl", "line 3"]);
 }
+
+#[test]
+fn a_texture_that_cannot_be_had_warns_and_gets_a_placeholder() {
+    let pointer = b"version https://git-lfs.github.com/spec/v1\n";
+    for (name, words) in [
+        ("gone.png", "no such file"),
+        ("https://textures.invalid/a.png", "never fetched"),
+        ("pointer.png", "Git LFS pointer"),
+    ] {
+        let mtl = format!("newmtl wood\nmap_Kd {name}");
+        let files =
+            [("a.obj", OBJ.as_bytes()), ("paint.mtl", mtl.as_bytes()), ("pointer.png", pointer)];
+        let model = load_files(&files).unwrap();
+        assert_mentions(model.warnings().concat(), &[name, words, "placeholder"]);
+        assert_eq!(texel(&model.materials()[0].base_color_map), [255, 0, 255, 255]);
+    }
+}
+
+#[test]
+fn materials_that_pack_the_same_maps_share_the_result() {
+    let mtl = b"newmtl wood\nmap_Pr r.png\nnewmtl glass\nmap_Pr ./R.PNG";
+    let obj = OBJ.replace("paint.mtl", "paint.mtl\t# both");
+    let files = [("a.obj", obj.as_bytes()), ("paint.mtl", mtl), ("r.png", &png([50; 4]))];
+    let model = load_files(&files).unwrap();
+    let image =
+        |index: usize| &model.materials()[index].metallic_roughness_map.as_ref().unwrap().image;
+    assert!(std::sync::Arc::ptr_eq(image(0), image(1)));
+}

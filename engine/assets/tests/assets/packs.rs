@@ -1,7 +1,6 @@
 //! Real files, from the folder that `BUNRAKU_ASSETS` names.
 
 use crate::brute_force::{assert_well_formed, distance};
-use crate::gltf_file::assert_mentions;
 use crate::posing::{gap, posed};
 use bunraku_anim::Aabb;
 use bunraku_assets::{MeshData, Model};
@@ -33,27 +32,16 @@ pub(crate) fn files_under(folder: &Path, extensions: &[&str]) -> Vec<PathBuf> {
 }
 
 #[test]
-fn every_model_loads_or_is_refused_as_draco() {
-    let Some(pack) = pack("every_model_loads_or_is_refused_as_draco") else { return };
+fn every_model_loads() {
+    let Some(pack) = pack("every_model_loads") else { return };
     let paths = files_under(&pack, &["gltf", "glb"]);
     assert!(paths.contains(&pack.join(FOX)));
     for path in paths {
-        match Model::load(&path) {
-            Ok(model) => {
-                model.meshes().iter().for_each(assert_well_formed);
-                let parts = posed(&model, model.clips().first().map(|_| (0, 0.3)));
-                assert!(
-                    !parts.is_empty() && parts.concat().iter().all(|p| p.is_finite()),
-                    "{path:?}"
-                );
-                assert!(
-                    !model.warnings().concat().contains("placeholder"),
-                    "{:?}",
-                    model.warnings()
-                );
-            }
-            Err(error) => assert_mentions(error, &["KHR_draco_mesh_compression"]),
-        }
+        let model = Model::load(&path).unwrap();
+        model.meshes().iter().for_each(assert_well_formed);
+        let parts = posed(&model, model.clips().first().map(|_| (0, 0.3)));
+        assert!(!parts.is_empty() && parts.concat().iter().all(|p| p.is_finite()), "{path:?}");
+        assert!(!model.warnings().concat().contains("placeholder"), "{:?}", model.warnings());
     }
 }
 
@@ -65,6 +53,8 @@ fn the_forms_of_one_model_agree() {
         ("Fox", "glTF-Meshopt/Fox.glb", 5e-3),
         ("AnimatedMorphCube", "glTF/AnimatedMorphCube.gltf", 1e-6),
         ("AnimatedMorphCube", "glTF-Quantized/AnimatedMorphCube.gltf", 5e-3),
+        ("RiggedFigure", "glTF-Draco/RiggedFigure.gltf", 1e-3),
+        ("CesiumMan", "glTF-Draco/CesiumMan.gltf", 1e-3),
         ("RiggedSimple", "glTF-Embedded/RiggedSimple.gltf", 1e-6),
     ] {
         let load = |file: &str| Model::load(pack.join("gltf").join(name).join(file)).unwrap();

@@ -1,5 +1,6 @@
 use crate::gltf_file::{Gltf, TRIANGLE, U8, assert_mentions, data_uri, load_files, png};
 use crate::posing::{assert_points, posed, triangle_at};
+use bunraku_assets::Model;
 use glam::{Mat4, Quat, Vec3};
 use serde_json::json;
 
@@ -37,6 +38,26 @@ fn only_the_default_scene_is_read_and_without_scenes_every_node_is() {
     assert_eq!(file.load().meshes().len(), 1);
     file.json["nodes"] = json!([]);
     assert_eq!(names(&file), ["node 0"]);
+}
+
+#[test]
+fn a_scene_is_chosen_by_its_name_or_index_after_the_path() {
+    let mut file = Gltf::triangle();
+    file.push("nodes", json!({"name": "moon", "mesh": 0}));
+    file.push("scenes", json!({"name": "Night #2/b", "nodes": [1]}));
+    file.push("scenes", json!({}));
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("no#1.glb"), file.glb()).unwrap();
+    let load = |end: &str| Model::load(folder.path().join(format!("no#1.glb{end}")));
+    for (end, scene, part) in [("", 0, "body"), ("#1", 1, "moon"), ("#Night #2/b", 1, "moon")] {
+        let model = load(end).unwrap();
+        assert_eq!((model.name(), model.scene()), ("no#1", Some(scene)));
+        assert_eq!(Vec::from_iter(model.parts().iter().map(|it| &it.name)), [part]);
+        assert_eq!(model.scenes(), ["scene 0", "Night #2/b", "scene 2"]);
+        assert_eq!(model.warnings().len(), usize::from(end.is_empty()));
+    }
+    assert_mentions(load("#Nihgt").unwrap_err(), &["no#1.glb:", "mean \"Night #2/b\""]);
+    assert_mentions(load("#2").unwrap_err(), &["scenes[2]", "empty"]);
 }
 
 #[test]

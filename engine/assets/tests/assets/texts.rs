@@ -1,14 +1,13 @@
 //! The text formats, as other systems save them and as accidents leave them.
 
-use crate::brute_force::assert_well_formed;
 use crate::bvh::LEG;
 use crate::fbx_file::Fbx;
-use crate::gltf_file::{assert_mentions, load_files};
+use crate::gltf_file::{Gltf, assert_mentions, data_uri, load_files};
+use crate::mutation::{assert_some_survive, damage, loads_soundly, seeds};
 use crate::obj::{MTL, OBJ};
 use crate::posing::{joints, posed};
 use bunraku_assets::Model;
 use fastrand::Rng;
-use std::path::Path;
 
 /// The ways in which a text may be saved.
 const SAVERS: [fn(&str) -> Vec<u8>; 8] = [
@@ -26,6 +25,13 @@ fn samples() -> [(&'static str, String); 3] {
     [("fbx", Fbx::character().text()), ("obj", OBJ.into()), ("bvh", LEG.into())]
 }
 
+fn gltf_text() -> String {
+    let mut file = Gltf::character();
+    file.json["nodes"][0]["name"] = "Hüfte links".into();
+    file.json["buffers"][0]["uri"] = data_uri(&file.binary).into();
+    serde_json::to_string_pretty(&file.json).unwrap()
+}
+
 fn describe(model: &Model) -> String {
     let frame = model.clips().first().map(|_| (0, 0.3));
     let skeleton = model.skeleton();
@@ -36,9 +42,12 @@ fn describe(model: &Model) -> String {
 
 #[test]
 fn the_way_a_text_is_saved_changes_nothing() {
-    for (extension, text) in samples() {
+    for (extension, text) in samples().into_iter().chain([("gltf", gltf_text())]) {
         let load = |extension: &str, save: fn(&str) -> Vec<u8>| {
-            let files = [(&*format!("a.{extension}"), &*save(&text)), ("paint.mtl", &save(MTL))];
+            let files = [
+                (&*format!("mes modèles/un été.{extension}"), &*save(&text)),
+                ("mes modèles/paint.mtl", &save(MTL)),
+            ];
             describe(&load_files(&files).unwrap())
         };
         let plain = load(extension, |text| text.into());
@@ -52,6 +61,8 @@ fn the_way_a_text_is_saved_changes_nothing() {
 fn names_may_be_in_latin_1() {
     let bytes: Vec<u8> = LEG.replace("Hips", "Hüfte").chars().map(|c| c as u8).collect();
     assert_eq!(load_files(&[("a.bvh", &bytes)]).unwrap().skeleton().name(0), "Hüfte");
+    let bytes: Vec<u8> = gltf_text().chars().map(|c| c as u8).collect();
+    assert_eq!(load_files(&[("a.gltf", &bytes)]).unwrap().skeleton().name(0), "Hüfte links");
 }
 
 #[test]
@@ -69,30 +80,20 @@ fn an_fbx_text_that_is_cut_or_damaged_is_refused_with_its_line() {
 
 #[test]
 fn damaged_texts_never_panic() {
-    const ROUNDS: u64 = 1000;
     for (extension, text) in samples() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join(format!("mutant.{extension}"));
-        let survives = |&seed: &u64| {
+        assert_some_survive(seeds(1000), |seed| {
             let mut rng = Rng::with_seed(seed);
-            std::fs::write(&path, mutant(&text, &mut rng)).unwrap();
-            std::fs::write(folder.path().join("paint.mtl"), mutant(MTL, &mut rng)).unwrap();
+            let mut mutant = |text: &str| match seed % 4 {
+                0 => damage(text.as_bytes(), &mut rng),
+                _ => mutant(text, &mut rng).into_bytes(),
+            };
+            std::fs::write(&path, mutant(&text)).unwrap();
+            std::fs::write(folder.path().join("paint.mtl"), mutant(MTL)).unwrap();
             loads_soundly(&path, seed)
-        };
-        let loaded = (0..ROUNDS).filter(survives).count() as u64;
-        assert!((ROUNDS / 50..ROUNDS * 9 / 10).contains(&loaded), "{loaded} {extension} loaded");
+        });
     }
-}
-
-/// Whether the file loads. It must give a sound model, or an error that names it.
-pub(crate) fn loads_soundly(path: &Path, seed: u64) -> bool {
-    let exercise = |model: Model| {
-        model.meshes().iter().for_each(assert_well_formed);
-        posed(&model, model.clips().first().map(|_| (0, 0.5)));
-    };
-    let outcome = std::panic::catch_unwind(|| Model::load(path).map(exercise));
-    let outcome = outcome.unwrap_or_else(|_| panic!("{path:?}, seed {seed} panicked"));
-    outcome.inspect_err(|error| assert_eq!(error.file(), Some(path), "seed {seed}")).is_ok()
 }
 
 /// Replaces, drops or repeats a few words.

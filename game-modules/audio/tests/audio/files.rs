@@ -75,7 +75,8 @@ fn faulty_files_are_named_with_their_fault() {
     let pages: Vec<_> = (0..OGG.len()).filter(|at| OGG[*at..].starts_with(b"OggS")).collect();
     let mut flipped = OGG.to_vec();
     flipped[OGG.len() - 9] ^= 1;
-    let cases: [(&[u8], &str); 11] = [
+    let cases: [(&[u8], &str); 12] = [
+        (b"version https://git-lfs.github.com/spec/v1", "Git LFS pointer"),
         (b"", "it is empty"),
         (b"ID3 some song", "neither WAV nor Ogg"),
         (&whole[..100], "cut short at byte 100"),
@@ -93,14 +94,14 @@ fn faulty_files_are_named_with_their_fault() {
         assert!(message.contains("clang") && message.contains(words), "{message}");
     }
     let folder = tempfile::tempdir().unwrap();
-    assert!(Sound::load(folder.path()).wait().unwrap_err().to_string().contains("not a file"));
+    assert!(Sound::load(folder.path()).wait().unwrap_err().to_string().contains("regular file"));
 
     let mut studio = Studio::new();
     let missing = Sound::load(folder.path().join("missing.ogg"));
     let source = studio.world().spawn((Speaker::looping(&missing),));
     assert_eq!(studio.settled().loudness(), [0.0; 2]);
     assert!(!studio.get::<Speaker>(source).is_playing());
-    assert!(missing.wait().unwrap_err().to_string().contains("missing.ogg: it cannot be read"));
+    assert!(missing.wait().unwrap_err().to_string().contains("missing.ogg: no such file"));
 }
 
 #[test]

@@ -9,6 +9,7 @@ use std::{
 
 pub(super) type FontBytes = Arc<dyn AsRef<[u8]> + Send + Sync>;
 
+const MOST_BYTES: usize = 256 << 20;
 const NEEDED_TABLES: [&[u8; 4]; 5] = [b"cmap", b"head", b"hhea", b"hmtx", b"maxp"];
 /// A font has its shapes in one of these.
 const SHAPE_TABLES: [&[u8; 4]; 5] = [b"glyf", b"CFF ", b"CFF2", b"CBDT", b"sbix"];
@@ -35,11 +36,7 @@ impl Font {
     /// Reads a `.ttf`, `.otf` or `.ttc` file. Keep the result: each load is a new font.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let bytes = std::fs::read(path).map_err(|error| Error::File {
-            path: path.into(),
-            problem: format!("cannot be read ({error}); check the path"),
-        })?;
-        Self::from_bytes(path, bytes)
+        Self::from_bytes(path, bunraku::assets::read_file(path, MOST_BYTES)?)
     }
 
     /// Takes a file's contents, as from `include_bytes!`. `name` is for errors.

@@ -3,13 +3,13 @@
 use super::{FrameTimes, Profile, Tables};
 use bunraku::{Error, Result};
 use serde::{Deserialize, Serialize};
-use std::{collections::BTreeSet, fs::File, io::Read, path::Path};
+use std::{collections::BTreeSet, path::Path};
 
 pub(crate) const FILE_NAME: &str = "profile.json";
 const FORMAT: &str = "bunraku-profile";
 const VERSION: u32 = 1;
 /// Some times the size of the longest capture.
-const MAX_BYTES: u64 = 1 << 30;
+const MAX_BYTES: usize = 1 << 30;
 /// A day.
 const MAX_MS: f64 = 86_400e3;
 
@@ -45,16 +45,8 @@ impl Profile {
 
 fn read(path: &Path) -> Result<Vec<u8>, String> {
     const REPAIR: &str = "give a folder that `profile --out` wrote";
-    let failure = |error| format!("{error}; {REPAIR}");
-    let metadata = std::fs::metadata(path).map_err(failure)?;
-    if !metadata.is_file() || metadata.len() > MAX_BYTES {
-        return Err(format!("not a plain file of up to {} MiB; {REPAIR}", MAX_BYTES >> 20));
-    }
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(MAX_BYTES).read_to_end(&mut bytes))
-        .map_err(failure)?;
-    Ok(bytes)
+    bunraku::assets::read_file(path, MAX_BYTES)
+        .map_err(|error| format!("{}; {}, or {REPAIR}", error.problem(), error.repair()))
 }
 
 fn parse(bytes: &[u8]) -> Result<Tables, String> {

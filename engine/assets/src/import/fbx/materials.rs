@@ -1,6 +1,6 @@
 //! Lambert, Phong and the exporters' own physical materials, as metallic-roughness ones.
 
-use super::images::{self, Images};
+use super::images::{self, Images, Mix};
 use super::numbers::{affine, vec4};
 use super::{Log, place};
 use crate::error::Result;
@@ -139,7 +139,6 @@ impl Maps<'_, '_> {
         Ok(())
     }
 
-    /// Opacity is the map's alpha or, in a map of its own that has none, its brightness.
     fn add_opacity(&mut self, material: &mut Material) -> Result<()> {
         let map = opacity_map(self.source).map(|map| self.read(map)).transpose()?;
         let Some(opacity) = map.flatten() else { return Ok(()) };
@@ -147,9 +146,8 @@ impl Maps<'_, '_> {
         let image = match &color {
             Some(color) if Arc::ptr_eq(&color.image, &opacity.image) => color.image.clone(),
             _ => {
-                let channel = if images::is_opaque(&opacity.image) { 0 } else { 3 };
                 let both = [color.as_ref().map(|map| &*map.image), Some(&*opacity.image)];
-                Arc::new(images::combine(both, |[r, g, b, _], other| [r, g, b, other[channel]])?)
+                self.images.combine(both, Mix::Opacity)?
             }
         };
         if !images::is_opaque(&image) {
@@ -167,12 +165,12 @@ impl Maps<'_, '_> {
             _ => self.read(&pbr.roughness)?,
         };
         let gloss = if rough.is_none() { self.read(&pbr.glossiness)? } else { None };
-        let flip = if gloss.is_some() { u8::MAX } else { 0 };
+        let mix = if gloss.is_some() { Mix::GlossAndMetal } else { Mix::RoughnessAndMetal };
         let (rough, metal) = (rough.or(gloss), self.read(&pbr.metalness)?);
         let Some(first) = rough.as_ref().or(metal.as_ref()) else { return Ok(()) };
         let both = [&rough, &metal].map(|map| map.as_ref().map(|map| &*map.image));
-        let image = images::combine(both, |rough, metal| [0, rough[1] ^ flip, metal[2], u8::MAX])?;
-        material.metallic_roughness_map = Some(TextureMap { image: image.into(), ..first.clone() });
+        let image = self.images.combine(both, mix)?;
+        material.metallic_roughness_map = Some(TextureMap { image, ..first.clone() });
         material.roughness = if rough.is_some() { 1.0 } else { material.roughness };
         material.metallic = if metal.is_some() { 1.0 } else { material.metallic };
         Ok(())

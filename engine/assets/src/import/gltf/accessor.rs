@@ -8,7 +8,7 @@ use crate::error::Result;
 /// Every float that it returns is finite.
 pub(super) struct Accessors<'a> {
     accessors: &'a [Accessor],
-    buffers: &'a Buffers<'a>,
+    pub(super) buffers: &'a Buffers<'a>,
 }
 
 impl<'a> Accessors<'a> {

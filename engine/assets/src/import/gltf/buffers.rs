@@ -15,6 +15,8 @@ pub(super) struct Buffers<'a> {
     contents: Vec<Cow<'a, [u8]>>,
     /// For each view that is compressed.
     unpacked: Vec<Option<Vec<u8>>>,
+    /// Of the file and its buffers.
+    stored_bytes: usize,
     /// The bytes that may still be unpacked from this file.
     allowance: AtomicUsize,
 }
@@ -38,8 +40,8 @@ impl<'a> Buffers<'a> {
             }
         }
         let allowance = AtomicUsize::new(limits::unpacked_bytes(stored_bytes));
-        let mut buffers =
-            Self { views: &document.buffer_views, contents, unpacked: Vec::new(), allowance };
+        let views = &document.buffer_views;
+        let mut buffers = Self { views, contents, unpacked: Vec::new(), stored_bytes, allowance };
         buffers.unpacked = map_in_parallel(buffers.views, |index, view| {
             buffers.unpack(view).map_err(|error| error.at(format!("bufferViews[{index}]")))
         })?;
@@ -54,6 +56,15 @@ impl<'a> Buffers<'a> {
             None => self.range(view.buffer, view.byte_offset, view.byte_length)?,
         };
         Ok((bytes, view.byte_stride))
+    }
+
+    pub(super) fn stored_bytes(&self) -> usize {
+        self.stored_bytes
+    }
+
+    /// The bytes that can still be [reserved](Self::reserve).
+    pub(super) fn allowance(&self) -> usize {
+        self.allowance.load(Ordering::Relaxed)
     }
 
     /// Call before allocating for the file's data: a small file cannot then ask for much memory.
@@ -102,12 +113,12 @@ fn needed_buffers(document: &Document) -> Result<impl Iterator<Item = usize>> {
 
 fn read<'a>(buffer: &Buffer, chunk: Option<&'a [u8]>, folder: &Path) -> Result<Cow<'a, [u8]>> {
     let content = match (&buffer.uri, chunk) {
-        (Some(uri), _) => Cow::Owned(uri::read(uri, folder)?),
+        (Some(uri), _) => Cow::Owned(uri::read(uri, &[folder.to_owned()])?),
         (None, Some(chunk)) => Cow::Borrowed(chunk),
         (None, None) => return Err(inconsistent("it has no uri, and no GLB chunk holds it")),
     };
     if content.len() < buffer.byte_length {
-        let file = buffer.uri.as_deref().filter(|uri| !uri.starts_with("data:"));
+        let file = buffer.uri.as_deref().filter(|uri| !uri::is_data(uri));
         let (name, size, stated) = (file.unwrap_or("its data"), content.len(), buffer.byte_length);
         let problem = format!("{name} is truncated: it has {size} of {stated} bytes");
         return Err(AssetError::invalid(problem, "copy, download or export the file again"));

@@ -1,16 +1,20 @@
 //! Splits a file into its JSON and its binary chunk, and parses the JSON.
 
-use super::{inconsistent, schema::Document};
+use super::{census, inconsistent, schema::Document};
 use crate::error::{AssetError, Result};
+use crate::import::text;
 use serde_json::Value;
 
-const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 const HEADER_BYTES: usize = 12;
 const COPY_AGAIN: &str = "copy, download or export the file again";
 
 pub(super) fn open(bytes: &[u8]) -> Result<(Document, Option<&[u8]>)> {
     let (json, binary) = if bytes.starts_with(b"glTF") { chunks(bytes)? } else { (bytes, None) };
-    let document = parse(json.strip_prefix(BYTE_ORDER_MARK).unwrap_or(json))?;
+    // The specification asks for plain UTF-8, which editors and older exporters do not all write.
+    let document = match str::from_utf8(json) {
+        Ok(text) => parse(text.trim_start_matches('\u{feff}').as_bytes())?,
+        Err(_) => parse(text::decode(json).as_bytes())?,
+    };
     match &document.asset {
         Some(asset) if asset.version.split('.').next() == Some("2") => Ok((document, binary)),
         Some(asset) => Err(other_version(&asset.version).at("asset.version")),
@@ -57,6 +61,7 @@ fn parse(json: &[u8]) -> Result<Document> {
     }
     // Some exporters pad the chunk with zeros in place of spaces.
     let json = &json[..json.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)];
+    census::check(json)?;
     serde_json::from_slice(json).or_else(|_| parse_with_care(json))
 }
 

@@ -32,11 +32,11 @@ impl Materials {
         document: &Document,
         used: &BTreeSet<Option<usize>>,
         buffers: &Buffers,
-        folder: &Path,
+        model: &Path,
         warnings: &Warnings,
     ) -> Result<Self> {
         let images =
-            images::read(document, used_images(document, used)?, buffers, folder, warnings)?;
+            images::read(document, used_images(document, used)?, buffers, model, warnings)?;
         let placeholder = Arc::new(Image::placeholder());
         let reader = Reader { document, images, placeholder, warnings };
         let default = schema::Material::default();
@@ -84,7 +84,7 @@ fn used_images(
         for info in textures(&document.materials[index]).into_iter().flatten() {
             let texture = item(&document.textures, "textures", info.index)
                 .map_err(|error| error.at(format!("materials[{index}]")))?;
-            let Some(image) = texture.source else { continue };
+            let Some(image) = texture.image() else { continue };
             item(&document.images, "images", image)
                 .map_err(|error| error.at(format!("textures[{}].source", info.index)))?;
             images.insert(image);
@@ -131,10 +131,11 @@ impl Reader<'_> {
     fn map(&self, info: &TextureInfo, uv_sets: &[u32]) -> Result<TextureMap> {
         let texture = &self.document.textures[info.index];
         let place = format!("textures[{}]", info.index);
-        if texture.source.is_none() {
-            self.warnings.add(&place, "it has no PNG or JPEG source (a placeholder stands in)");
+        if texture.image().is_none() {
+            self.warnings
+                .add(&place, "it has no PNG, JPEG or WebP source (a placeholder stands in)");
         }
-        let image = texture.source.and_then(|source| self.images.get(&source));
+        let image = texture.image().and_then(|source| self.images.get(&source));
         let sampler = texture.sampler.map(|index| item(&self.document.samplers, "samplers", index));
         let sampling = sampler.map(|sampler| sampling(sampler?)).transpose();
         let transform = &info.extensions.transform;

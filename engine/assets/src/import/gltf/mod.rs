@@ -2,20 +2,26 @@
 
 mod accessor;
 mod buffers;
+mod census;
 mod clips;
 mod compression;
 mod container;
+mod draco;
 mod extensions;
 mod images;
+mod instances;
+mod lights;
 mod materials;
 mod nodes;
 mod parts;
 mod primitive;
+mod scenes;
 mod schema;
 mod weights;
 
 use crate::ModelBuilder;
 use crate::error::{AssetError, Result};
+use crate::model::Contents;
 use accessor::Accessors;
 use buffers::Buffers;
 use materials::Materials;
@@ -26,20 +32,28 @@ use std::fmt::Display;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
-pub(super) fn import(name: &str, bytes: &[u8], folder: &Path) -> Result<ModelBuilder> {
+pub(super) fn import(
+    name: &str,
+    bytes: &[u8],
+    path: &Path,
+    scene: Option<&str>,
+) -> Result<ModelBuilder> {
     let warnings = Warnings::default();
     let (mut document, binary) = container::open(bytes)?;
-    extensions::check(&document, &warnings)?;
+    let extensions = extensions::check(&document, &warnings)?;
+    let (scenes, scene) = scenes::choose(&document, scene, &warnings)?;
     nodes::give_nodes_if_none(&mut document, name);
 
+    let folder = path.parent().unwrap_or(Path::new(""));
     let buffers = Buffers::load(&document, binary, folder, bytes.len())?;
     let accessors = Accessors::new(&document, &buffers);
-    let hierarchy = Hierarchy::read(&document, &warnings)?;
-    let parts = Parts::plan(&document, &hierarchy, &warnings)?;
+    let hierarchy = Hierarchy::read(&document, scene, &warnings)?;
+    let lights = lights::read(&document, &hierarchy, &warnings)?;
+    let parts = Parts::plan(&document, &hierarchy, &accessors, &warnings)?;
     let (looks, clips) = rayon::join(
         || -> Result<_> {
             let used = parts.materials();
-            let materials = Materials::read(&document, &used, &buffers, folder, &warnings)?;
+            let materials = Materials::read(&document, &used, &buffers, path, &warnings)?;
             Ok((parts.read_meshes(&accessors, &materials, &warnings)?, materials))
         },
         || clips::read(&document, &accessors, &hierarchy, &warnings),
@@ -54,6 +68,10 @@ pub(super) fn import(name: &str, bytes: &[u8], folder: &Path) -> Result<ModelBui
     for clip in clips {
         model.clip(clip);
     }
+    for light in lights {
+        model.light(light);
+    }
+    model.contents = Contents { scenes, scene, extensions };
     for warning in warnings.into_sorted() {
         model.warning(warning);
     }

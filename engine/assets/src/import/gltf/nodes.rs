@@ -1,4 +1,4 @@
-//! Turns the nodes of the default scene into a skeleton.
+//! Turns the nodes of a scene into a skeleton.
 
 use super::schema::{Document, Node};
 use super::{Warnings, inconsistent, item};
@@ -36,11 +36,15 @@ pub(super) fn give_nodes_if_none(document: &mut Document, name: &str) {
 }
 
 impl Hierarchy {
-    pub(super) fn read(document: &Document, warnings: &Warnings) -> Result<Self> {
+    pub(super) fn read(
+        document: &Document,
+        scene: Option<usize>,
+        warnings: &Warnings,
+    ) -> Result<Self> {
         limits::check(document.nodes.len(), limits::JOINTS, "nodes").map_err(|e| e.at("nodes"))?;
         let parents = parents(&document.nodes)?;
         let all = depth_first(&document.nodes, &parents)?;
-        let in_scene = scene_members(document, &all, &parents, warnings)?;
+        let in_scene = scene_members(document, scene, &all, &parents)?;
         let shown: Vec<usize> = all.iter().copied().filter(|&node| in_scene[node]).collect();
         let needed = with_joints_and_ancestors(document, in_scene, &all, &parents)?;
 
@@ -88,20 +92,19 @@ fn depth_first(nodes: &[Node], parents: &[Option<usize>]) -> Result<Vec<usize>> 
     Err(error.at(format!("nodes[{on_cycle}]")))
 }
 
-/// With no scene, or an empty one, every node is a member.
+/// With no scene, or only empty ones, every node is a member.
 fn scene_members(
     document: &Document,
+    scene: Option<usize>,
     order: &[usize],
     parents: &[Option<usize>],
-    warnings: &Warnings,
 ) -> Result<Vec<bool>> {
-    let index = document.scene.unwrap_or(0);
-    let roots = match (document.scene, document.scenes.is_empty()) {
-        (None, true) => &[],
-        _ => item(&document.scenes, "scenes", index).map_err(|e| e.at("scene"))?.nodes.as_slice(),
-    };
-    if document.scenes.len() > 1 {
-        warnings.add("scenes", format!("only scene {index} of {} is read", document.scenes.len()));
+    let index = scene.unwrap_or(0);
+    let roots = document.scenes.get(index).map_or(&[][..], |scene| &scene.nodes);
+    let filled = document.scenes.iter().position(|scene| !scene.nodes.is_empty());
+    if let Some(other) = filled.filter(|_| roots.is_empty()) {
+        let error = AssetError::invalid("it is empty", format!("open another, as FILE#{other}"));
+        return Err(error.at(format!("scenes[{index}]")));
     }
     let mut members = vec![roots.is_empty(); document.nodes.len()];
     for &root in roots {

@@ -4,8 +4,8 @@ use super::accessor::Accessors;
 use super::materials::Materials;
 use super::nodes::{Hierarchy, Joint};
 use super::primitive::{self, Geometry, Source};
-use super::schema::Document;
-use super::{Warnings, inconsistent, item, map_in_parallel};
+use super::schema::{Document, Instancing};
+use super::{Warnings, inconsistent, instances, item, map_in_parallel};
 use crate::error::{AssetError, Result};
 use crate::{ModelBuilder, limits};
 use glam::{Affine3A, Mat4};
@@ -21,46 +21,59 @@ pub(super) struct Parts<'a> {
 }
 
 struct Placement<'a> {
+    node: usize,
     joint: &'a Joint,
     source: usize,
     material: Option<usize>,
     skin: Option<usize>,
+    instancing: Option<&'a Instancing>,
 }
 
 impl<'a> Parts<'a> {
     pub(super) fn plan(
         document: &'a Document,
         hierarchy: &'a Hierarchy,
+        accessors: &Accessors,
         warnings: &Warnings,
     ) -> Result<Self> {
         let mut parts = Self { document, hierarchy, sources: Vec::new(), placements: Vec::new() };
-        let mut source_numbers = HashMap::new();
+        let (mut source_numbers, mut part_count) = (HashMap::new(), 0);
         for &index in &hierarchy.shown {
             let node = &document.nodes[index];
             let (Some(mesh), Some(joint)) = (node.mesh, &hierarchy.joints[index]) else { continue };
+            let instancing = node.extensions.instancing.as_ref();
+            let copies = instancing.map_or(Ok(1), |it| instances::count(&it.attributes, accessors));
+            let copies = copies.map_err(|error| error.at(format!("nodes[{index}]")))?;
             for (primitive, description) in document.meshes[mesh].primitives.iter().enumerate() {
                 let skin = node.skin.filter(|_| description.attributes.contains_key("JOINTS_0"));
                 let skin_joints = skin.map(|skin| document.skins[skin].joints.len());
                 let source = Source { mesh, primitive, skin_joints };
-                if !source.is_drawable(document, warnings)? {
+                if !source.is_drawable(document, warnings)? || copies == 0 {
                     continue;
                 }
                 if skin != node.skin {
                     warnings
                         .add(source, "it has no JOINTS_0, so it follows its node, not the skin");
                 }
+                if skin.is_some() && instancing.is_some() {
+                    let text = "it has a skin, so it is drawn once and its instances are left out";
+                    warnings.add(format!("nodes[{index}]"), text);
+                }
+                part_count += if skin.is_some() { 1 } else { copies };
+                limits::check(part_count, limits::PARTS, "parts")?;
                 let source = *source_numbers.entry(source.content(document)).or_insert_with(|| {
                     parts.sources.push(source);
                     parts.sources.len() - 1
                 });
                 parts.placements.push(Placement {
+                    node: index,
+                    instancing,
                     joint,
                     source,
                     material: description.material,
                     skin,
                 });
             }
-            limits::check(parts.placements.len(), limits::PARTS, "parts")?;
         }
         Ok(parts)
     }
@@ -94,13 +107,19 @@ impl<'a> Parts<'a> {
         let add_mesh = |geometry: Geometry| (model.mesh(geometry.mesh), geometry.uses_node_slot);
         let meshes: Vec<(usize, bool)> = meshes.into_iter().map(add_mesh).collect();
         let (mut first_slots, mut slot_count) = (HashMap::new(), 0);
-        for &Placement { joint, source, material, skin } in &self.placements {
+        for &Placement { node, joint, source, material, skin, instancing } in &self.placements {
             let name = self.hierarchy.skeleton.name(joint.index);
             let (mesh, uses_node_slot) = meshes[source];
             let material = material_numbers[&material];
-            let part = match skin {
-                None => model.rigid_part(name, joint.index, mesh, material),
-                Some(skin) => {
+            let parts = match (skin, instancing) {
+                (None, None) => vec![model.rigid_part(name, joint.index, mesh, material)],
+                (None, Some(Instancing { attributes })) => {
+                    let places = instances::read(attributes, accessors)
+                        .map_err(|error| error.at(format!("nodes[{node}]")))?;
+                    let add = |place| model.placed_part(name, joint.index, place, mesh, material);
+                    places.into_iter().map(add).collect()
+                }
+                (Some(skin), _) => {
                     let node_slot = uses_node_slot.then_some(joint.index);
                     let first_slot = match first_slots.entry((skin, node_slot)) {
                         Entry::Occupied(known) => *known.get(),
@@ -111,10 +130,12 @@ impl<'a> Parts<'a> {
                             *new.insert(model.skin(&slots))
                         }
                     };
-                    model.skinned_part(name, joint.index, first_slot, mesh, material)
+                    vec![model.skinned_part(name, joint.index, first_slot, mesh, material)]
                 }
             };
-            model.morph_weights(part, joint.morph_weights.start);
+            for part in parts {
+                model.morph_weights(part, joint.morph_weights.start);
+            }
         }
         Ok(())
     }

@@ -1,11 +1,12 @@
 //! Reads one primitive into a mesh, with only the attributes that its material uses.
 
 use super::accessor::Accessors;
+use super::draco::Draco;
 use super::materials::{Needs, has_textures};
 use super::schema::{Attributes, Document, Primitive, Shape};
 use super::{Warnings, inconsistent, item, weights};
 use crate::error::{AssetError, Result};
-use crate::{Mesh, MeshData};
+use crate::{Mesh, MeshData, limits};
 use bunraku_anim::{MorphDelta, MorphTarget};
 use glam::{Vec2, Vec3, Vec4};
 use std::fmt;
@@ -37,10 +38,11 @@ impl Source {
 
     /// Equal for drawable sources that give the same mesh, such as one shape in many colours.
     pub(super) fn content(self, document: &Document) -> impl Eq + Hash {
-        let Primitive { attributes, indices, material, mode, targets } = self.describe(document);
+        let Primitive { attributes, indices, material, mode, targets, extensions } =
+            self.describe(document);
         let textured = material.filter(|&material| has_textures(&document.materials[material]));
         let morphed = (!targets.is_empty()).then_some((self.mesh, self.primitive));
-        (attributes, indices, mode, textured, morphed, self.skin_joints)
+        (attributes, indices, mode, textured, morphed, &extensions.draco, self.skin_joints)
     }
 
     pub(super) fn is_drawable(self, document: &Document, warnings: &Warnings) -> Result<bool> {
@@ -56,6 +58,7 @@ impl Source {
                 return Err(inconsistent(format!("mode {mode} does not exist")).at(self));
             }
             _ if positions.is_none() => "it has no POSITION",
+            _ if primitive.extensions.draco.is_some() => return Ok(true),
             _ if corners.is_some_and(|corners| corners.count == 0) => "it has no triangles",
             _ => return Ok(true),
         };
@@ -78,9 +81,15 @@ pub(super) fn read(
     warnings: &Warnings,
 ) -> Result<Geometry> {
     let primitive = source.describe(document);
-    let vertices = Vertices::new(&primitive.attributes, accessors)?;
+    check_size(primitive, accessors)?;
+    let draco = primitive.extensions.draco.as_ref();
+    let draco = draco.map(|packing| Draco::decode(packing, accessors.buffers)).transpose()?;
+    let vertices = Vertices::new(&primitive.attributes, draco.as_ref(), accessors)?;
     let positions = vertices.floats("POSITION")?;
-    let indices = triangles(primitive, vertices.count, accessors);
+    let indices = match &draco {
+        Some(draco) => Ok(draco.triangles()),
+        None => triangles(primitive, vertices.count, accessors),
+    };
     let mut data = MeshData::new(positions, indices.map_err(|error| error.at("indices"))?);
     data.normals = vertices.floats("NORMAL")?;
     data.colors = vertices.colors()?;
@@ -113,24 +122,62 @@ pub(super) fn read(
     Ok(Geometry { mesh: data.build_finest_level()?, uses_node_slot: unweighted > 0 })
 }
 
+/// By the stated counts, before any data is read.
+fn check_size(primitive: &Primitive, accessors: &Accessors) -> Result<()> {
+    let count = |index: usize| accessors.describe(index).map_or(0, |accessor| accessor.count);
+    let vertices = count(primitive.attributes["POSITION"]);
+    let place = format!("accessors[{}]", primitive.attributes["POSITION"]);
+    limits::check(vertices, limits::MESH_VERTICES, "vertices")
+        .map_err(|error| error.at(place).at("POSITION"))?;
+    let Some(indices) = primitive.indices else { return Ok(()) };
+    let triangles = match primitive.mode.unwrap_or(TRIANGLES) {
+        TRIANGLES => count(indices) / 3,
+        _ => count(indices).saturating_sub(2),
+    };
+    limits::check(triangles, limits::MESH_TRIANGLES, "triangles")
+        .map_err(|error| error.at(format!("accessors[{indices}]")).at("indices"))
+}
+
 /// Reads attributes by name. Each has `count` elements, or none if it is absent.
 pub(super) struct Vertices<'a> {
     pub(super) attributes: &'a Attributes,
     pub(super) count: usize,
+    draco: Option<&'a Draco<'a>>,
     accessors: &'a Accessors<'a>,
 }
 
 impl<'a> Vertices<'a> {
-    fn new(attributes: &'a Attributes, accessors: &'a Accessors<'a>) -> Result<Self> {
+    fn new(
+        attributes: &'a Attributes,
+        draco: Option<&'a Draco<'a>>,
+        accessors: &'a Accessors<'a>,
+    ) -> Result<Self> {
         let positions = accessors.describe(attributes["POSITION"]).map_err(|e| e.at("POSITION"))?;
-        Ok(Self { attributes, count: positions.count, accessors })
+        let count = draco.map_or(positions.count, Draco::vertex_count);
+        Ok(Self { attributes, count, draco, accessors })
     }
 
     pub(super) fn floats<const N: usize, T: From<[f32; N]>>(&self, name: &str) -> Result<Vec<T>> {
-        Ok(self.read(name, Accessors::floats)?.into_iter().map(T::from).collect())
+        let values = self.unpacked(name).unwrap_or_else(|| self.read(name, Accessors::floats))?;
+        Ok(values.into_iter().map(T::from).collect())
     }
 
-    pub(super) fn read<T>(
+    pub(super) fn integers<const N: usize>(&self, name: &str) -> Result<Vec<[u32; N]>> {
+        match self.unpacked::<N>(name).transpose()? {
+            Some(values) => Ok(values.into_iter().map(|it| it.map(|it| it as u32)).collect()),
+            None => self.read(name, Accessors::integers),
+        }
+    }
+
+    /// `None` for an attribute that is not in the Draco data.
+    fn unpacked<const N: usize>(&self, name: &str) -> Option<Result<Vec<[f32; N]>>> {
+        let (draco, &index) =
+            self.draco.filter(|it| it.holds(name)).zip(self.attributes.get(name))?;
+        let values = self.accessors.describe(index).and_then(|it| draco.floats(name, it));
+        Some(values.map_err(|error| error.at(name)))
+    }
+
+    fn read<T>(
         &self,
         name: &str,
         read: fn(&Accessors<'a>, usize) -> Result<Vec<T>>,
@@ -186,7 +233,7 @@ fn morph_targets(
 ) -> Result<Vec<MorphTarget>> {
     let names = &document.meshes[source.mesh].extras["targetNames"];
     let target = |(index, attributes): (usize, &Attributes)| {
-        let vertices = Vertices { attributes, count: data.positions.len(), accessors };
+        let vertices = Vertices { attributes, count: data.positions.len(), draco: None, accessors };
         let at_target = |error: AssetError| error.at(format!("targets[{index}]"));
         Ok(MorphTarget {
             name: names[index].as_str().map_or_else(|| format!("target {index}"), str::to_owned),

@@ -40,6 +40,35 @@ objects! {
         accessors: Vec<Accessor>,
         buffer_views: Vec<BufferView>,
         buffers: Vec<Buffer>,
+        extensions: DocumentExtensions,
+    }
+
+    #[derive(Default)]
+    struct DocumentExtensions {
+        #[serde(rename = "KHR_lights_punctual", default)]
+        punctual: Lights,
+    }
+
+    #[derive(Default)]
+    struct Lights {
+        #[serde(default)]
+        lights: Vec<Light>,
+    }
+
+    struct Light {
+        #[serde(rename = "type")]
+        kind: LightType,
+        color: Option<[f32; 3]>,
+        intensity: Option<f32>,
+        range: Option<f32>,
+        #[serde(default)]
+        spot: Spot,
+    }
+
+    #[derive(Default)]
+    struct Spot {
+        inner_cone_angle: Option<f32>,
+        outer_cone_angle: Option<f32>,
     }
 
     struct Asset {
@@ -47,6 +76,7 @@ objects! {
     }
 
     struct Scene {
+        name: Option<String>,
         #[serde(default)]
         nodes: Vec<usize>,
     }
@@ -63,6 +93,24 @@ objects! {
         mesh: Option<usize>,
         skin: Option<usize>,
         weights: Option<Vec<f32>>,
+        #[serde(default)]
+        extensions: NodeExtensions,
+    }
+
+    #[derive(Default)]
+    struct NodeExtensions {
+        #[serde(rename = "KHR_lights_punctual")]
+        light: Option<NodeLight>,
+        #[serde(rename = "EXT_mesh_gpu_instancing")]
+        instancing: Option<Instancing>,
+    }
+
+    struct NodeLight {
+        light: usize,
+    }
+
+    struct Instancing {
+        attributes: Attributes,
     }
 
     struct Skin {
@@ -86,6 +134,21 @@ objects! {
         mode: Option<u32>,
         #[serde(default)]
         targets: Vec<Attributes>,
+        #[serde(default)]
+        extensions: PrimitiveExtensions,
+    }
+
+    #[derive(Default)]
+    struct PrimitiveExtensions {
+        #[serde(rename = "KHR_draco_mesh_compression")]
+        draco: Option<Draco>,
+    }
+
+    #[derive(PartialEq, Eq, Hash)]
+    struct Draco {
+        buffer_view: usize,
+        /// By name, each one's number in the packed data.
+        attributes: Attributes,
     }
 
     #[derive(Default)]
@@ -153,6 +216,19 @@ objects! {
     struct Texture {
         source: Option<usize>,
         sampler: Option<usize>,
+        #[serde(default)]
+        extensions: TextureExtensions,
+    }
+
+    #[derive(Default)]
+    struct TextureExtensions {
+        #[serde(rename = "EXT_texture_webp", default)]
+        webp: TextureSource,
+    }
+
+    #[derive(Default)]
+    struct TextureSource {
+        source: Option<usize>,
     }
 
     struct Sampler {
@@ -256,6 +332,21 @@ objects! {
         uri: Option<String>,
         byte_length: usize,
     }
+}
+
+impl Texture {
+    /// The best of its images that can be decoded.
+    pub(super) fn image(&self) -> Option<usize> {
+        self.extensions.webp.source.or(self.source)
+    }
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum LightType {
+    Directional,
+    Point,
+    Spot,
 }
 
 #[derive(Clone, Copy, Default, Deserialize)]

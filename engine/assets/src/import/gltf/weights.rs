@@ -1,6 +1,5 @@
 //! Skin weights, from every `JOINTS_n` and `WEIGHTS_n` set.
 
-use super::accessor::Accessors;
 use super::inconsistent;
 use super::primitive::Vertices;
 use crate::error::{AssetError, Result};
@@ -44,7 +43,7 @@ fn read_sets<'a>(vertices: &Vertices<'a>) -> Result<Vec<Set<'a>>> {
             return Err(inconsistent(format!("there is no {partner} to go with it")).at(name));
         }
         if kind == "JOINTS" {
-            let joints = vertices.read(name, Accessors::integers)?;
+            let joints = vertices.integers(name)?;
             sets.push(Set { number, joints, weights: vertices.floats::<4, _>(&partner)? });
         }
     }

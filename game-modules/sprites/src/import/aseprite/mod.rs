@@ -16,11 +16,11 @@ use document::Document;
 use paint::{Painter, Patch};
 use std::{
     collections::HashMap,
-    fmt, fs,
+    fmt,
     path::{Path, PathBuf},
 };
 
-const MAX_FILE_BYTES: u64 = 256 << 20;
+const MAX_FILE_BYTES: usize = 256 << 20;
 /// The slice that says where the unit stands.
 const ANCHOR: &str = "anchor";
 
@@ -195,17 +195,6 @@ fn frame_name(index: usize) -> String {
 }
 
 fn contents(path: &Path) -> Result<Vec<u8>, String> {
-    let unreadable = |error| format!("{error}; check the path");
-    let metadata = fs::metadata(path).map_err(unreadable)?;
-    if !metadata.is_file() {
-        return Err("not a regular file; check the path".into());
-    }
-    if metadata.len() > MAX_FILE_BYTES {
-        return Err(format!("larger than {} MiB; split it", MAX_FILE_BYTES >> 20));
-    }
-    let bytes = fs::read(path).map_err(unreadable)?;
-    if bytes.starts_with(b"version https://git-lfs") {
-        return Err("is a Git LFS pointer; run `git lfs pull` in its repository".into());
-    }
-    Ok(bytes)
+    bunraku::assets::read_file(path, MAX_FILE_BYTES)
+        .map_err(|error| format!("{}; {}", error.problem(), error.repair()))
 }

@@ -1,0 +1,83 @@
+//! Input past the stated limits is refused from its counts and headers, before its data is read.
+
+use crate::encoded::{WEBP_FLAT, bytes};
+use crate::extensions::{instanced, with_image_under};
+use crate::gltf_file::{F32, Gltf, assert_mentions, load_files, png};
+use bunraku_assets::{AssetError, AssetErrorKind, Model};
+use serde_json::json;
+
+#[track_caller]
+fn assert_too_large(outcome: Result<Model, AssetError>, words: &[&str]) {
+    let error = outcome.unwrap_err();
+    assert_eq!(error.kind(), AssetErrorKind::TooLarge, "{error}");
+    assert_mentions(error, words);
+}
+
+/// The header of a lossless WebP file of another size. Decoding it would fail.
+fn flat_webp(side: u32) -> Vec<u8> {
+    let mut file = bytes(WEBP_FLAT);
+    file[21..25].copy_from_slice(&((side - 1) | (side - 1) << 14).to_le_bytes());
+    file.truncate(34);
+    file
+}
+
+#[test]
+fn a_file_is_judged_by_its_length() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("huge.glb");
+    std::fs::File::create(&path).unwrap().set_len((2 << 30) + 1).unwrap();
+    assert_too_large(Model::load(path), &["huge.glb", "limit of 2147483648"]);
+}
+
+#[test]
+fn counts_are_judged_before_their_data() {
+    let mut file = Gltf::character();
+    file.json["accessors"][1]["count"] = json!(3 * (1 << 24) + 3);
+    assert_too_large(file.try_load(), &["indices", "16777217 triangles"]);
+    file.json["accessors"][0]["count"] = json!((1 << 24) + 1);
+    assert_too_large(file.try_load(), &["POSITION", "16777217 vertices"]);
+
+    let mut file = instanced();
+    file.json["accessors"][2]["count"] = json!((1 << 18) + 1);
+    assert_too_large(file.try_load(), &["262145 instances"]);
+}
+
+#[test]
+fn a_shared_mesh_counts_each_time_that_it_is_placed() {
+    let points = Vec::from_iter((0..3000).map(|i| [i as f32, (i % 3 / 2) as f32, 0.0]));
+    let mut file = Gltf::with_positions(&points);
+    let places = json!({"componentType": F32, "type": "VEC3", "count": 90_000});
+    let attributes = json!({"TRANSLATION": file.push("accessors", places)});
+    file.json["nodes"][0]["extensions"]["EXT_mesh_gpu_instancing"]["attributes"] = attributes;
+    assert_too_large(file.try_load(), &["270000000 vertices of all parts"]);
+}
+
+#[test]
+fn json_is_counted_before_it_is_parsed() {
+    let load = |text: String| load_files(&[("a.gltf", text.as_bytes())]);
+    let nodes = |count: usize| format!(r#"{{"a\"[": "{{", "nodes": [{}"#, "{},".repeat(count));
+    assert_too_large(load(nodes(65_536)), &["nodes", "65536 nodes"]);
+    assert_mentions(load(nodes(65_535)).unwrap_err(), &["truncated"]);
+    assert_too_large(load(format!(r#"{{"extras": {}"#, "[".repeat(100))), &["101 levels"]);
+}
+
+#[test]
+fn images_are_judged_by_their_headers_alone_and_together() {
+    let load = |image: &[u8]| with_image_under("EXT_texture_webp", image).try_load();
+    assert_too_large(load(&flat_webp(16_000)), &["images[1]", "256000000 texels"]);
+
+    let mut file = with_image_under("EXT_texture_webp", &flat_webp(8000));
+    let image = file.push("images", file.json["images"][1].clone());
+    let texture = file.push("textures", json!({"source": image}));
+    file.json["materials"][0]["emissiveTexture"] = json!({"index": texture});
+    assert_too_large(file.try_load(), &["images", "128000000 texels"]);
+
+    let materials = b"newmtl a\nmap_Kd a.png\nmap_Ke b.webp";
+    let files = [
+        ("a.obj", &b"mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl a\nf 1 2 3"[..]),
+        ("a.mtl", materials),
+        ("a.png", &png([0; 4])),
+        ("b.webp", &flat_webp(16_000)),
+    ];
+    assert_too_large(load_files(&files), &["b.webp", "texels"]);
+}

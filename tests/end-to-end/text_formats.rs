@@ -1,0 +1,189 @@
+//! The engine's own text formats, as other systems save them and as accidents leave them.
+
+use bunraku::{
+    Action, InputScript, Random,
+    anim::{graph::Graph, humanoid::Scheme},
+    assets::Image,
+    prelude::*,
+};
+use bunraku_particles::ParticleEffect;
+use bunraku_sprites::SpriteSetBuilder;
+use std::{fs, path::Path};
+use tempfile::TempDir;
+
+struct Format {
+    file: &'static str,
+    text: String,
+    /// Gives all that was read.
+    read: fn(&Path) -> Result<String>,
+}
+
+/// The first TOML example on a page of the manual.
+fn example(page: &str) -> String {
+    page.split("```toml\n").nth(1).and_then(|rest| rest.split("```").next()).unwrap().into()
+}
+
+fn formats() -> Vec<Format> {
+    let format = |file, text: &str, read| Format { file, text: text.into(), read };
+    let input = include_str!("../../docs/input.md");
+    let script = example(input.split_once("## Scripts").unwrap().1);
+    let graph = example(include_str!("../../docs/animation-graphs.md"));
+    let set = example(include_str!("../../docs/sprites.md")).replace("parts.png", "épée 1.PNG");
+    let scheme = example(include_str!("../../docs/retargeting.md"));
+    vec![
+        format("un été.toml", PRESET, read_preset),
+        format("un été.toml", &script, |path| Ok(format!("{:?}", InputScript::load(path)?))),
+        format("bindings.toml", &example(input), read_bindings),
+        format("un été.toml", &graph, |path| Ok(Graph::load(path)?.to_text())),
+        format("un été.toml", &example(include_str!("../../docs/effects.md")), |path| {
+            Ok(format!("{:?}", ParticleEffect::load(path)?))
+        }),
+        format("un été.toml", &set, read_sprites),
+        format("un été.toml", GRID, read_sprites),
+        format("un été.json", ASEPRITE, read_sprites),
+        format("un été.toml", &save(), read_save),
+        format("un été.toml", &scheme, read_scheme),
+    ]
+}
+
+const PRESET: &str = "version = 1\nsun.color = [\n1.0, 0.8, 0.6,\n]\n[shadows]\ncascades = 2\n";
+const GRID: &str = "version = 1\ncell = [16, 10]\nanchor = [8, 9]\nviews = [\"down\", \"up\"]\n\
+    [actions.\"coup d'épée\"]\nsheet = \"épée 1.PNG\"\ncount = 2\nticks = [3, 4]\n";
+const ASEPRITE: &str = r#"{ "frames": [
+ { "filename": "é 0", "frame": { "x": 2, "y": 0, "w": 4, "h": 4 }, "rotated": false,
+   "spriteSourceSize": { "x": 1, "y": 0, "w": 4, "h": 4 }, "trimmed": true,
+   "sourceSize": { "w": 8, "h": 8 }, "duration": 100 } ],
+ "meta": { "image": "épée 1.PNG", "size": { "w": 48, "h": 20 },
+  "frameTags": [ { "name": "à terre", "from": 0, "to": 0, "direction": "pingpong" } ],
+  "slices": [ { "name": "hand",
+   "keys": [ { "frame": 0, "bounds": { "x": 1, "y": 1, "w": 2, "h": 2 } } ] } ] } }
+"#;
+
+fn read_preset(path: &Path) -> Result<String> {
+    let mut settings = App::new().context.settings;
+    settings.load_preset(path)?;
+    Ok(settings.list().into_iter().map(|setting| setting.value + " ").collect())
+}
+
+fn read_bindings(path: &Path) -> Result<String> {
+    let mut app = App::new();
+    app.add_actions([Action::button("jump", [Button::Space]), Action::axis_2d("move")])?;
+    let bindings = app.set_user_folder(path.parent().unwrap()).context.input.bindings();
+    match bindings.file_problem() {
+        Some(problem) => Err(Error::other(problem.to_owned())),
+        None => Ok(format!("{:?}", ["jump", "move.up"].map(|it| bindings.buttons(it)))),
+    }
+}
+
+fn read_sprites(path: &Path) -> Result<String> {
+    Ok(format!("{:?}", SpriteSetBuilder::import(path)?))
+}
+
+/// A scheme has no file of its own, so its errors get the name here.
+fn read_scheme(path: &Path) -> Result<String> {
+    let fault = |problem: String| Error::File { path: path.into(), problem };
+    let bytes = bunraku::assets::read_file(path, 1 << 20)?;
+    let scheme = Scheme::from_toml(&String::from_utf8_lossy(&bytes));
+    let original = Scheme::from_toml(&example(include_str!("../../docs/retargeting.md")));
+    Ok((scheme.map_err(|error| fault(error.to_string()))? == original.unwrap()).to_string())
+}
+
+fn saved_game() -> Result<App> {
+    let scene = Scene::new("été", "", |app| {
+        app.on_start(|game| {
+            let hero = game.world.spawn((Saved::new("héros"), Transform::IDENTITY));
+            game.world.spawn((Saved::new("épée"), Transform::IDENTITY, Parent::new(hero)));
+            Ok(())
+        });
+        Ok(())
+    });
+    scene.app(3)
+}
+
+/// Without its checksum, which would refuse every change at once.
+fn save() -> String {
+    let (folder, mut app) = (tempfile::tempdir().unwrap(), saved_game().unwrap());
+    app.advance(0.1).unwrap();
+    app.save(folder.path().join("a.toml")).unwrap();
+    let text = fs::read_to_string(folder.path().join("a.toml")).unwrap();
+    text.split_inclusive('\n').filter(|line| !line.starts_with("checksum")).collect()
+}
+
+fn read_save(path: &Path) -> Result<String> {
+    let mut app = saved_game()?;
+    app.load(path)?;
+    Ok(format!("{:?}", app.state_hash()))
+}
+
+fn folder() -> TempDir {
+    let folder = tempfile::Builder::new().prefix("mes données ").tempdir().unwrap();
+    let sheet = Image::new(48, 20, vec![255; 48 * 20 * 4]).unwrap();
+    sheet.save_png(folder.path().join("épée 1.PNG")).unwrap();
+    folder
+}
+
+#[test]
+fn the_way_a_text_is_saved_changes_nothing_and_a_pointer_is_named() {
+    let savers: [fn(&str) -> String; 5] = [
+        |text| format!("\u{feff}{text}"),
+        |text| text.replace('\n', "\r\n"),
+        |text| text.replace(" = ", "\t=\t").replace('\n', "\t\n\t"),
+        |text| format!("\n\n{}", text.replace('\n', "\n \n\n")),
+        |text| text.trim_end().into(),
+    ];
+    for Format { file, text, read } in formats() {
+        let folder = folder();
+        let load = |file: &str, text: &str| {
+            fs::write(folder.path().join(file), text).unwrap();
+            read(&folder.path().join(file)).map_err(|error| error.to_string())
+        };
+        let plain = Ok(load(file, &text).unwrap());
+        savers.iter().for_each(|save| assert_eq!(load(file, &save(&text)), plain, "{text}"));
+        assert_eq!(load(&file.to_uppercase(), &text), plain);
+        let refusal = load(file, "version https://git-lfs.github.com/spec/v1\n").unwrap_err();
+        assert!(refusal.contains(file) && refusal.contains("git lfs pull"), "{refusal}");
+    }
+}
+
+/// `BUNRAKU_MUTATIONS=N` makes it N times as long.
+#[test]
+fn a_damaged_text_is_read_or_refused_with_its_name() {
+    let times = std::env::var("BUNRAKU_MUTATIONS").map_or(1, |times| times.parse().unwrap());
+    for Format { file, text, read } in formats() {
+        let folder = folder();
+        let path = folder.path().join(file);
+        let is_refused = |&seed: &u64| {
+            let mutant = mutant(&text, &mut Random::new(seed));
+            fs::write(&path, &mutant).unwrap();
+            let outcome = std::panic::catch_unwind(|| read(&path).map_err(|it| it.to_string()));
+            let outcome = outcome.unwrap_or_else(|_| panic!("seed {seed} panicked: {mutant}"));
+            outcome.inspect_err(|error| assert!(error.contains(file), "{error}: {mutant}")).is_err()
+        };
+        assert!((0..30 * times).filter(is_refused).count() > 0, "{text}");
+    }
+}
+
+/// Replaces a few numbers or words, or drops or repeats a few lines.
+fn mutant(text: &str, random: &mut Random) -> String {
+    let odd = "0 -1 1 2 255 65535 65536 4294967295 9223372036854775807 1e-40 1e30 1e300 nan inf é";
+    let odd: Vec<&str> = odd.split(' ').chain(["", "[]", "\"\""]).collect();
+    let mut pick = |count: usize| random.below(count as _) as usize;
+    let mut text = text.to_owned();
+    for _ in 0..=pick(2) {
+        let is_word = |letter: char| letter.is_alphanumeric() || "._".contains(letter);
+        let lines: Vec<&str> = text.split_inclusive('\n').collect();
+        let words: Vec<&str> = text.split(|it| !is_word(it)).filter(|it| !it.is_empty()).collect();
+        let numbers: Vec<&str> =
+            words.iter().copied().filter(|it| it.parse::<f64>().is_ok()).collect();
+        let (old, new) = match pick(6) {
+            _ if numbers.is_empty() => break,
+            0 => (lines[pick(lines.len())], ""),
+            1 => (lines[pick(lines.len())], lines[pick(lines.len())]),
+            2 => (words[pick(words.len())], words[pick(words.len())]),
+            _ => (numbers[pick(numbers.len())], odd[pick(odd.len())]),
+        };
+        let start = old.as_ptr().addr() - text.as_ptr().addr();
+        text = [&text[..start], new, &text[start + old.len()..]].concat();
+    }
+    text
+}
