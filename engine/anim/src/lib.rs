@@ -52,7 +52,7 @@ pub mod springs;
 mod transform;
 
 pub use aabb::Aabb;
-pub use clip::{Clip, ClipBuilder, Interpolation};
+pub use clip::{Clip, ClipBuilder, ClipCompressor, Compression, Interpolation};
 pub use error::{AnimError, Channel, TrackFault};
 pub use model_pose::ModelPose;
 pub use pose::{JointMask, Pose};

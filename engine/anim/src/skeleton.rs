@@ -4,6 +4,7 @@ use crate::model_pose::Link;
 use crate::transform::unit_rotation;
 use crate::{AnimError, ModelPose, Pose, Transform};
 use glam::Quat;
+use std::sync::Arc;
 
 /// Collects joints and morph weights for a [`Skeleton`].
 #[derive(Clone, Debug, Default)]
@@ -62,7 +63,7 @@ impl SkeletonBuilder {
             names: self.names,
             links: links_by_depth(&self.parents),
             parents: self.parents,
-            rest: Pose::new(&self.rest, &self.morph_weights),
+            rest: Arc::new(Pose::new(&self.rest, &self.morph_weights)),
         })
     }
 }
@@ -89,7 +90,8 @@ pub struct Skeleton {
     names: Vec<String>,
     parents: Vec<Option<usize>>,
     links: Vec<Link>,
-    rest: Pose,
+    /// Compressed clips share it.
+    rest: Arc<Pose>,
 }
 
 impl Skeleton {
@@ -132,7 +134,7 @@ impl Skeleton {
         model.chain(pose, &self.links);
     }
 
-    pub(crate) fn rest_pose(&self) -> &Pose {
+    pub(crate) fn rest_pose(&self) -> &Arc<Pose> {
         &self.rest
     }
 }

@@ -7,6 +7,7 @@
 pub mod all;
 pub mod animator;
 pub mod characters;
+pub mod clips;
 pub mod crowd;
 pub mod fire;
 pub mod fires;

@@ -4,7 +4,7 @@
 //! checksum are those of the Bevy peer's `--no-render`.
 
 use crate::{BenchError, Report};
-use bunraku_anim::{Clip, ModelPose, Pose, Skeleton};
+use bunraku_anim::{Clip, Compression, ModelPose, Pose, Skeleton};
 use bunraku_assets::Model;
 use rayon::prelude::*;
 use std::num::NonZero;
@@ -37,6 +37,9 @@ pub struct Options {
     /// A second clip, blended half and half with the first.
     #[arg(long, value_name = "NAME_OR_INDEX")]
     pub blend: Option<String>,
+    /// Compresses the clips to 0.1 mm, for a model whose unit is this many metres.
+    #[arg(long, value_name = "METRES")]
+    pub compress: Option<f32>,
     /// The number of characters.
     #[arg(long, default_value_t = Self::COUNT)]
     pub count: usize,
@@ -63,6 +66,7 @@ impl Options {
             model: model.into(),
             clip: Self::CLIP.to_owned(),
             blend: None,
+            compress: None,
             count: Self::COUNT,
             threads: None,
             frames: Self::FRAMES,
@@ -96,14 +100,26 @@ pub(crate) fn check_range(
     Err(BenchError::BadOption { option, rule })
 }
 
+pub(crate) fn check_length(option: &'static str, metres: f32) -> Result<f32, BenchError> {
+    if (1e-9..=1e6).contains(&metres) {
+        return Ok(metres);
+    }
+    let rule = format!("must be from 1e-9 to 1e6 metres, not {metres}");
+    Err(BenchError::BadOption { option, rule })
+}
+
 /// Runs the benchmark. Among its figures is `pose_checksum`, on which any two programs that posed
 /// the same crowd agree.
 ///
 /// # Errors
 /// If the model does not load or lacks a clip, or an option is out of range.
 pub fn run(options: &Options) -> Result<Report, BenchError> {
-    let model = Model::load(&options.model)?;
+    let mut model = Model::load(&options.model)?;
     options.check(model.skeleton())?;
+    if let Some(unit) = options.compress {
+        let unit = check_length("compress", unit)?;
+        model = model.with_compressed_clips(Compression::default().with_unit(unit));
+    }
     let find = |name: &str| model.clip_index(name).map(|index| &model.clips()[index]);
     let playback = Playback {
         skeleton: model.skeleton(),
@@ -256,6 +272,7 @@ mod tests {
         for (options, word) in [
             (Options { count: 0, ..base.clone() }, "--count"),
             (Options { count: usize::MAX, ..base.clone() }, "--count"),
+            (Options { compress: Some(f32::NAN), ..base.clone() }, "--compress"),
             (Options { threads: Some(0), ..base.clone() }, "--threads"),
             (Options { frames: 0, ..base.clone() }, "--frames"),
             (Options { warmup: usize::MAX, ..base.clone() }, "--warmup"),

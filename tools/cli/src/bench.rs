@@ -4,6 +4,7 @@ use bunraku::{Error, Result};
 use bunraku_benchmarks::{
     BenchError, Report, all, animator, characters, crowd, fire, fires, graph, particles, people,
     pose, props, sprites, stage, start, zone,
+clips,
 };
 use bunraku_commands::{DeviceArgs, Outcome, print};
 
@@ -92,6 +93,8 @@ enum Benchmark {
     },
     /// Samples clips and solves the hierarchy, with no device
     Pose(pose::Options),
+    /// Compresses a model's clips, and measures their size, error and speed
+    Clips(clips::Options),
     /// Runs graphs, an action layer and foot IK for a crowd, with no device
     Animator(animator::Options),
     /// Compiles a large frame graph, with no device
@@ -139,6 +142,7 @@ impl Bench {
                 print(if self.json { summary.to_json() } else { summary.to_markdown() })?;
             }
             Benchmark::Animator(options) => self.show(animator::run(options))?,
+            Benchmark::Clips(options) => self.show(clips::run(options))?,
             Benchmark::Graph(options) => self.show(graph::run(options))?,
             Benchmark::Pose(options) => self.show(pose::run(options))?,
             Benchmark::Zone(options) => self.show(zone::run(options))?,

@@ -1,14 +1,13 @@
 //! Turns authored tracks into a [`Clip`].
 
-use super::sample::SEARCH_WINDOW;
+use super::layout::PlacedTrack;
 use super::track::Track;
-use super::{Bundle, Clip, Interpolation, Keys, Timeline};
+use super::{Base, Clip, Interpolation, Keys};
 use crate::pose::set_lane;
-use crate::simd::{Spread, WIDTH};
 use crate::{AnimError, Channel, Pose, Skeleton, TrackFault};
 use bytemuck::{Pod, cast_slice};
 use glam::{Quat, Vec3};
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
 /// Collects tracks for a [`Clip`].
 ///
@@ -94,15 +93,15 @@ impl ClipBuilder {
             let (row, lane) = base.locate(track.channel);
             match track.constant() {
                 Some(value) => set_lane(&mut base.rows_mut()[row..], lane, &value),
-                None => changing.push(PlacedTrack { row, lane, track }),
+                None => changing.push(PlacedTrack { row, lane, track, lattice: None }),
             }
         }
         Ok(Clip {
             name: self.name.clone(),
             duration: self.duration(),
             animated: self.animated_joints(skeleton),
-            base,
-            keys: pack(changing),
+            base: Base::Own(base),
+            keys: Keys::new(changing),
         })
     }
 
@@ -132,70 +131,5 @@ impl ClipBuilder {
             animated[joint] = true;
         }
         animated.into()
-    }
-}
-
-/// A track, and where in a pose it writes.
-struct PlacedTrack<'a> {
-    row: usize,
-    lane: usize,
-    track: &'a Track,
-}
-
-fn pack(mut tracks: Vec<PlacedTrack<'_>>) -> Keys {
-    tracks.sort_by_key(|placed| (placed.row, placed.lane));
-    let mut by_times = BTreeMap::<(Interpolation, &[u32]), Vec<_>>::new();
-    for placed in tracks {
-        let Track { interpolation, times, .. } = placed.track;
-        by_times.entry((*interpolation, cast_slice(times))).or_default().push(placed);
-    }
-    let mut keys = Keys::default();
-    for ((interpolation, times), tracks) in by_times {
-        keys.push_timeline(interpolation, cast_slice(times), &tracks);
-    }
-    keys.times.extend([0.0; SEARCH_WINDOW]);
-    keys.values.extend([0.0; WIDTH]);
-    keys.timelines.shrink_to_fit();
-    keys.bundles.shrink_to_fit();
-    keys.times.shrink_to_fit();
-    keys.values.shrink_to_fit();
-    keys
-}
-
-impl Keys {
-    fn push_timeline(
-        &mut self,
-        interpolation: Interpolation,
-        times: &[f32],
-        tracks: &[PlacedTrack<'_>],
-    ) {
-        let (first_time, first_bundle) = (self.times.len(), self.bundles.len());
-        self.times.extend_from_slice(times);
-        for bundle in tracks.chunk_by(|a, b| a.row == b.row) {
-            self.push_bundle(bundle);
-        }
-        self.timelines.push(Timeline {
-            interpolation,
-            times: first_time..self.times.len(),
-            bundles: first_bundle..self.bundles.len(),
-        });
-    }
-
-    fn push_bundle(&mut self, tracks: &[PlacedTrack<'_>]) {
-        let first_value = self.values.len();
-        self.values.resize(first_value + tracks.len() * tracks[0].track.values.len(), 0.0);
-        for (index, placed) in tracks.iter().enumerate() {
-            let packed = self.values[first_value + index..].iter_mut().step_by(tracks.len());
-            for (packed, number) in packed.zip(&*placed.track.runtime_values()) {
-                *packed = *number;
-            }
-        }
-        self.bundles.push(Bundle {
-            spread: Spread::to(tracks.iter().map(|placed| placed.lane)),
-            shape: tracks[0].track.shape(),
-            track_count: tracks.len() as u8,
-            first_row: tracks[0].row,
-            first_value,
-        });
     }
 }

@@ -1,5 +1,6 @@
 //! Interpolates a clip's keys into a pose.
 
+use super::packed::{Packed, rotation_at};
 use super::{Bundle, Interpolation, Keys, Shape};
 use crate::simd::{Kernel, Lanes, Quaternion, Row, SlerpWeight, WIDTH};
 use std::hint::select_unpredictable;
@@ -7,13 +8,15 @@ use std::hint::select_unpredictable;
 /// The number of key times that are compared at once.
 pub(super) const SEARCH_WINDOW: usize = 4 * WIDTH;
 
-pub(super) struct Sample<'a> {
+/// The `FINE` kernel is that of compressed clips. It reads packed timelines, and its slerp is so
+/// exact that it takes next to nothing from their tolerance.
+pub(super) struct Sample<'a, const FINE: bool> {
     pub keys: &'a Keys,
     pub time: f32,
     pub rows: &'a mut [Row],
 }
 
-impl Kernel for Sample<'_> {
+impl<const FINE: bool> Kernel for Sample<'_, FINE> {
     type Output = ();
 
     #[inline(always)]
@@ -22,14 +25,42 @@ impl Kernel for Sample<'_> {
         for timeline in &keys.timelines {
             let span =
                 Span::at::<L>(&keys.times[timeline.times.start..], timeline.times.len(), time);
-            for bundle in &keys.bundles[timeline.bundles.clone()] {
+            let bundles = &keys.bundles[timeline.bundles.clone()];
+            if FINE && let Some(packed) = &timeline.packed {
+                let holds = timeline.interpolation == Interpolation::Step;
+                let span = Span { fraction: if holds { 0.0 } else { span.fraction }, ..span };
+                sample_packed::<L>(packed, bundles, &keys.values, span, rows);
+                continue;
+            }
+            for bundle in bundles {
                 let tracks = Tracks { bundle, values: &keys.values[bundle.first_value..] };
                 match timeline.interpolation {
                     Interpolation::Step => tracks.step::<L>(span, rows),
-                    Interpolation::Linear => tracks.linear::<L>(span, rows),
+                    Interpolation::Linear => tracks.linear::<L, FINE>(span, rows),
                     Interpolation::CubicSpline => tracks.cubic::<L>(span, rows),
                 }
             }
+        }
+    }
+}
+
+#[inline(always)]
+fn sample_packed<L: Lanes>(
+    packed: &Packed,
+    bundles: &[Bundle],
+    values: &[f32],
+    span: Span,
+    rows: &mut [Row],
+) {
+    let (mut reader, t) = (packed.reader(span.from, span.to), L::splat(span.fraction));
+    let turn = SlerpWeight::fine(t);
+    for bundle in bundles {
+        let tracks = Tracks { bundle, values: &values[bundle.first_value..] };
+        let [steps] = tracks.read::<L, 1>(0);
+        let [from, to] = reader.points(usize::from(bundle.track_count), steps);
+        match bundle.shape {
+            Shape::Rotation => tracks.write(rotation_at(from).slerp(rotation_at(to), turn).0, rows),
+            Shape::Scalar | Shape::Vector => tracks.write((from + (to - from) * t).0, rows),
         }
     }
 }
@@ -98,13 +129,18 @@ impl Tracks<'_> {
     }
 
     #[inline(always)]
-    fn linear<L: Lanes>(self, span: Span, rows: &mut [Row]) {
+    fn linear<L: Lanes, const FINE: bool>(self, span: Span, rows: &mut [Row]) {
         match self.bundle.shape {
             Shape::Scalar => self.write(self.lerp::<L, 1>(span), rows),
             Shape::Vector => self.write(self.lerp::<L, 3>(span), rows),
             Shape::Rotation => {
                 let (from, to) = (Quaternion(self.read(span.from)), Quaternion(self.read(span.to)));
-                self.write(from.slerp(to, SlerpWeight::new(L::splat(span.fraction))).0, rows);
+                let t = L::splat(span.fraction);
+                let rotation = match FINE {
+                    true => from.slerp(to, SlerpWeight::fine(t)),
+                    false => from.slerp(to, SlerpWeight::new(t)),
+                };
+                self.write(rotation.0, rows);
             }
         }
     }

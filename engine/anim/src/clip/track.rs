@@ -2,7 +2,7 @@
 
 use super::{Interpolation, Shape};
 use crate::transform::unit_rotation;
-use crate::{Channel, Skeleton, TrackFault};
+use crate::{Channel, Pose, Skeleton, TrackFault};
 use std::borrow::Cow;
 use std::slice::ChunksExact;
 
@@ -16,6 +16,16 @@ pub(super) struct Track {
 }
 
 impl Track {
+    /// Holds the value that a channel has in `pose`.
+    pub(super) fn holding(channel: Channel, pose: &Pose) -> Self {
+        let mut track =
+            Self { channel, interpolation: Interpolation::Step, times: vec![0.0], values: vec![] };
+        let (row, lane) = pose.locate(channel);
+        let rows = &pose.rows()[row..][..track.shape() as usize];
+        track.values.extend(rows.iter().map(|row| row.0[lane]));
+        track
+    }
+
     pub(super) fn shape(&self) -> Shape {
         match self.channel {
             Channel::Translation(_) | Channel::Scale(_) => Shape::Vector,

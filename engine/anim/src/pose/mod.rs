@@ -80,7 +80,7 @@ impl Clone for Pose {
 impl Pose {
     /// The skeleton's rest pose.
     pub fn rest(skeleton: &Skeleton) -> Self {
-        skeleton.rest_pose().clone()
+        Self::clone(skeleton.rest_pose())
     }
 
     pub(crate) fn new(joints: &[Transform], morph_weights: &[f32]) -> Self {
@@ -178,6 +178,17 @@ impl Pose {
             Channel::Scale(joint) => in_block(joint, offset_of!(JointBlock, scale)),
             Channel::MorphWeight(index) => (self.joint_rows() + index / WIDTH, index % WIDTH),
         }
+    }
+
+    /// Every channel, in the order of joints and then of morph weights.
+    pub(crate) fn channels(&self) -> impl Iterator<Item = Channel> {
+        let of_joint = |it| [Channel::Translation(it), Channel::Rotation(it), Channel::Scale(it)];
+        let weights = (0..self.morph_weight_count).map(Channel::MorphWeight);
+        (0..self.joint_count).flat_map(of_joint).chain(weights)
+    }
+
+    pub(crate) fn rows(&self) -> &[Row] {
+        &self.rows
     }
 
     #[inline(always)]

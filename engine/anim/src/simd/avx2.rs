@@ -3,8 +3,8 @@
 //! [`Avx2`] is private to this file and is named only by [`run`], which is entered only after
 //! detection. Its methods therefore run only on processors that have AVX2.
 
-use super::{Kernel, Lanes, Real, Row, Spread, WIDTH};
-use bytemuck::cast;
+use super::{FieldBytes, Fields, Kernel, Lanes, Real, Row, Spread, WIDTH};
+use bytemuck::{Pod, cast, cast_slice, pod_read_unaligned};
 use glam::{Affine3A, Vec4};
 use std::arch::x86_64::*;
 use std::ops::{Add, Div, Mul, Sub};
@@ -144,6 +144,37 @@ impl Lanes for Avx2 {
         let offset = join(Vec4::splat(-0.0), translation);
         cast([turn_columns(axes, first).0, (turn_columns(axes, second) + offset).0])
     }
+
+    #[inline(always)]
+    fn unpack(fields: &Fields, records: [&FieldBytes; 2]) -> [Self; 2] {
+        let (starts, ends) = (integers(&fields[..WIDTH]), integers(&fields[1..]));
+        let mut numbers = [Self::splat(0.0); 2];
+        avx2!({
+            let (byte, word_bits) = (_mm256_set1_epi32(255), _mm256_set1_epi32(32));
+            let origin = _mm256_andnot_si256(_mm256_set1_epi32(7), _mm256_set1_epi32(fields[0]));
+            let places = _mm256_sub_epi32(starts, origin);
+            let widths = _mm256_and_si256(_mm256_sub_epi32(ends, starts), byte);
+            let above = _mm256_sllv_epi32(_mm256_set1_epi32(-1), widths);
+            // A permutation reads only the three low bits of each index.
+            let words = _mm256_srli_epi32::<5>(places);
+            let down = _mm256_and_si256(places, _mm256_set1_epi32(31));
+            let (up, bases) = (_mm256_sub_epi32(word_bits, down), _mm256_srai_epi32::<8>(starts));
+            for (number, record) in numbers.iter_mut().zip(records) {
+                let low = _mm256_permutevar8x32_epi32(integers(&record[..32]), words);
+                let high = _mm256_permutevar8x32_epi32(integers(&record[4..]), words);
+                let bits = _mm256_or_si256(_mm256_srlv_epi32(low, down), _mm256_sllv_epi32(high, up));
+                let sum = _mm256_add_epi32(bases, _mm256_andnot_si256(above, bits));
+                *number = Self(_mm256_cvtepi32_ps(sum));
+            }
+        });
+        numbers
+    }
+}
+
+/// Reads a slice of 32 bytes.
+#[inline(always)]
+fn integers<T: Pod>(values: &[T]) -> __m256i {
+    pod_read_unaligned(cast_slice(values))
 }
 
 /// Extends each byte's sign.

@@ -109,7 +109,7 @@ impl<R: Real> Quaternion<R> {
 
     /// Turns towards `other` at constant speed, the short way; both must be unit quaternions.
     #[inline(always)]
-    pub(crate) fn slerp(self, other: Self, weight: SlerpWeight<R>) -> Self {
+    pub(crate) fn slerp<const N: usize>(self, other: Self, weight: SlerpWeight<R, N>) -> Self {
         let (a, b) = (self.0, other.0);
         let cosine = self.dot(other);
         let t = weight.along_chord(R::splat(1.0) - cosine.abs());
@@ -161,9 +161,9 @@ impl<R: Real> Mul for Quaternion<R> {
 /// quaternions, the shifted `u` is `tan(ua) / tan(a)`. The shift is fitted as `u (u² - 1)` times a
 /// polynomial in `u²` and `1 - cos 2a`, so it is exact at both ends and in the middle.
 #[derive(Clone, Copy)]
-pub(crate) struct SlerpWeight<R> {
+pub(crate) struct SlerpWeight<R, const N: usize> {
     t: R,
-    shift: [R; 3],
+    shift: [R; N],
 }
 
 /// A minimax fit: rotations are within 7.5e-5 radians of true slerp up to half a turn apart.
@@ -173,14 +173,41 @@ const SHIFT_FIT: [[f32; 3]; 3] = [
     [0.013_752_975, 0.005_915_321_4, 0.026_689_366],
 ];
 
-impl<R: Real> SlerpWeight<R> {
+/// The same, within 2.5e-6 radians.
+const FINE_SHIFT_FIT: [[f32; 4]; 5] = [
+    [0.083_397_17, 0.000_805_000_5, -0.001_771_387_9, 0.001_688_067_1],
+    [0.016_067_408, 0.009_541_759, 0.014_850_031, -0.014_768_18],
+    [0.006_821_547_6, 0.026_719_784, -0.036_781_38, 0.042_616_9],
+    [-0.001_617_457_7, -0.021_997_776, 0.044_932_153, -0.050_043_356],
+    [0.002_625_457_7, 0.011_618_524, -0.015_230_594, 0.023_182_79],
+];
+
+impl<R: Real> SlerpWeight<R, 3> {
     #[inline(always)]
     pub(crate) fn new(t: R) -> Self {
+        Self::fitted(t, &SHIFT_FIT)
+    }
+}
+
+impl<R: Real> SlerpWeight<R, 5> {
+    #[inline(always)]
+    pub(crate) fn fine(t: R) -> Self {
+        Self::fitted(t, &FINE_SHIFT_FIT)
+    }
+}
+
+impl<R: Real, const N: usize> SlerpWeight<R, N> {
+    #[inline(always)]
+    fn fitted<const M: usize>(t: R, fit: &[[f32; M]; N]) -> Self {
         let u = t + t - R::splat(1.0);
         let square = u * u;
-        let mut shift = [u * (square - R::splat(1.0)); 3];
-        for (term, [a, b, c]) in shift.iter_mut().zip(SHIFT_FIT) {
-            *term = *term * (R::splat(a) + square * (R::splat(b) + square * R::splat(c)));
+        let mut shift = [u * (square - R::splat(1.0)); N];
+        for (term, factors) in shift.iter_mut().zip(fit) {
+            let mut sum = R::splat(factors[M - 1]);
+            for power in (0..M - 1).rev() {
+                sum = R::splat(factors[power]) + square * sum;
+            }
+            *term = *term * sum;
         }
         Self { t, shift }
     }
@@ -188,7 +215,11 @@ impl<R: Real> SlerpWeight<R> {
     /// The shifted weight, where `gap` is `1 - cos 2a`.
     #[inline(always)]
     fn along_chord(self, gap: R) -> R {
-        (self.t + gap * self.shift[0]) + (gap * gap) * (self.shift[1] + gap * self.shift[2])
+        let mut higher = self.shift[N - 1];
+        for power in (1..N - 1).rev() {
+            higher = self.shift[power] + gap * higher;
+        }
+        (self.t + gap * self.shift[0]) + (gap * gap) * higher
     }
 }
 

@@ -47,7 +47,23 @@ impl Spread {
         }
         spread
     }
+
+    /// The lanes that it was made of.
+    pub(crate) fn lanes(self) -> impl Iterator<Item = usize> {
+        (0..WIDTH).filter(move |lane| self.chosen[*lane] != 0)
+    }
 }
+
+/// Says where an integer of up to [`FIELD_BITS`] bits lies in each lane, and what it counts from.
+///
+/// A word's low byte is the place of its integer's first bit, modulo 256, and the next word's is
+/// where it ends. The other bits are the signed number that the integer is added to.
+pub(crate) type Fields = [i32; WIDTH + 1];
+
+pub(crate) const FIELD_BITS: u32 = 24;
+
+/// Holds 32 bits from any of the 256 places that [`Fields`] can name, the lowest first.
+pub(crate) type FieldBytes = [u8; 36];
 
 /// Arithmetic on one `f32`, or on several side by side.
 pub(crate) trait Real:
@@ -98,6 +114,8 @@ pub(crate) trait Lanes: Real {
     fn untranspose(components: [Self; 4]) -> [Vec4; WIDTH];
     /// The product of one pair of matrices, with each column summed as `(x + y) + z`.
     fn multiply(left: &Affine3A, right: &Affine3A) -> Affine3A;
+    /// The numbers in two records of one layout, whose first byte has the first lane's first bit.
+    fn unpack(fields: &Fields, records: [&FieldBytes; 2]) -> [Self; 2];
 
     #[inline(always)]
     fn load(row: &Row) -> Self {

@@ -1,6 +1,6 @@
 //! Lanes as a plain array, which the compiler maps to the target's baseline vectors.
 
-use super::{Kernel, Lanes, Real, Row, Spread, WIDTH};
+use super::{FieldBytes, Fields, Kernel, Lanes, Real, Row, Spread, WIDTH};
 use glam::{Affine3A, Mat3A, Vec3A, Vec4};
 use std::ops::{Add, Div, Mul, Sub};
 
@@ -131,4 +131,17 @@ impl Lanes for Portable {
             translation: turn(right.translation) + left.translation,
         }
     }
+
+    #[inline(always)]
+    fn unpack(fields: &Fields, [a, b]: [&FieldBytes; 2]) -> [Self; 2] {
+        [Self(each!(i => field(fields, i, a))), Self(each!(i => field(fields, i, b)))]
+    }
+}
+
+#[inline(always)]
+fn field(fields: &Fields, lane: usize, record: &FieldBytes) -> f32 {
+    let place = usize::from((fields[lane] as u8).wrapping_sub(fields[0] as u8 & !7));
+    let width = fields[lane + 1].wrapping_sub(fields[lane]) as u32;
+    let bits = i32::from_le_bytes(*record[place / 8..].first_chunk().expect("a record is padded"));
+    (fields[lane] >> 8).wrapping_add(bits >> (place % 8) & !(-1_i32).wrapping_shl(width)) as f32
 }

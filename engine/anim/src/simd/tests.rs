@@ -7,6 +7,7 @@ mod random;
 use super::{Kernel, Lanes, dispatch, instruction_set};
 use crate::pose::{Decay, Handover};
 use crate::{Binding, JointMask, ModelPose, Palette, Pose, Skeleton, SkinBounds, SkinningMethod};
+use crate::{ClipCompressor, Compression};
 use bytemuck::cast_slice;
 use random::{Random, Scaling};
 use std::cell::Cell;
@@ -74,6 +75,27 @@ fn run_every_kernel(seed: u64) -> Vec<u32> {
 fn lane_types_agree_bit_for_bit() {
     for seed in 0..200 {
         assert!(run_every_kernel(seed) == portably(|| run_every_kernel(seed)), "seed {seed}");
+    }
+}
+
+#[test]
+fn lane_types_compress_and_unpack_alike() {
+    let bits = |seed| {
+        let mut random = Random::new(seed);
+        let skeleton = random.skeleton(1 + seed as usize, 0);
+        let how = Compression::default().with_tolerance([1e-5, 1e-4, 1e-2][seed as usize % 3]);
+        let exact = random::clip(&random.motion(&skeleton, 40), &skeleton);
+        let clip = ClipCompressor::new(&skeleton, how).clip(&exact);
+        assert!(clip.is_compressed(), "seed {seed}");
+        let (mut pose, mut bits) = (Pose::rest(&skeleton), Vec::<u32>::new());
+        for _ in 0..20 {
+            clip.sample(random.range(-0.1, 1.4), &mut pose);
+            bits.extend(cast_slice(pose.rows()));
+        }
+        bits
+    };
+    for seed in 0..20 {
+        assert!(bits(seed) == portably(|| bits(seed)), "seed {seed}");
     }
 }
 

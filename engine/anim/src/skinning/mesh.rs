@@ -60,4 +60,13 @@ impl<'a> BindMesh<'a> {
     pub(super) fn influences_of(&self, vertex: usize) -> &'a [Influence] {
         self.influences.map_or(&[], |influences| influences.vertex(vertex))
     }
+
+    /// The slot that a vertex's influences count from, and those, whether it is rigid or skinned.
+    pub(crate) fn slots_of(&self, vertex: usize, binding: Binding) -> (usize, &'a [Influence]) {
+        const WHOLE: &[Influence] = &[Influence { slot: 0, weight: Influence::FULL_WEIGHT }];
+        match binding {
+            Binding::Rigid { slot } => (slot, WHOLE),
+            Binding::Skinned { first_slot } => (first_slot, self.influences_of(vertex)),
+        }
+    }
 }

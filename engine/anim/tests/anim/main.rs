@@ -2,6 +2,7 @@
 
 mod allocation;
 mod bounds;
+mod compression;
 mod controller;
 mod errors;
 mod graphs;

@@ -151,6 +151,27 @@ impl Random {
         channels.filter_map(track).collect()
     }
 
+    /// As captured, at 30 keys a second: the first joint travels, and then each joint turns.
+    pub(crate) fn motion(&mut self, skeleton: &Skeleton, keys: usize) -> Vec<Track> {
+        let times: Vec<_> = (0..keys).map(|key| key as f32 / 30.0).collect();
+        let track = |channel, values| Track {
+            channel,
+            interpolation: Interpolation::Linear,
+            times: times.clone(),
+            values,
+        };
+        let way = times.iter().map(|time| (self.vector(0.01) + time).extend(0.0)).collect();
+        let mut tracks = vec![track(Channel::Translation(0), way)];
+        for joint in 0..skeleton.joint_count() {
+            let (rest, swing) = (skeleton.rest(joint).rotation, self.vector(0.5));
+            let turn = |time: &f32| {
+                rest * Quat::from_scaled_axis(swing * (5.0 * time).sin()) * self.rotation(0.01)
+            };
+            tracks.push(track(Channel::Rotation(joint), times.iter().map(turn).map(Vec4::from).collect()));
+        }
+        tracks
+    }
+
     fn track(&mut self, channel: Channel, times: Vec<f32>) -> Track {
         use Interpolation::*;
         let interpolation = [Step, Linear, Linear, CubicSpline][self.below(4)];

@@ -4,6 +4,7 @@ mod borrowing;
 mod builder;
 mod check;
 mod contents;
+mod compression;
 mod detail;
 mod legs;
 mod materials;

@@ -7,6 +7,7 @@ mod building;
 mod bvh;
 mod clips;
 mod encoded;
+mod compression;
 mod exporters;
 mod extensions;
 mod faults;

@@ -3,7 +3,7 @@
 mod boxes;
 mod drift;
 
-use super::{BindMesh, Binding, Influence, MorphTarget, Palette, Skin};
+use super::{BindMesh, Binding, MorphTarget, Palette, Skin};
 use crate::Aabb;
 use crate::simd::{self, Kernel, Lanes, Matrix, Vector, WIDTH};
 use boxes::{Region, SlotBoxes};
@@ -113,11 +113,7 @@ struct VertexSlots<'a> {
 impl<'a> VertexSlots<'a> {
     /// Slots of the palette and their weights, heaviest first.
     fn of(self, vertex: usize) -> impl Iterator<Item = (usize, f32)> + 'a {
-        const WHOLE: &[Influence] = &[Influence { slot: 0, weight: Influence::FULL_WEIGHT }];
-        let (first_slot, influences) = match self.binding {
-            Binding::Rigid { slot } => (slot, WHOLE),
-            Binding::Skinned { first_slot } => (first_slot, self.mesh.influences_of(vertex)),
-        };
+        let (first_slot, influences) = self.mesh.slots_of(vertex, self.binding);
         influences.iter().map(move |entry| (first_slot + usize::from(entry.slot), entry.fraction()))
     }
 }
