@@ -39,7 +39,7 @@ void change_surface(inout Surface surface, Fragment fragment) {
 void change_color(inout vec3 color, Surface surface, Fragment fragment) {
     uint finish = uint(second_uv.x);
     if (is_hair(finish)) {
-        color += sheen(surface, fragment, slopes);
+        color = hair_color(color, surface, fragment, slopes);
     } else if (ALPHA_BLEND) {
         // Glass reflects as much however little it hides.
         if (finish == LENS) color *= 0.7 / max(surface.alpha, 0.05);

@@ -6,7 +6,7 @@ use bunraku::{
     render::{MeshSettings, ShadowSettings},
 };
 use bunraku_people::{
-    Age, Appearance, Body, ClipLibrary, Glasses, Hair, Hat, Outfit, People, Person, Posture, Side,
+    Age, Appearance, Body, ClipLibrary, Glasses, Hair, Hat, LoadingPeople, Outfit, People, Person, Posture, Side,
 };
 
 pub(crate) const BODIES: &[(&str, Body)] = &[
@@ -175,7 +175,9 @@ fn spawn(game: &mut Context) -> Result<()> {
     let settings = game.settings.get::<PersonSettings>();
     let look = settings.appearance();
     let person = Person::new(look)?.with_seed(game.random.bits() as u32);
-    let entity = game.world.spawn((Transform::IDENTITY, person));
+    // The body is built while the clip is read, and learns every posture that may be set later.
+    let loading = LoadingPeople::start(game, [person.with_body(settings.body)])?;
+    let entity = game.world.spawn((Transform::IDENTITY,));
     if !settings.clip_from.is_empty() {
         let source = game.assets.load_model(&settings.clip_from).wait()?;
         let name = source.clips()[source.clip_index(&settings.clip)?].name().to_owned();
@@ -183,6 +185,7 @@ fn spawn(game: &mut Context) -> Result<()> {
             .insert(entity, (ClipLibrary::new(source), Borrowed(name)))
             .map_err(Error::other)?;
     }
+    game.world.insert_one(entity, loading.wait()?.remove(0)).map_err(Error::other)?;
     // In heights: the point to look at, and the distance. Then the pitch.
     let (target, distance, pitch) = match settings.posture {
         _ if settings.portrait => (Vec3::new(0.0, 0.925, 0.02), 0.45, 0.03),

@@ -19,8 +19,6 @@ use std::sync::Arc;
 
 /// The simplifier's estimate of an error times this allows for its peaks and for poses.
 const ERROR_MARGIN: f32 = 3.0;
-/// Armpits are drawn in less from the front and the back, where muscles frame them.
-const ARMPIT_PULL: Vec3 = Vec3::new(1.0, 1.0, 0.6);
 /// From the head's joint to the middle of the skull, on the base mesh.
 const SKULL: Vec3 = Vec3::new(0.0, 0.045, 0.035);
 
@@ -29,7 +27,6 @@ struct Form<'a> {
     shape: &'a [Vec3],
     /// Its height over the base mesh's.
     scale: f32,
-    shoulders: [Vec3; 2],
     /// The middle of the skull.
     skull: Vec3,
     look: &'a Appearance,
@@ -68,11 +65,12 @@ impl Joined {
             self.data.second_uvs.push(Vec2::new(finish, paint.occlusion));
         }
         self.influences.append(&piece.influences);
-        for &(own, side, pull) in &piece.armpits {
-            let (vertex, normal, tangent) = (first + own, Vec3::ZERO, Vec3::ZERO);
-            let way = form.shoulders[side] - self.data.positions[vertex as usize];
-            let position = way * pull * ARMPIT_PULL;
-            self.armpits[side].push(MorphDelta { vertex, position, normal, tangent });
+        for (deltas, own) in self.armpits.iter_mut().zip(&piece.armpits) {
+            deltas.extend(own.iter().map(|it| MorphDelta {
+                vertex: first + it.vertex,
+                position: it.position * form.scale,
+                ..*it
+            }));
         }
         for (indices, own) in self.levels.iter_mut().zip(&piece.levels) {
             indices.extend(own.iter().map(|index| first + index));
@@ -86,10 +84,10 @@ pub(super) fn model(
     look: &Appearance,
     detail: Detail,
 ) -> Result<Model> {
-    let Pack { base, rig, armpits, slots, .. } = &wardrobe.pack;
+    let Pack { base, rig, slots, .. } = &wardrobe.pack;
     let scale = look.height / pack::height(base);
     let skull = rig.bones[wardrobe.pack.head as usize].frame(shape).1 + SKULL * scale;
-    let form = Form { shape, scale, skull, shoulders: armpits.shoulders(rig, shape), look };
+    let form = Form { shape, scale, skull, look };
     let mut meshes = Layer::ALL.map(|_| Joined::default());
     let pieces = wardrobe.pieces(look, detail);
     for neighbours in pieces.chunk_by(|a, b| Arc::ptr_eq(&a.surface, &b.surface)) {

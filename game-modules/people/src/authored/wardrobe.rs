@@ -6,7 +6,7 @@ use super::{
     materials::materials,
     pack::{ItemName, Pack},
     pieces::hair::{self, Cut, Tier},
-    pieces::{Complexion, Piece, cloth, features, fitted, hair_fit, headwear, skin},
+    pieces::{Complexion, Depths, Garment, Piece, cloth, features, fitted, hair_fit, headwear, skin},
 };
 use crate::{Appearance, Glasses, Hair, Hat, Outfit};
 use bunraku::{Result, assets::Material};
@@ -62,6 +62,7 @@ pub(crate) struct Wardrobe {
     complexion: OnceLock<Complexion>,
     surfaces: Memo<(SurfaceName, u32), Surface>,
     pieces: Memo<(PieceName, u32), Piece>,
+    depths: Memo<(Garment, u32), Depths>,
     under_hair: Memo<(ItemName, u32), Vec<Blend>>,
 }
 
@@ -73,6 +74,7 @@ impl Wardrobe {
             complexion: OnceLock::new(),
             surfaces: Memo(Mutex::default()),
             pieces: Memo(Mutex::default()),
+            depths: Memo(Mutex::default()),
             under_hair: Memo(Mutex::default()),
         })
     }
@@ -108,7 +110,7 @@ impl Wardrobe {
             PieceName::Head => skin::head(self, levels),
             PieceName::Body { outfit, shoes } => skin::body(self, outfit, shoes, levels),
             PieceName::Clothes(outfit) => match fitted::item_of(outfit) {
-                Some(item) => fitted::clothes(self, item, levels),
+                Some(item) => fitted::clothes(self, item, levels.max(crate::k("sub", 1.0) as u32)),
                 None => cloth::outfit(self, outfit, levels.max(1)),
             },
             PieceName::Shoes { under_trousers } => fitted::shoes(self, under_trousers, once),
@@ -128,9 +130,12 @@ impl Wardrobe {
         let pack = &self.pack;
         self.surfaces.get((name, levels), || {
             let (cage, drape) = match name {
+                SurfaceName::Tights { is_loose: false } => {
+                    (&cloth::shrunk(pack), Some(cloth::drape(pack, false)))
+                }
                 SurfaceName::Skin => (&pack.skin, None),
-                SurfaceName::Tights { is_loose } => {
-                    (&pack.tights, Some(cloth::drape(pack, is_loose)))
+                SurfaceName::Tights { is_loose: true } => {
+                    (&pack.tights, Some(cloth::drape(pack, true)))
                 }
                 SurfaceName::Item(item) => (&pack.item(item).cage, None),
             };
@@ -140,6 +145,13 @@ impl Wardrobe {
 
     pub(crate) fn item(&self, item: ItemName, levels: u32) -> Arc<Surface> {
         self.surface(SurfaceName::Item(item), levels)
+    }
+
+    pub(crate) fn depths(&self, garment: Garment, levels: u32) -> Arc<Depths> {
+        self.depths.get((garment, levels), || {
+            let helper = self.surface(SurfaceName::Tights { is_loose: garment.is_loose() }, levels);
+            Depths::new(&self.pack, &helper, garment)
+        })
     }
 
     /// The skin under each point of a head of hair.

@@ -1,6 +1,6 @@
 //! Control meshes, and how their points follow the base mesh.
 
-use super::Rows;
+use super::{Rows, Shaped};
 use bunraku::math::{Vec2, Vec3};
 
 /// A mix of up to three points.
@@ -102,4 +102,6 @@ pub(crate) struct Cage {
     pub(crate) quads: Quads,
     /// For each point, joints and weights that sum to 1.
     pub(crate) weights: Rows,
+    /// What raised arms add to each point and its normal, if it covers the armpits.
+    pub(crate) hollows: Option<Shaped>,
 }

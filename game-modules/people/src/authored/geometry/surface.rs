@@ -12,12 +12,13 @@ pub(crate) struct Surface {
     stencils: Vec<Rows>,
     pub(crate) quads: Quads,
     pub(crate) weights: Rows,
+    pub(crate) hollows: Option<Shaped>,
     /// On the base mesh as the file has it.
     pub(crate) neutral: Shaped,
 }
 
 /// The points of a surface on one body.
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Shaped {
     pub(crate) positions: Vec<Vec3>,
     pub(crate) normals: Vec<Vec3>,
@@ -25,14 +26,17 @@ pub(crate) struct Shaped {
 
 impl Surface {
     pub(crate) fn new(cage: &Cage, drape: Option<Drape>, levels: u32, base: &[Vec3]) -> Self {
-        let Cage { fitting, mut quads, mut weights } = cage.clone();
+        let Cage { fitting, mut quads, mut weights, mut hollows } = cage.clone();
         let mut stencils = Vec::new();
         for _ in 0..levels {
             let (finer, step) = subdivide(&quads, weights.rows().count());
             (quads, weights) = (finer, step.times(&weights));
+            if let Some(Shaped { positions, normals }) = &mut hollows {
+                (*positions, *normals) = (step.apply(positions), step.apply(normals));
+            }
             stencils.push(step);
         }
-        let surface = Self { fitting, drape, stencils, quads, weights, neutral: Shaped::default() };
+        let surface = Self { fitting, drape, stencils, quads, weights, hollows, neutral: Shaped::default() };
         Self { neutral: surface.shaped(base), ..surface }
     }
 

@@ -1,5 +1,6 @@
 //! What is joined to what.
 
+use bunraku::math::Vec3;
 use std::{
     cmp::Reverse,
     collections::{BinaryHeap, HashSet},
@@ -50,6 +51,26 @@ impl Graph {
 
     pub(crate) fn neighbours(&self, point: u32) -> &[u32] {
         &self.0[point as usize]
+    }
+
+    /// Draws each place toward its neighbours by its `give`, from 0 to 1. Where that is 1, a dent
+    /// spreads over about `reach`, as measured between `rest` places, however fine the mesh is.
+    pub(crate) fn relaxed(&self, places: &[Vec3], rest: &[Vec3], gives: &[f32], reach: f32) -> Vec<Vec3> {
+        let free = (0..places.len()).filter(|it| gives[*it] > 0.0 && !self.0[*it].is_empty());
+        let free: Vec<_> = free.collect();
+        let edge = |it: &usize| gives[*it] * rest[*it].distance(rest[self.0[*it][0] as usize]);
+        let edge = free.iter().map(edge).sum::<f32>() / free.iter().map(|it| gives[*it]).sum::<f32>();
+        let mut places = places.to_vec();
+        for _ in 0..((reach / edge) * (reach / edge)).min(200.0) as usize {
+            let step = |&point: &usize| {
+                let around = self.0[point].iter().map(|it| places[*it as usize]);
+                let mean = around.sum::<Vec3>() / self.0[point].len() as f32;
+                places[point].lerp(mean, 0.9 * gives[point])
+            };
+            let moved: Vec<_> = free.iter().map(step).collect();
+            free.iter().zip(moved).for_each(|(point, place)| places[*point] = place);
+        }
+        places
     }
 
     /// The shortest way along edges from any source to each point, or `limit` if that is less.

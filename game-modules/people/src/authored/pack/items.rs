@@ -75,7 +75,7 @@ impl Item {
             true => rig.weights(&Text::read(folder.join(format!("{name}.mhw")))?, count)?,
             false => fitting.weights(base_weights),
         };
-        Ok(Self { cage: Cage { fitting, quads: obj.quads, weights }, hides })
+        Ok(Self { cage: Cage { fitting, quads: obj.quads, weights, hollows: None }, hides })
     }
 }
 

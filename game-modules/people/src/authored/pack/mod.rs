@@ -3,6 +3,7 @@
 mod items;
 mod obj;
 mod rig;
+mod skirt;
 mod slots;
 mod targets;
 mod text;
@@ -96,20 +97,29 @@ impl Pack {
         }
         let bone = |name| rig.find(name).ok_or_else(|| bones.fault(format!("{name} is missing")));
         let joint = |name| bone(name).map(|index| rig.bones[index].frame(&base).1);
-        let armpits = Armpits::new(&rig).map_err(|it| bones.fault(format!("{it} is missing")))?;
+        let armpits = Armpits::new(&rig, &base).map_err(|it| bones.fault(format!("{it} is missing")))?;
         weights = armpits.graded(&rig, &base, &weights);
         skin.weights = skin.fitting.weights(&weights);
         let items = items::FILES.iter().take_while(|_| goes_on());
         let items =
             items.map(|(kind, it)| Item::read(&folder.join(kind).join(it), it, &rig, &weights));
-        let (head, items) = (bone("head")?, items.collect::<Result<Vec<_>>>()?);
+        let (head, mut items) = (bone("head")?, items.collect::<Result<Vec<_>>>()?);
         if !goes_on() {
             return Ok(None);
         }
+        let mut tights = group(&mesh, "helper-tights", &weights)?.1;
+        skin.hollows = Some(armpits.hollows(&rig, &base, &skin, true));
+        tights.hollows = Some(armpits.hollows(&rig, &base, &tights, false));
+        for name in [ItemName::Jeans, ItemName::Sport, ItemName::Elegant] {
+            let cage = &mut items[name as usize].cage;
+            cage.hollows = Some(armpits.hollows(&rig, &base, cage, false));
+        }
+        let thighs = [bone("upperleg02.L")?, bone("upperleg02.R")?];
+        skirt::hang(&mut items[ItemName::Elegant as usize].cage, &base, thighs, joint("upperleg01.L")?.y);
         let worn = items.iter().map(|item| &item.cage.weights).chain([&weights]);
         Ok(Some(Self {
             on_skin: Nearest::new(&base[..BODY_VERTICES], &skin.quads),
-            tights: group(&mesh, "helper-tights", &weights)?.1,
+            tights,
             landmarks: Landmarks {
                 shoulder: joint("upperarm01.L")?,
                 elbow: joint("lowerarm01.L")?,
@@ -157,5 +167,5 @@ fn group(mesh: &Text, name: &str, weights: &Rows) -> Result<(Vec<Vec3>, Cage)> {
     }
     let anchors = used.into_iter().map(|vertex| (Blend::point(vertex), Vec3::ZERO)).collect();
     let fitting = Fitting { anchors, ..Fitting::default() };
-    Ok((positions, Cage { weights: fitting.weights(weights), fitting, quads }))
+    Ok((positions, Cage { weights: fitting.weights(weights), fitting, quads, hollows: None }))
 }

@@ -1,13 +1,13 @@
 //! Garments that are cut from the helper mesh.
 
 use super::{
-    Draft, Hold, Layer, Paint, Piece, Vertex,
+    Draft, Hold, Layer, Paint, Piece, Vertex, hems,
     patterns::{Fit, Garment, garments},
 };
 use crate::{
     Outfit,
     authored::{
-        geometry::{Blend, Corner, Drape, Quads, Surface, border, clip, ramp},
+        geometry::{Blend, Cage, Corner, Drape, Quads, Surface, border, clip, ramp},
         pack::Pack,
         wardrobe::{SurfaceName, Wardrobe},
     },
@@ -15,12 +15,12 @@ use crate::{
 use bunraku::math::{Vec2, Vec3};
 use std::collections::HashMap;
 
-/// Up to this far from a hem, in metres, cloth is cut by the place of the skin under it.
-const TRACED: f32 = 0.014;
-/// Up to this far, it moves as that skin does.
+/// Up to this far from a hem, in metres, cloth moves as the skin under it does.
 const HELD: f32 = 0.045;
 /// From this far on, cloth takes no notice of the skin.
-const FREE: f32 = 0.08;
+const FREE: f32 = hems::WIDEST;
+/// Subdivision draws a curved cage in by about this much.
+const SHRINKAGE: f32 = 0.0015;
 /// How far a hem's facing goes into the skin.
 const FACING_DEPTH: f32 = 0.006;
 
@@ -29,18 +29,35 @@ pub(crate) fn drape(pack: &Pack, is_loose: bool) -> Drape {
     let marks = &pack.landmarks;
     let armpit = marks.shoulder - Vec3::Y * 0.09;
     let crotch = Vec3::new(0.0, marks.hip.y - 0.11, 0.02);
+    let top = marks.neck.y - if is_loose { 0.03 } else { crate::k("top", 0.11) };
     let slack = |place: Vec3| {
         let place = place.with_x(place.x.abs());
         let free = ramp(0.05, 0.13, place.distance(armpit))
             * ramp(0.03, 0.12, place.distance(crotch))
-            * ramp(marks.neck.y - 0.03, marks.neck.y - 0.1, place.y);
+            * ramp(top, top - 0.07, place.y);
         let on_trunk = ramp(crotch.y - 0.05, crotch.y + 0.05, place.y) * ramp(0.24, 0.18, place.x);
-        0.003 + free * if is_loose { 0.008 + 0.022 * on_trunk } else { 0.011 }
+        let on_bust = ramp(marks.ribs.y + 0.03, marks.ribs.y + 0.07, place.y) * ramp(0.0, 0.05, place.z);
+        if is_loose { 0.003 + free * (0.008 + 0.022 * on_trunk) } else { crate::k("slack", 0.0015) + free * (0.004 + 0.009 * on_bust) }
     };
     Drape::new(
         &pack.tights.quads,
         pack.tights.fitting.fit(&pack.base).into_iter().map(slack).collect(),
     )
+}
+
+/// The helper as a swimsuit wears it. Only its cage is drawn onto the skin, so that its hems stay
+/// smooth over each bone.
+pub(crate) fn shrunk(pack: &Pack) -> Cage {
+    let (mut cage, places) = (pack.tights.clone(), pack.tights.fitting.fit(&pack.base));
+    let normals = cage.quads.normals(&places);
+    for ((anchor, place), normal) in cage.fitting.anchors.iter_mut().zip(places).zip(normals) {
+        // It stands off the bust, and no swimsuit reaches the forearms or the knees.
+        let is_on_bust = place.z > 0.09 && (0.33..0.43).contains(&place.y);
+        if place.x.abs() < 0.25 && place.y > -0.2 && !is_on_bust {
+            *anchor = (pack.on_skin.to(place, normal), normal * crate::k("off", SHRINKAGE));
+        }
+    }
+    cage
 }
 
 pub(crate) fn outfit(wardrobe: &Wardrobe, outfit: Outfit, levels: u32) -> Piece {
@@ -50,7 +67,8 @@ pub(crate) fn outfit(wardrobe: &Wardrobe, outfit: Outfit, levels: u32) -> Piece 
     let places = surface.refined(pack.tights.fitting.fit(&pack.base));
     let mut draft = Draft::default();
     for &garment in garments {
-        Cutter { pack, surface: &surface, places: &places, garment }.cut(&mut draft);
+        let cutter = Cutter { pack, surface: &surface, places: &places, garment };
+        cutter.cut(&wardrobe.depths(garment, levels).on_cloth, &mut draft);
     }
     Piece::new(pack, Layer::Solid, surface, draft)
 }
@@ -64,29 +82,33 @@ struct Cutter<'a> {
 }
 
 impl Cutter<'_> {
-    fn cut(&self, draft: &mut Draft) {
-        let depths: Vec<f32> = (0..self.places.len()).map(|point| self.depth(point)).collect();
-        let (first, mut known) = (draft.triangles.len(), HashMap::new());
+    fn cut(&self, depths: &[f32], draft: &mut Draft) {
+        let (first_vertex, first, mut known) =
+            (draft.vertices.len(), draft.triangles.len(), HashMap::new());
         let whole = self.surface.quads.points.iter().flat_map(|it| Quads::triangles(*it));
         for triangle in whole.flat_map(|it| clip(it, |point| depths[point as usize] > 0.0, true)) {
             let triangle = triangle.map(|corner: Corner<u32>| {
                 *known.entry(corner).or_insert_with(|| {
-                    let (on, depth) = corner.placed(&depths);
+                    let (on, depth) = corner.placed(depths);
                     draft.add(self.vertex(on, depth))
                 })
             });
             draft.triangles.push(triangle);
         }
         let hems = border(&draft.triangles[first..]);
+        self.measure(draft, first_vertex, &hems);
         face_hems(draft, &hems);
     }
 
-    /// A hem must come down on the very line where the skin ends.
-    fn depth(&self, point: usize) -> f32 {
-        let at = |place| self.garment.depth(&self.pack.landmarks, place);
-        match at(self.places[point]) {
-            depth if depth.abs() > TRACED => depth,
-            _ => at(self.skin_under(Blend::point(point as u32)).of(&self.pack.base)),
+    /// Takes each U from the cloth as it is worn, so that a trim has one width all along.
+    fn measure(&self, draft: &mut Draft, first_vertex: usize, edges: &[[u32; 2]]) {
+        let worn = |it: &Vertex| it.placed(&self.surface.neutral, &self.pack.base, 1.0).0;
+        let ends = |edge: &[u32; 2]| edge.map(|it| worn(&draft.vertices[it as usize]));
+        let hem: Vec<_> = edges.iter().map(ends).collect();
+        for vertex in draft.vertices[first_vertex..].iter_mut().filter(|it| it.uv.x < 0.025) {
+            let place = worn(vertex);
+            let near = hem.iter().filter(|it| (it[0].y - place.y).abs() < HELD);
+            vertex.uv.x = near.map(|it| hems::offset_from(*it, place).length()).fold(HELD, f32::min);
         }
     }
 
@@ -119,7 +141,7 @@ pub(super) fn face_hems(draft: &mut Draft, edges: &[[u32; 2]]) {
                 let inner = Vertex {
                     hold: outer.hold.map(|hold| Hold::new(hold.anchor, 1.0, 1.0)),
                     lift: -FACING_DEPTH,
-                    paint: Paint { shade: outer.paint.shade * 0.2, occlusion: 0.0, ..outer.paint },
+                    paint: Paint { occlusion: 0.15, ..outer.paint },
                     ..outer
                 };
                 // The copy makes the hem a seam, which coarser levels do not pull under the skin.

@@ -15,8 +15,9 @@ pub(super) const DEEPEST: f32 = 0.05;
 /// The farthest that cloth stands off the skin; and a skirt, off the far leg.
 const WIDEST_GAP: f32 = 0.05;
 const SKIRT_GAP: f32 = 0.45;
-/// How far a hem may shift on a body of another shape; and by an armpit, which swells and folds.
-const MARGINS: [f32; 2] = [0.004, 0.014];
+/// How much farther than under cut clothes the skin goes on: under a hem that is turned in, by an
+/// armpit, which swells and folds, and under a skirt.
+const TUCKS: [f32; 3] = [0.004, 0.0, 0.045];
 /// Cloth may lie this far under the skin.
 const SUNKEN: f32 = 0.01;
 
@@ -26,6 +27,8 @@ pub(super) struct Cover {
     /// The metres to its hem: positive under it, and negative beside it.
     pub(super) depth: f32,
     pub(super) paint: Paint,
+    /// Whether one can look in this far, so that the lining must go on.
+    pub(super) is_lined: bool,
 }
 
 struct Face {
@@ -109,10 +112,13 @@ pub(super) fn covers(wardrobe: &Wardrobe, item: ItemName, levels: u32) -> Vec<Op
     let cover = |(place, is_covered): (&Vec3, bool)| {
         let gaps = hem.iter().map(|(at, paint)| (at.distance_squared(*place), paint));
         let (gap, &paint) = gaps.min_by(|a, b| a.0.total_cmp(&b.0))?;
-        let gap = gap.sqrt().min(DEEPEST);
+        let (gap, hip) = (gap.sqrt(), pack.landmarks.hip.y);
+        let is_lined = item == ItemName::Elegant && place.y < hip + 0.02;
         let from_armpit = place.with_x(place.x.abs()).distance(armpit);
-        let margin = MARGINS[0].lerp(MARGINS[1], ramp(0.095, 0.06, from_armpit));
-        Some(Cover { depth: margin + if is_covered { gap } else { -gap }, paint })
+        let tuck = crate::k("t0", TUCKS[0]).lerp(crate::k("t1", TUCKS[1]), ramp(0.095, 0.06, from_armpit));
+        let (tuck, paint) = if is_lined { (crate::k("t2", TUCKS[2]), fitted::paint(item, false)) } else { (tuck, paint) };
+        let depth = if is_covered { gap } else { -gap } - tuck;
+        Some(Cover { depth: depth.clamp(-DEEPEST, DEEPEST), paint, is_lined })
     };
     skin.positions.iter().zip(is_covered).map(cover).collect()
 }

@@ -17,6 +17,8 @@ const HELD: f32 = 0.06;
 /// The pack turns hems in toward the skin. That rim is this wide, and stays this far above it.
 const RIM: f32 = 0.014;
 const OVER_SKIN: f32 = 0.002;
+/// How far forward the inside of a skirt is between the thighs.
+const GUSSET: f32 = 0.04;
 /// Cloth lies over other cloth that is no farther away than this.
 const WIDEST_GAP: f32 = 0.07;
 
@@ -37,7 +39,7 @@ fn from_hems(quads: &Quads, places: &[Vec3]) -> Vec<f32> {
 }
 
 /// Of an item's upper garment, or of its lower one. That of shoes is a sock.
-fn paint(item: ItemName, is_top: bool) -> Paint {
+pub(super) fn paint(item: ItemName, is_top: bool) -> Paint {
     match (item, is_top) {
         (ItemName::Shoes, _) => Paint::plain(Finish::Knit, Vec3::splat(0.7), 0.9),
         (ItemName::Sport, true) => Paint::new(Finish::Swim, Tint::Top, 0.65),
@@ -59,25 +61,26 @@ pub(super) fn worn(wardrobe: &Wardrobe, item: ItemName, levels: u32) -> Vec<([Ve
     surface.quads.points.iter().map(face).collect()
 }
 
-/// One vertex for each point, with the hems faced. `paint` is given a point. Below the hips, a
-/// skirt moves as the legs do, so that they stay inside it, and spans the gap between them.
+/// One vertex for each point, with the hems faced. `paint` is given a point. A skirt hangs free.
 fn sewn(pack: &Pack, surface: &Surface, item: ItemName, paint: impl Fn(usize) -> Paint) -> Draft {
     let (places, normals) = (&surface.neutral.positions, &surface.neutral.normals);
+    let anchors = pack.item(item).cage.fitting.anchors.iter();
+    let fitted_to = surface.refined(anchors.map(|(anchor, _)| anchor.of(&pack.base)).collect());
+    let is_skirt =
+        |point: usize| item == ItemName::Elegant && places[point].y < pack.landmarks.hip.y - 0.1;
     let vertex = |(point, depth): (usize, f32)| {
-        let hip = pack.landmarks.hip.y;
-        let on_legs = f32::from(item == ItemName::Elegant)
-            * ramp(hip, hip - 0.12, places[point].y)
-            * ramp(-0.02, 0.09, places[point].x.abs());
-        let hold = (depth < HELD || on_legs > 0.0).then(|| {
-            let anchor = pack.on_skin.to(places[point], Vec3::ZERO);
+        let hold = (depth < HELD && !is_skirt(point)).then(|| {
+            // The ribs may be nearer to a sleeve than its own arm is.
+            let limb = pack.on_skin.to(fitted_to[point], Vec3::ZERO).of(&pack.on_skin.normals);
+            let anchor = pack.on_skin.to(places[point], limb);
             let gap = anchor.of(&pack.base) - places[point];
             let is_over_skin = anchor.of(&pack.on_skin.normals).dot(normals[point]) > 0.0;
             let follow = ramp(HELD, HELD / 2.0, depth) * ramp(0.05, 0.02, gap.length());
             let hug = if item == ItemName::Sport { 0.5 * follow } else { 0.0 };
-            let hold = Hold::new(anchor, hug, follow.max(on_legs));
+            let hold = Hold::new(anchor, hug, follow);
             let up = anchor.of(&pack.on_skin.normals).normalize_or_zero();
             let hold = Hold { clearance: (depth < RIM).then_some((up, OVER_SKIN)), ..hold };
-            (is_over_skin || depth < RIM || on_legs > 0.0).then_some(hold)
+            (is_over_skin || depth < RIM).then_some(hold)
         });
         let vertex = Vertex::new(Blend::point(point as u32), Vec2::new(depth, 0.5), paint(point));
         // A neck turns and swells inside its collar.
@@ -89,14 +92,8 @@ fn sewn(pack: &Pack, surface: &Surface, item: ItemName, paint: impl Fn(usize) ->
         vertices: from_hems(&surface.quads, places).into_iter().enumerate().map(vertex).collect(),
         triangles: surface.quads.points.iter().flat_map(|it| Quads::triangles(*it)).collect(),
     };
-    // Where a skirt spans the gap between the legs, there is no skin to close it to.
-    let is_by_skin = |point: &u32| {
-        let (hold, place) = (draft.vertices[*point as usize].hold, places[*point as usize]);
-        let is_skirt = item == ItemName::Elegant && place.y < 0.0;
-        !is_skirt || hold.is_some_and(|it| it.anchor.of(&pack.base).distance(place) < 0.025)
-    };
     let mut hems = border(&surface.quads.points);
-    hems.retain(|edge| edge.iter().all(is_by_skin));
+    hems.retain(|edge| !edge.iter().any(|it| is_skirt(*it as usize)));
     face_hems(&mut draft, &hems);
     draft
 }
@@ -125,12 +122,13 @@ pub(crate) fn clothes(wardrobe: &Wardrobe, item: ItemName, levels: u32) -> Piece
     let mut draft = sewn(pack, &surface, item, |point| paint(item, is_top(point)));
     tuck_in(&mut draft, pack, &surface, is_top);
     if item == ItemName::Elegant {
-        add_inside(&mut draft, &surface, pack.landmarks.hip.y - 0.05);
+        add_inside(&mut draft, &surface, pack.landmarks.hip.y - 0.03);
     }
     Piece::new(pack, Layer::Solid, surface, draft)
 }
 
 /// Gives a skirt a dark inner side below a height, so that no one sees through it from below.
+/// In front that lies deep between the thighs, where the belly of one who sits does not reach.
 fn add_inside(draft: &mut Draft, surface: &Surface, height: f32) {
     let mut known = HashMap::new();
     let is_low = |point: &u32| surface.neutral.positions[*point as usize].y < height;
@@ -138,8 +136,11 @@ fn add_inside(draft: &mut Draft, surface: &Surface, height: f32) {
         let inner = [a, d, c, b].map(|point| {
             *known.entry(point).or_insert_with(|| {
                 let outer = draft.vertices[point as usize];
-                let paint = Paint { occlusion: 0.0, ..outer.paint };
-                draft.add(Vertex { lift: outer.lift - 0.002, paint, ..outer })
+                let paint = Paint { occlusion: 0.3, ..outer.paint };
+                let place = surface.neutral.positions[point as usize];
+                let sag = ramp(0.14, 0.06, place.x.abs()) * ramp(0.0, HELD, outer.uv.x);
+                let offset = Vec3::NEG_Z * sag * (place.z - crate::k("gusset", GUSSET)).max(0.0);
+                draft.add(Vertex { lift: outer.lift - 0.002, offset, paint, ..outer })
             })
         });
         draft.triangles.extend(Quads::triangles(inner));

@@ -2,7 +2,7 @@
 //! Places are on the base mesh, in metres.
 
 use super::{
-    Draft, Hold, Vertex,
+    Hold, Vertex,
     hair::{Cut, SKULL},
     headwear::{ARM_HEIGHT, above_band},
 };
@@ -24,16 +24,16 @@ pub(crate) fn skin_under(pack: &Pack, place: Vec3) -> Blend {
     pack.on_skin.to(place, place - SKULL.with_y(place.y.min(SKULL.y)))
 }
 
+/// Drops what a hat hides.
+pub(super) fn trim_to_hat(triangles: &mut Vec<[u32; 3]>, vertices: &[Vertex], surface: &Surface) {
+    let place = |vertex: &u32| vertices[*vertex as usize].on.of(&surface.neutral.positions);
+    triangles.retain(|triangle| triangle.iter().any(|it| above_band(place(it)) < 0.01));
+}
+
 /// `anchors` are the skin under each point of the surface.
-pub(super) fn fit(draft: &mut Draft, pack: &Pack, surface: &Surface, anchors: &[Blend], cut: Cut) {
-    let place = |vertex: &Vertex| vertex.on.of(&surface.neutral.positions);
-    let Draft { vertices, triangles } = draft;
-    if cut.under_hat {
-        let shows = |vertex: &u32| above_band(place(&vertices[*vertex as usize])) < 0.01;
-        triangles.retain(|triangle| triangle.iter().any(shows));
-    }
+pub(super) fn fit(vertices: &mut [Vertex], pack: &Pack, surface: &Surface, anchors: &[Blend], cut: Cut) {
     for vertex in vertices {
-        let place = place(vertex);
+        let place = vertex.on.of(&surface.neutral.positions);
         let pressed = f32::from(cut.under_hat) * ramp(-0.05, -0.004, above_band(place));
         let is_shown = !cut.under_hat || above_band(place) < 0.05;
         let nearest = vertex.on.scaled(1.0).max_by(|a, b| a.1.total_cmp(&b.1));
@@ -46,6 +46,9 @@ pub(super) fn fit(draft: &mut Draft, pack: &Pack, surface: &Surface, anchors: &[
         };
         vertex.hold = hold(pack, place, cut, pressed, anchor);
         vertex.lift = vertex.lift.lerp(0.001 + 0.2 * vertex.lift, pressed);
+        if let Some((up, _)) = vertex.hold.and_then(|it| it.clearance) {
+            vertex.offset -= up * (0.85 * pressed * vertex.offset.dot(up));
+        }
     }
 }
 

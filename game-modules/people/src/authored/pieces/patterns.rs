@@ -6,13 +6,13 @@ use crate::{
     Outfit,
     authored::{geometry::ramp, pack::Landmarks},
 };
-use bunraku::math::{FloatExt, Vec2, Vec3};
+use bunraku::math::{FloatExt, Vec3};
 
 /// Makes a bound that only parts two regions too steep to count as a hem.
 const STEEP: f32 = 5.0;
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Garment {
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Garment {
     Shirt,
     RashGuard,
     Sweater,
@@ -91,14 +91,14 @@ impl Lines<'_> {
 
     /// A scooped neck and two armholes, which leave straps between them.
     fn straps(&self) -> f32 {
-        let outside = |center: Vec2, radii: Vec2| {
-            let scaled = (self.place.truncate() - center) / radii;
+        let outside = |center: Vec3, radii: Vec3| {
+            let scaled = (self.place - center) / radii;
             (scaled.length() - 1.0) * scaled.length() / (scaled / radii).length().max(1e-6)
         };
-        let Landmarks { shoulder, neck, .. } = self.marks;
-        let armhole =
-            outside(shoulder.truncate() + Vec2::new(0.034, -0.015), Vec2::new(0.078, 0.118));
-        let scoop = outside(Vec2::new(0.0, neck.y), Vec2::new(0.074, 0.128));
+        let Landmarks { shoulder, neck, .. } = *self.marks;
+        // It meets the ribs at an angle, where a cut from the front would graze them.
+        let armhole = outside(shoulder + Vec3::new(crate::k("ax", 0.016), crate::k("ay", 0.0), 0.005), Vec3::new(crate::k("arx", 0.076), crate::k("ary", 0.145), crate::k("arz", 0.17)));
+        let scoop = outside(neck.with_z(self.place.z), Vec3::new(crate::k("sx", 0.07), crate::k("sy", 0.128), 1.0));
         // The bound passes through the armhole, well clear of its hem.
         let off_arms = self.off_arms().max(STEEP * (shoulder.x - self.place.x));
         armhole.min(scoop).min(off_arms).min(self.off_head())
@@ -130,7 +130,7 @@ impl Garment {
         }
     }
 
-    pub(super) fn is_loose(self) -> bool {
+    pub(crate) fn is_loose(self) -> bool {
         !matches!(self, Self::Swimsuit | Self::SwimTop | Self::Briefs)
     }
 
@@ -147,7 +147,7 @@ impl Garment {
             Self::Shorts | Self::Trunks | Self::Trousers => {
                 (ramp(marks.hip.y - 0.05, marks.hip.y, place.y), 0.003.lerp(0.012, leg))
             }
-            Self::Swimsuit | Self::SwimTop | Self::Briefs => (1.0, 0.0025),
+            Self::Swimsuit | Self::SwimTop | Self::Briefs => (crate::k("hug", 0.0), crate::k("ease", 0.002)),
         };
         Fit { hug, ease }
     }

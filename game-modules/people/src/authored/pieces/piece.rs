@@ -6,7 +6,7 @@ use crate::authored::{
     pack::Pack,
 };
 use bunraku::{
-    anim::Influences,
+    anim::{Influences, MorphDelta},
     math::{Vec2, Vec3},
 };
 use meshopt::{SimplifyOptions, VertexDataAdapter};
@@ -43,6 +43,8 @@ pub(crate) struct Vertex {
     pub(crate) hold: Option<Hold>,
     /// Along the normal, in metres on the base mesh.
     pub(crate) lift: f32,
+    /// Likewise, in any direction.
+    pub(crate) offset: Vec3,
     pub(crate) uv: Vec2,
     pub(crate) paint: Paint,
     /// Whether every level of detail keeps it.
@@ -51,7 +53,7 @@ pub(crate) struct Vertex {
 
 impl Vertex {
     pub(crate) fn new(on: Blend, uv: Vec2, paint: Paint) -> Self {
-        Self { on, hold: None, lift: 0.0, uv, paint, is_pinned: false }
+        Self { on, hold: None, lift: 0.0, offset: Vec3::ZERO, uv, paint, is_pinned: false }
     }
 
     /// Its position and normal on a body that is `scale` times as tall as the base mesh.
@@ -70,7 +72,7 @@ impl Vertex {
                 }
             };
         }
-        (position + normal * (self.lift * scale), normal)
+        (position + (normal * self.lift + self.offset) * scale, normal)
     }
 }
 
@@ -113,8 +115,8 @@ pub(crate) struct Piece {
     pub(crate) surface: Arc<Surface>,
     pub(crate) vertices: Vec<Vertex>,
     pub(crate) influences: Influences,
-    /// The vertices that an armpit draws in, each with its side and its share.
-    pub(crate) armpits: Vec<(u32, usize, f32)>,
+    /// Its share of the left and the right morph target, on the base mesh.
+    pub(crate) armpits: [Vec<MorphDelta>; 2],
     /// The indices for each of the [`TOLERANCES`]. A small thing has none at the coarsest.
     pub(crate) levels: [Vec<u32>; TOLERANCES.len()],
 }
@@ -127,11 +129,17 @@ impl Piece {
         piece
     }
 
-    /// For what shows only from close by: the first `levels` have all its triangles, in their
-    /// order, and the others none.
-    pub(crate) fn fine(pack: &Pack, surface: Arc<Surface>, draft: Draft, levels: usize) -> Self {
-        let (mut piece, _) = Self::bound(pack, Layer::Sheer, surface, draft.vertices);
-        piece.levels[..levels].fill(draft.triangles.into_flattened());
+    /// For what is blended in the order given. `levels` are the first few, and the rest are empty.
+    pub(crate) fn sheer(
+        pack: &Pack,
+        surface: Arc<Surface>,
+        vertices: Vec<Vertex>,
+        levels: Vec<Vec<[u32; 3]>>,
+    ) -> Self {
+        let (mut piece, _) = Self::bound(pack, Layer::Sheer, surface, vertices);
+        for (level, triangles) in piece.levels.iter_mut().zip(levels) {
+            *level = triangles.into_flattened();
+        }
         piece
     }
 
@@ -142,19 +150,21 @@ impl Piece {
         vertices: Vec<Vertex>,
     ) -> (Self, Rows) {
         let (mut weights, mut influences, mut armpits) =
-            (Rows::default(), Influences::new(), Vec::new());
+            (Rows::default(), Influences::new(), [Vec::new(), Vec::new()]);
         for (index, Vertex { on, hold, .. }) in (0..).zip(&vertices) {
-            let mut place = on.of(&surface.neutral.positions);
-            let (anchor, follow) = hold.map_or((*on, 0.0), |it| (it.anchor, it.follow));
+            let (anchor, follow) = hold.map_or((Blend::point(0), 0.0), |it| (it.anchor, it.follow));
             let own = surface.weights.mixed(on.scaled(1.0 - follow));
             weights.push(own.chain(pack.skin.weights.mixed(anchor.scaled(follow))));
             let row = weights.row(index);
             influences.push_vertex(row.iter().map(|&(joint, it)| (pack.slots[joint as usize], it)));
-            if follow > 0.0 {
-                place = place.lerp(anchor.of(&pack.base), follow);
+            if let (Some(own), Some(skin)) = (&surface.hollows, &pack.skin.hollows) {
+                let position = on.of(&own.positions).lerp(anchor.of(&skin.positions), follow);
+                let (normal, tangent) = (on.of(&own.normals), Vec3::ZERO);
+                if position.length() > 1e-4 || normal.length() > 0.01 {
+                    let side = usize::from(on.of(&surface.neutral.positions).x < 0.0);
+                    armpits[side].push(MorphDelta { vertex: index, position, normal, tangent });
+                }
             }
-            let pull = pack.armpits.pull(pack.landmarks.shoulder, place, row);
-            armpits.extend(pull.map(|(side, share)| (index, side, share)));
         }
         (
             Self { layer, surface, vertices, influences, armpits, levels: Default::default() },

@@ -1,4 +1,4 @@
-//! The skin that clothes leave bare. It ends at each hem, so none is there to poke through.
+//! The skin that clothes leave bare. It ends just inside each hem, so none is there to poke through.
 //!
 //! From its edge a lining of the garment's own cloth goes on a little way, which leaves no gap.
 
@@ -15,11 +15,11 @@ use crate::{
 use bunraku::math::{FloatExt, Vec2, Vec3};
 use std::collections::HashMap;
 
-/// The lining starts this far outside a hem, in metres.
-const MARGIN: f32 = 0.001;
-/// How far it goes on under the hem.
+/// The skin goes this far under a hem, in metres.
+const TUCK: f32 = 0.004;
+/// How far the lining goes on from there.
 const UNDERLAP: f32 = 0.014;
-/// How far it has sunk into the body there.
+/// How far it sinks into the body over that way, which the skin begins at the hem.
 const SINKING: f32 = 0.004;
 /// Its V, which no outer cloth has. `cloth.glsl` has the same number.
 pub(crate) const LINING_SLACK: f32 = 0.25;
@@ -29,7 +29,7 @@ const CHIN: f32 = 0.1;
 
 impl Cover {
     fn none() -> Self {
-        Self { depth: -DEEPEST, paint: Paint::new(Finish::Knit, Tint::Top, 0.9) }
+        Self { depth: -DEEPEST, paint: Paint::new(Finish::Knit, Tint::Top, 0.9), is_lined: false }
     }
 
     fn or_deeper(self, other: Self) -> Self {
@@ -47,13 +47,11 @@ pub(crate) fn head(wardrobe: &Wardrobe, levels: u32) -> Piece {
 
 pub(crate) fn body(wardrobe: &Wardrobe, outfit: Outfit, shoes: bool, levels: u32) -> Piece {
     let (pack, garments) = (&wardrobe.pack, patterns::garments(outfit));
+    let cuts: Vec<_> = garments.iter().map(|it| (it.paint(), wardrobe.depths(*it, levels.max(1)))).collect();
     let items = fitted::item_of(outfit).into_iter().chain(shoes.then_some(ItemName::Shoes));
     let items: Vec<_> = items.map(|item| coverage::covers(wardrobe, item, levels.min(1))).collect();
     let cover = |(point, &place): (usize, &Vec3)| {
-        let cut = garments.iter().map(|garment| Cover {
-            depth: garment.depth(&pack.landmarks, place),
-            paint: garment.paint(),
-        });
+        let cut = cuts.iter().map(|(paint, depths)| Cover { depth: depths.on_skin[point], paint: *paint, is_lined: false });
         let all = cut.chain(items.iter().filter_map(|covers| covers[point]));
         all.filter(|_| !is_on_head(pack, place)).fold(Cover::none(), Cover::or_deeper)
     };
@@ -64,13 +62,13 @@ pub(crate) fn body(wardrobe: &Wardrobe, outfit: Outfit, shoes: bool, levels: u32
 fn skin(wardrobe: &Wardrobe, covers: &[Cover], is_head: bool, levels: u32) -> Piece {
     let (pack, complexion) = (&wardrobe.pack, wardrobe.complexion());
     let surface = wardrobe.surface(SurfaceName::Skin, levels);
-    let depths = surface.refined(covers.iter().map(|it| it.depth.min(DEEPEST) + MARGIN).collect());
+    let depths = surface.refined(covers.iter().map(|it| it.depth.min(DEEPEST) - TUCK).collect());
     let shades = surface.refined(complexion.shades.clone());
     let finishes = surface.refined(complexion.finishes.clone());
     // Each end of the corner is a point, and its texture coordinates.
     let vertex = |Corner(from, to): Corner<(u32, u32)>, lining: Option<Paint>| {
         let (on, depth) = Corner(from.0, to.0).placed(&depths);
-        let lift = -SINKING * (depth / UNDERLAP).clamp(0.0, 3.0);
+        let lift = -SINKING * ((depth + TUCK) / UNDERLAP).clamp(0.0, 3.0);
         if let Some(paint) = lining {
             let paint = Paint { occlusion: 0.6.lerp(1.0, ramp(0.0, UNDERLAP, depth)), ..paint };
             return Vertex { lift, ..Vertex::new(on, Vec2::new(depth, LINING_SLACK), paint) };
@@ -80,7 +78,7 @@ fn skin(wardrobe: &Wardrobe, covers: &[Cover], is_head: bool, levels: u32) -> Pi
         let paint = Paint {
             shade: on.of(&shades),
             alpha: (0.5 + scalp / 0.016).clamp(-1.0, 2.0),
-            occlusion: occlusion * (1.0 - 0.35 * ramp(-0.012, 0.008, depth)),
+            occlusion: occlusion * (1.0 - 0.35 * ramp(-0.016, 0.004, depth)),
             beard,
             ..Paint::new(Finish::Skin, Tint::Skin, roughness)
         };
@@ -91,9 +89,9 @@ fn skin(wardrobe: &Wardrobe, covers: &[Cover], is_head: bool, levels: u32) -> Pi
     let (mut draft, mut known) = (Draft::default(), HashMap::new());
     for (face, points) in surface.quads.points.iter().enumerate() {
         let cage = pack.skin.quads.points[surface.cage_face(face)].map(|it| it as usize);
-        if cage.iter().all(|it| is_on_head(pack, pack.base[*it])) != is_head
-            || points.iter().all(|it| depths[*it as usize] >= UNDERLAP)
-        {
+        let is_hidden = points.iter().all(|it| depths[*it as usize] >= UNDERLAP)
+            && !cage.iter().all(|it| covers[*it].is_lined);
+        if is_hidden || cage.iter().all(|it| is_on_head(pack, pack.base[*it])) != is_head {
             continue;
         }
         let by_hem = cage.iter().map(|it| &covers[*it]);

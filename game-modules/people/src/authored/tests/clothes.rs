@@ -9,7 +9,7 @@ pub(super) const OUTFITS: [Outfit; 9] =
     [Shirt, RashGuard, Casual, Trunks, OnePiece, TwoPiece, Jeans, Sport, Elegant];
 pub(super) const CLOTH: [Finish; 3] = [Finish::Knit, Finish::Swim, Finish::Woven];
 
-fn triangles(mesh: &Mesh) -> impl Iterator<Item = [usize; 3]> {
+pub(super) fn triangles(mesh: &Mesh) -> impl Iterator<Item = [usize; 3]> {
     mesh.triangles().as_chunks::<3>().0.iter().map(|it| it.map(|vertex| vertex as usize))
 }
 

@@ -1,10 +1,13 @@
 use super::{bodies, folder};
-use crate::{AuthoredBodies, authored::pack::Pack};
+use crate::{Appearance, AuthoredBodies, Body, Hair, LoadingPeople, People, Person, authored::pack::Pack};
+use bunraku::App;
 use std::{
     fs,
     path::Path,
     sync::Arc,
     sync::atomic::{AtomicBool, AtomicUsize, Ordering},
+    thread,
+    time::{Duration, Instant},
 };
 
 fn copy(from: &Path, to: &Path) {
@@ -37,6 +40,34 @@ fn stops_reading_when_cancelled_midway(pack: &Path) {
     last.iter().for_each(|file| fs::rename(away(file), pack.join(file)).unwrap());
 }
 
+fn until(what: &str, holds: impl Fn() -> bool) {
+    let start = Instant::now();
+    while !holds() {
+        assert!(start.elapsed() < Duration::from_secs(120), "waited in vain until {what}");
+        thread::sleep(Duration::from_millis(2));
+    }
+}
+
+/// Every body keeps its pack alive, so once that is gone they all are.
+fn frees_all_when_cancelled(folder: &Path) {
+    let mut app = App::new();
+    let game = &mut app.add_module(People).unwrap().context;
+    game.settings.set("people.pack", folder.to_str().unwrap()).unwrap();
+    let start = |count: u16| {
+        let look = |it| Appearance { build: f32::from(it) / 1000.0, hair: Hair::Bald, ..Appearance::man() };
+        let people = (0..count).map(|it| Person::new(look(it)).unwrap().with_body(Body::Authored));
+        LoadingPeople::start(game, people).unwrap()
+    };
+    let (finished, midway) = (start(1), start(1000));
+    until("both have bodies", || finished.is_done() && midway.progress() > 0.0);
+    let pack = Arc::downgrade(&AuthoredBodies::load(folder).unwrap());
+    assert!(pack.strong_count() > 2 && !midway.is_done());
+    midway.cancel();
+    until("only the finished load has a body", || pack.strong_count() == 1);
+    finished.cancel();
+    assert_eq!(pack.strong_count(), 0);
+}
+
 #[test]
 #[ignore = "slow"]
 fn a_pack_is_shared_can_be_cancelled_and_names_its_faults() {
@@ -54,6 +85,7 @@ fn a_pack_is_shared_can_be_cancelled_and_names_its_faults() {
     drop(held);
 
     stops_reading_when_cancelled_midway(pack.path());
+    frees_all_when_cancelled(pack.path());
 
     let childs = "targets/macrodetails/universal-female-child-averagemuscle-maxweight.target";
     let faults = [

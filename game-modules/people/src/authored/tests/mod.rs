@@ -3,6 +3,7 @@
 mod clothes;
 mod cover;
 mod faces;
+mod fit;
 mod hair;
 mod loading;
 mod shapes;
