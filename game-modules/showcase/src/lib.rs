@@ -39,6 +39,7 @@ pub fn scenes() -> Vec<Scene> {
         person::scene(),
         skinning::scene(),
         sprites::scene(),
+        samurai::studio::scene(),
         tactics::scene(),
     ]
 }

@@ -1,13 +1,13 @@
-//! The samurai and the burning sword.
+//! The samurai.
 
 use super::moves::{self, Kind, MOVES};
-use super::{StageSettings, abilities, cast::Cast, sounds::Sounds};
+use super::{StageSettings, abilities, cast::Cast, gear, sounds::Sounds};
 use crate::figure::turn;
 use bunraku::{ecs::Ref, prelude::*};
 use bunraku_characters::{Controller, FootIk};
 use bunraku_combat::{Fighter, FoeRing};
-use bunraku_figure::{KATANA_BLADE, Prop, SAMURAI_RUN_SPEED};
-use bunraku_fire::{Fire, FireBox};
+use bunraku_equipment::Worn;
+use bunraku_figure::SAMURAI_RUN_SPEED;
 use bunraku_particles::Trail;
 
 const HOP_HEIGHT: f32 = 0.55;
@@ -15,7 +15,6 @@ const HOP_HEIGHT: f32 = 0.55;
 const STREAK: f32 = 0.11;
 
 pub(super) struct Hero {
-    sword: Entity,
     sounds: Sounds,
 }
 
@@ -24,25 +23,15 @@ pub(super) fn spawn(game: &mut Context, cast: Cast) -> Result<()> {
     let hero = cast.spawn_hero(game, facing_the_moon)?;
     game.world.get::<&mut Controller>(hero).map_err(Error::other)?.tuning.jump_height = HOP_HEIGHT;
 
-    let (sword, sounds) = (spawn_sword(game, &cast, hero)?, Sounds::new()?);
+    gear::put_on(game, &cast, hero)?;
+    let sounds = Sounds::new()?;
     let mut fighter = Fighter::new(moves::attacks().map(|it| cast.fitted(it)));
     fighter.leap.least_speed *= cast.speeds()[1] / SAMURAI_RUN_SPEED;
     let ring = FoeRing::new(0, move |game, place| cast.spawn_foe(game, place));
-    let parts = (sounds.of_the_body(), Hero { sword, sounds }, fighter, ring);
+    let parts = (sounds.of_the_body(), Hero { sounds }, fighter, ring);
     game.world.insert(hero, parts).map_err(Error::other)?;
-    abilities::equip(game, hero, sword)
-}
-
-fn spawn_sword(game: &mut Context, cast: &Cast, hero: Entity) -> Result<Entity> {
-    let sword = game.world.spawn(cast.weapon_socket(&game.world, hero)?);
-    let point = Vec3::new(0.0, KATANA_BLADE.max.y, KATANA_BLADE.min.z);
-    let streak = Trail::between(Vec3::Y * 0.35, point, 0.12)
-        .with_colors(Vec4::new(1.6, 0.9, 0.45, 0.5), Vec4::new(1.0, 0.2, 0.03, 0.0));
-    let blade = ModelInstance::new(Prop::Katana.model()?).without_decals();
-    let steel = FireBox::new(KATANA_BLADE.center(), KATANA_BLADE.size());
-    let fire = Fire::within(&blade, steel)?.with_height(0.3).with_smoke(0.1).with_embers(50.0);
-    game.world.insert(sword, (blade, fire, streak.emitting(false))).map_err(Error::other)?;
-    Ok(sword)
+    abilities::equip(game, hero)?;
+    gear::arm(game)
 }
 
 /// The samurai's entity. Its shadows are fighters too.
@@ -82,8 +71,10 @@ pub(super) fn answer(game: &mut Context) -> Result<()> {
     for (hero, fighter, feet) in &mut game.world.query::<(&Hero, &Fighter, &mut FootIk)>() {
         feet.settings.lock = !fighter.is_busy();
         let cut = fighter.swing().filter(|(attack, _)| attack.blow.severs);
-        game.world.get::<&mut Trail>(hero.sword).map_err(Error::other)?.is_emitting =
-            cut.is_some_and(|(attack, time)| (time - attack.hit_at).abs() < STREAK);
+        for streak in &mut game.world.query::<&mut Trail>().with::<&Worn>() {
+            streak.is_emitting =
+                cut.is_some_and(|(attack, time)| (time - attack.hit_at).abs() < STREAK);
+        }
         if let Some(hit) = fighter.hit() {
             hero.sounds.play_hit(game, hit)?;
         }

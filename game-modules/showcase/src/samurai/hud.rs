@@ -1,7 +1,7 @@
 //! A plate for each move, in a panel for each kind; the keys over each target; and the tally.
 
 use super::moves::{Kind, MOVES, Move, Status};
-use super::{hero, icons, tally::Tally};
+use super::{hero, icons, studio, tally::Tally};
 use bunraku::{assets::Image, prelude::*};
 use bunraku_combat::Fighter;
 use bunraku_ui::{Align, Anchor, Color, Element, GameUi};
@@ -17,15 +17,18 @@ const DISC: f32 = 54.0;
 const HINTS: f64 = 9.0;
 
 /// One for each of [`MOVES`].
-struct Icons(Vec<Arc<Image>>);
+pub(super) struct Icons(Vec<Arc<Image>>);
 
-pub(super) fn spawn(game: &mut Context) -> Result<()> {
-    let icons = MOVES.iter().map(|it| icons::paint(it.icon).map(Arc::new));
-    game.world.spawn((Icons(icons.collect::<Result<_>>()?),));
-    Ok(())
+impl Icons {
+    pub(super) fn new() -> Result<Self> {
+        MOVES.iter().map(|it| icons::paint(it.icon).map(Arc::new)).collect::<Result<_>>().map(Self)
+    }
 }
 
 pub(super) fn show(game: &mut Context) -> Result<()> {
+    if studio::is_open(game) {
+        return studio::show(game);
+    }
     let (ui, fighter) = (game.ui(), hero::fighter(game)?);
     show_moves(game, &fighter, &ui.column().anchor(Anchor::Bottom).offset(0.0, 12.0))?;
     show_targets(game, &fighter, &ui);
@@ -127,7 +130,8 @@ fn show_hints(game: &Context, hints: &Element) {
     }
     run.text("Run").offset(4.0, 0.0);
     look.text("Look").offset(4.0, 0.0);
-    for it in MOVES.iter().filter(|it| matches!(it.kind, Kind::Switch)) {
+    let is_shown = |it: &&Move| it.name != "studio" || game.clocks.is_paused();
+    for it in MOVES.iter().filter(|it| matches!(it.kind, Kind::Switch)).filter(is_shown) {
         let row = hints.row();
         row.key_for(&game.input, it.name);
         row.text(it.label);

@@ -39,7 +39,7 @@ pub(super) enum Status {
 }
 
 /// Moves of one kind stand together.
-pub(super) const MOVES: [Move; 12] = {
+pub(super) const MOVES: [Move; 13] = {
     use {Button::*, Kind::Ability, Kind::Aim, Kind::Jump, Kind::Switch, Kind::Walk, icons::*};
     [
         Move::new("walk", "Walk", [LeftShift, LeftThumb], Walk, WALK),
@@ -60,6 +60,7 @@ pub(super) const MOVES: [Move; 12] = {
         Move::new("loose", "Loose", [Space, PadSouth], Aim, &[]),
         Move::new("pause", "Pause", [P, PadStart], Switch, &[]),
         Move::new("statistics", "Statistics", [F, PadSelect], Switch, &[]),
+        Move::new("studio", "Equipment", [Tab, RightThumb], Switch, &[]),
     ]
 };
 

@@ -1,6 +1,6 @@
 //! The options that a pause shows. They stand aside, so that the camera can go round the scene.
 
-use super::{StageSettings, hud::EMBER, quality::NAMES};
+use super::{StageSettings, hud::EMBER, quality::NAMES, studio};
 use bunraku::{DisplaySettings, prelude::*};
 use bunraku_audio::AudioSettings;
 use bunraku_combat::CombatSettings;
@@ -8,6 +8,9 @@ use bunraku_ui::{Align, Anchor, Element, GameUi, UiSettings};
 
 pub(super) fn run(game: &mut Context) -> Result<()> {
     game.settings.get_mut::<UiSettings>().frame_stats ^= game.input.was_pressed("statistics");
+    if studio::is_open(game) {
+        return Ok(());
+    }
     let (was_paused, escapes) = (game.clocks.is_paused(), game.input.was_pressed(Button::Escape));
     if escapes && was_paused {
         game.quit();

@@ -1,6 +1,6 @@
 //! Burns away a foe who stands before the lens, and writes it back when the camera has passed.
 
-use super::{hero, moves::MOVES};
+use super::{hero, moves::MOVES, studio};
 use bunraku::prelude::*;
 use bunraku_combat::{Aura, Foe, Marker};
 
@@ -15,6 +15,9 @@ pub(super) fn system() -> System {
     let mut veiled: Vec<(Entity, f32)> = Vec::new();
     let mut blocking = Vec::new();
     System::exclusive("clear the view", move |game| {
+        if studio::is_open(game) {
+            return Ok(());
+        }
         find_blocking(game, &mut blocking)?;
         for foe in &blocking {
             if veiled.iter().all(|it| it.0 != *foe) {

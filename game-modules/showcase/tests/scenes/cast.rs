@@ -3,8 +3,9 @@
 use bunraku::anim::Aabb;
 use bunraku::anim::humanoid::{Bone, Humanoid, Side};
 use bunraku::{InputEvent, prelude::*};
-use bunraku_characters::{Controller, Socket};
+use bunraku_characters::Controller;
 use bunraku_combat::{Ability, Attack, Corpse, Fighter, Foe, Summoner};
+use bunraku_equipment::Outfit;
 use std::path::Path;
 
 const KNIGHT: &str = "kaykit/adventurers/Knight.glb";
@@ -33,8 +34,8 @@ fn in_packs(test: &str, file: &str) -> Option<String> {
 
 /// The hero and its katana.
 fn armed(app: &mut App) -> (Entity, Entity) {
-    let held = app.context.world.query_mut::<(&Parent, Entity)>().with::<&Socket>();
-    held.into_iter().map(|it| (it.0.entity, it.1)).next().unwrap()
+    let heroes = app.context.world.query_mut::<(Entity, &Outfit)>();
+    heroes.into_iter().map(|it| (it.0, it.1.weapon().unwrap())).next().unwrap()
 }
 
 fn place(app: &App, entity: Entity, point: Vec3) -> Vec3 {

@@ -1,10 +1,12 @@
 //! The particles, trails, lights and rings of light that dress each cue.
 
 use super::{color_of, crater, sparks::Sparks};
+use crate::samurai::gear::edge_of;
 use bunraku::{STEP, prelude::*};
 use bunraku_audio::EventSounds;
-use bunraku_combat::{Ability, Cue, JudgementSettings, Phase, Summon};
+use bunraku_combat::{Ability, Cue, JudgementSettings, Phase, Summon, Summoner};
 use bunraku_particles::{Decal, Emitter, ParticleEffect, Trail};
+use std::sync::Arc;
 
 /// A child of a summon, whose light and particles follow that summon's phase.
 struct Glow;
@@ -112,10 +114,14 @@ fn equip_double(game: &mut Context, summon: &Summon, double: Entity, color: Vec3
     if let Ok(sounds) = sounds {
         game.world.insert_one(double, sounds).map_err(Error::other)?;
     }
-    let gear = game.world.query_mut::<(Entity, &Parent, &ModelInstance)>().into_iter();
-    let sword = gear.filter(|it| it.1.entity == double).map(|it| it.0).next();
-    if let Some(sword) = sword {
-        let streak = Trail::between(Vec3::Y * 0.3, Vec3::Y * 0.86, 0.16)
+    let weapon = game.single::<Summoner>()?.weapon;
+    let model = weapon.and_then(|it| game.world.get::<&ModelInstance>(it).ok());
+    let model = model.map(|it| Arc::as_ptr(it.model()));
+    let mut gear = game.world.query_mut::<(Entity, &Parent, &ModelInstance)>().into_iter();
+    let sword = gear.find(|it| it.1.entity == double && Some(Arc::as_ptr(it.2.model())) == model);
+    if let Some(sword) = sword.map(|it| it.0) {
+        let [root, point] = edge_of(&game.world, sword)?;
+        let streak = Trail::between(root, point, 0.16)
             .with_colors((3.0 * color).extend(0.7), color.extend(0.0));
         game.world.insert(sword, (Glow, streak.emitting(false))).map_err(Error::other)?;
     }

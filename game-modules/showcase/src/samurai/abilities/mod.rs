@@ -31,10 +31,10 @@ pub(super) fn add(app: &mut App) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn equip(game: &mut Context, hero: Entity, sword: Entity) -> Result<()> {
+pub(super) fn equip(game: &mut Context, hero: Entity) -> Result<()> {
     let (sparks, rubble) = (sparks::Sparks::new()?, crater::Rubble::new(game)?);
     game.world.spawn((sparks, rubble, sounds::Sounds::new()?, framing::Framing::default()));
-    game.world.insert(hero, Summoner::new(sword).bundle()).map_err(Error::other)
+    game.world.insert(hero, Summoner::default().bundle()).map_err(Error::other)
 }
 
 /// Of an ability, or of `mark` or `loose`.

@@ -1,9 +1,10 @@
-//! Where the katana sits in a humanoid's right hand.
+//! Where the katana sits in a humanoid's right hand, and where other gear goes on its body.
 
 use super::poser::{Poser, clip};
 use bunraku::anim::humanoid::{Bone, Finger, Segment, Side};
 use bunraku::math::Affine3A;
 use bunraku::prelude::*;
+use bunraku_equipment::{Category, Item};
 use bunraku_figure::Prop;
 
 const HAND: Bone = Bone::Hand(Side::Right);
@@ -48,6 +49,32 @@ impl Grip {
             joint,
             offset: Transform::from_affine(in_metres(&own, joint).inverse() * katana),
         })
+    }
+
+    /// A weapon lies to this grip as it did to the samurai's. All else keeps its way from the same
+    /// bone, and starts off, since it was cut for another body.
+    pub(super) fn refit(&self, item: &mut Item, model: &Model, samurai: &Model) -> Result<()> {
+        let (mut own, mut usual) = (Poser::new(model), Poser::new(samurai));
+        own.sample(clip(model, "idle")?, 0.0);
+        usual.sample(clip(samurai, "idle")?, 0.0);
+        let (placement, from) =
+            (item.placement.offset().to_affine(), item.placement.joint_in(samurai)?);
+        let (joint, offset) = if item.category == Category::Weapon {
+            let katana = Self::of_the_samurai(samurai).offset.to_affine();
+            (self.joint, self.offset.to_affine() * katana.inverse() * placement)
+        } else {
+            item.is_worn = false;
+            let mut bones = std::iter::successors(usual.humanoid.bone(from), |it| it.parent());
+            let joint = bones.find_map(|it| own.humanoid.joint(it)).unwrap_or(0);
+            let turn = in_metres(&own, joint).matrix3.inverse() * in_metres(&usual, from).matrix3;
+            (joint, Affine3A::from_mat3(turn.into()) * placement)
+        };
+        let offset = Transform::from_affine(offset);
+        item.placement.joint = model.skeleton().name(joint).into();
+        (item.placement.position, item.placement.scale) =
+            (offset.translation, offset.scale.y.abs());
+        item.placement.set_rotation(offset.rotation);
+        Ok(())
     }
 
     /// From the katana's space to the posed model's.

@@ -9,9 +9,10 @@ mod settings;
 mod timing;
 
 use bunraku::anim::graph::{BoundGraph, StateId};
-use bunraku::{ecs::World, prelude::*};
-use bunraku_characters::{Blocking, Character, Controller, FootIk, Socket};
+use bunraku::prelude::*;
+use bunraku_characters::{Blocking, Character, Controller, FootIk};
 use bunraku_combat::{Attack, Aura, Foe};
+use bunraku_equipment::Catalogue;
 use bunraku_figure::{Prop, SAMURAI_RUN_SPEED, WALK_SPEED, samurai_graph, samurai_with};
 use bunraku_landscape::ContactShadow;
 use grip::Grip;
@@ -30,7 +31,8 @@ pub(super) fn add_to(app: &mut App) -> Result<()> {
 #[derive(Clone)]
 pub(super) struct Cast {
     hero: Arc<Actor>,
-    grip: Grip,
+    /// The built-in samurai and the hero's own grip, where the hero has another body.
+    swap: Option<(Arc<Model>, Grip)>,
     /// Where the hero or its clips are not the built-in ones.
     timing: Option<Arc<Timing>>,
     foes: Arc<Actor>,
@@ -50,14 +52,14 @@ impl Cast {
     pub(super) fn new(game: &mut Context) -> Result<Self> {
         let settings = game.settings.get::<CastSettings>();
         settings.check()?;
-        let samurai = Arc::new(samurai_with(&[Prop::Scabbard, Prop::WarHat])?);
+        let samurai = Arc::new(samurai_with(&[Prop::WarHat])?);
         let swap = |key, file: &str| {
             let swapped = || body::swapped(&*game.assets.load_model(file).wait()?, &samurai);
             (!file.is_empty()).then(swapped).transpose().map_err(|error| blame(key, &error))
         };
         let foes = match swap("foe_model", &settings.foe_model)? {
             Some(model) => Actor::new(Arc::new(model), None, &[])?,
-            None => Actor::new(Arc::clone(&samurai), None, &["kabuto", "scabbard"])?,
+            None => Actor::new(Arc::clone(&samurai), None, &["kabuto"])?,
         };
 
         let swapped = swap("model", &settings.model)?;
@@ -65,6 +67,7 @@ impl Cast {
         let grip = swapped
             .as_ref()
             .map_or(Ok(Grip::of_the_samurai(&samurai)), |it| Grip::of(it, &samurai))?;
+        let swap = swapped.as_ref().map(|_| (Arc::clone(&samurai), grip));
         let (hero, timing) = if swapped.is_none() && settings.clips.is_empty() {
             (Actor::new(samurai, None, hidden)?, None)
         } else {
@@ -77,7 +80,7 @@ impl Cast {
         let menace = foes.graph.state("base", "menace");
         let menace = menace.ok_or_else(|| Error::other("the samurai's graph has no `menace`"))?;
         let foe = severable(&foes.model)?;
-        let cast = Self { hero: Arc::new(hero), grip, timing, foes: Arc::new(foes), menace, foe };
+        let cast = Self { hero: Arc::new(hero), swap, timing, foes: Arc::new(foes), menace, foe };
         game.world.spawn((cast.clone(),));
         Ok(cast)
     }
@@ -97,13 +100,14 @@ impl Cast {
         Ok(foe)
     }
 
-    /// The components that put the katana in the hand of a hero's body.
-    pub(super) fn weapon_socket(
-        &self,
-        world: &World,
-        body: Entity,
-    ) -> Result<(Socket, Parent, Transform)> {
-        Socket::on(world, body, self.grip.joint, self.grip.offset)
+    pub(super) fn hero_model(&self) -> &Model {
+        &self.hero.model
+    }
+
+    /// Moves gear that was placed on the built-in samurai to the hero's body.
+    pub(super) fn refit(&self, catalogue: &mut Catalogue) -> Result<()> {
+        let Some((samurai, grip)) = &self.swap else { return Ok(()) };
+        catalogue.items_mut().try_for_each(|item| grip.refit(item, &self.hero.model, samurai))
     }
 
     /// One of the built-in samurai's attacks, with the times and the reach of the hero's clip.

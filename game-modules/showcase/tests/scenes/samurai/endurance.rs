@@ -4,6 +4,7 @@ use super::{hero, places, stage, tap};
 use bunraku::gpu::{Device, DeviceOptions};
 use bunraku::{Headless, InputEvent, Random, StateHash, prelude::*};
 use bunraku_combat::{Ability, Corpse, Fighter, FoeRing, Readiness, Summoner};
+use bunraku_equipment::Outfit;
 use bunraku_particles::Decal;
 use std::collections::BTreeSet;
 
@@ -276,6 +277,11 @@ fn no_move_and_no_ability_builds_a_pipeline() {
                 watch(headless, 1)
             });
             assert!(fallen.sum::<usize>() + watch(headless, 15) >= marks, "{ability:?}");
+        }
+        for item in ["naginata", "banner"] {
+            tap(&mut headless.app, Button::Tab);
+            headless.app.context.single_mut::<Outfit>().unwrap().wear(item).unwrap();
+            watch(headless, 2);
         }
         for level in ["medium", "high"] {
             headless.app.context.settings.set("samurai.quality", level).unwrap();

@@ -3,6 +3,7 @@
 mod abilities;
 mod controls;
 mod endurance;
+mod gear;
 mod rings;
 
 use bunraku::{InputEvent, prelude::*};
@@ -57,6 +58,7 @@ fn the_stage_answers_to_its_controls() {
     abilities::a_flight_gives_the_camera_back_as_it_was_even_at_its_limits(&mut app);
     app.context.settings.set("samurai.foes", "9").unwrap();
     rings::a_ring_shows_under_exactly_those_whom_a_press_would_hit(&mut app);
+    gear::a_visit_to_the_studio_leaves_all_as_it_was(&mut app);
     controls::a_pause_freezes_all_but_the_camera(&mut app);
     controls::a_level_of_quality_yields_to_what_the_player_set(&mut app);
 }
