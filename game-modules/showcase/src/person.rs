@@ -6,7 +6,8 @@ use bunraku::{
     render::{MeshSettings, ShadowSettings},
 };
 use bunraku_people::{
-    Age, Appearance, Body, ClipLibrary, Glasses, Hair, Hat, LoadingPeople, Outfit, People, Person, Posture, Side,
+    Age, Appearance, Body, ClipLibrary, Glasses, Hair, Hat, LoadingPeople, Outfit, People, Person,
+    Posture, Side,
 };
 
 pub(crate) const BODIES: &[(&str, Body)] = &[

@@ -2,9 +2,8 @@
 
 use bunraku::{Error, Result};
 use bunraku_benchmarks::{
-    BenchError, Report, all, animator, characters, crowd, fire, fires, graph, particles, people,
-    pose, props, sprites, stage, start, zone,
-clips,
+    BenchError, Report, all, animator, characters, clips, crowd, fire, fires, graph, particles,
+    people, pose, props, sprites, stage, start, zone,
 };
 use bunraku_commands::{DeviceArgs, Outcome, print};
 

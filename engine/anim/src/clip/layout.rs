@@ -63,7 +63,9 @@ impl Keys {
                 first_value: self.values.len(),
             });
             match packed {
-                Some(_) => self.values.extend(bundle.iter().flat_map(|it| Some(it.lattice()?.step))),
+                Some(_) => {
+                    self.values.extend(bundle.iter().flat_map(|it| Some(it.lattice()?.step)))
+                }
                 None => self.push_values(bundle),
             }
         }

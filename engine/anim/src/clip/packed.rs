@@ -23,7 +23,8 @@ impl Lattice {
     /// `None` if a value is too many steps from zero.
     pub(super) fn new(values: &[[f32; 3]], step: f32) -> Option<Self> {
         const LIMIT: f32 = (1 << (FIELD_BITS - 1)) as f32 - 1.0;
-        let fits = step.is_normal() && values.as_flattened().iter().all(|it| it.abs() / step < LIMIT);
+        let fits =
+            step.is_normal() && values.as_flattened().iter().all(|it| it.abs() / step < LIMIT);
         let round = |value: &[f32; 3]| value.map(|it| libm::roundf(it / step) as i32);
         fits.then(|| Self { step, points: values.iter().map(round).collect() })
     }

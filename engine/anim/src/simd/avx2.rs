@@ -162,7 +162,8 @@ impl Lanes for Avx2 {
             for (number, record) in numbers.iter_mut().zip(records) {
                 let low = _mm256_permutevar8x32_epi32(integers(&record[..32]), words);
                 let high = _mm256_permutevar8x32_epi32(integers(&record[4..]), words);
-                let bits = _mm256_or_si256(_mm256_srlv_epi32(low, down), _mm256_sllv_epi32(high, up));
+                let bits =
+                    _mm256_or_si256(_mm256_srlv_epi32(low, down), _mm256_sllv_epi32(high, up));
                 let sum = _mm256_add_epi32(bases, _mm256_andnot_si256(above, bits));
                 *number = Self(_mm256_cvtepi32_ps(sum));
             }

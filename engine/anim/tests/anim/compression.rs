@@ -25,7 +25,8 @@ fn true_joints(skeleton: &Skeleton, tracks: &[Track], time: f32) -> Vec<DAffine3
     }
     let mut joints: Vec<DAffine3> = Vec::new();
     for (joint, (translation, rotation, scale)) in locals.into_iter().enumerate() {
-        let local = DAffine3::from_scale_rotation_translation(scale, rotation.normalize(), translation);
+        let local =
+            DAffine3::from_scale_rotation_translation(scale, rotation.normalize(), translation);
         joints.push(skeleton.parent(joint).map_or(local, |parent| joints[parent] * local));
     }
     joints
@@ -49,13 +50,15 @@ fn worst_error(
         let joints = [true_joints(skeleton, tracks, time), reference::to_model(skeleton, &pose)];
         for (truth, found) in joints[0].iter().zip(&joints[1]) {
             let point = random.direction().as_dvec3() * 0.03;
-            worst = worst.max(truth.transform_point3(point).distance(found.transform_point3(point)));
+            worst =
+                worst.max(truth.transform_point3(point).distance(found.transform_point3(point)));
         }
         let palettes = joints.map(|joints| -> Vec<_> {
             skin.slots().iter().map(|it| joints[it.joint] * it.inverse_bind.as_daffine3()).collect()
         });
         for vertex in 0..mesh.positions.len() {
-            let place = |palette| reference::deform(mesh, vertex, palette, pose.morph_weights(), method);
+            let place =
+                |palette| reference::deform(mesh, vertex, palette, pose.morph_weights(), method);
             worst = worst.max(place(&palettes[0]).0.distance(place(&palettes[1]).0));
         }
     }
@@ -184,9 +187,12 @@ fn an_exporters_noise_takes_no_room_and_the_size_is_what_is_held() {
 fn a_hopeless_request_or_a_second_one_gives_a_plain_copy() {
     let mut random = Random::new(3);
     let skeleton = random.skeleton(9, 0);
-    let (clip, how) = (random::clip(&random.motion(&skeleton, 40), &skeleton), Compression::default());
+    let (clip, how) =
+        (random::clip(&random.motion(&skeleton, 40), &skeleton), Compression::default());
     for bad in [0.0, -1.0, f32::NAN, f32::INFINITY, 1e-30] {
-        assert!(!ClipCompressor::new(&skeleton, how.with_tolerance(bad)).clip(&clip).is_compressed());
+        assert!(
+            !ClipCompressor::new(&skeleton, how.with_tolerance(bad)).clip(&clip).is_compressed()
+        );
         ClipCompressor::new(&skeleton, how.with_unit(bad)).clip(&clip);
         ClipCompressor::new(&skeleton, how.with_skin_distance(bad)).clip(&clip);
     }

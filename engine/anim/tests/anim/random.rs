@@ -167,7 +167,10 @@ impl Random {
             let turn = |time: &f32| {
                 rest * Quat::from_scaled_axis(swing * (5.0 * time).sin()) * self.rotation(0.01)
             };
-            tracks.push(track(Channel::Rotation(joint), times.iter().map(turn).map(Vec4::from).collect()));
+            tracks.push(track(
+                Channel::Rotation(joint),
+                times.iter().map(turn).map(Vec4::from).collect(),
+            ));
         }
         tracks
     }

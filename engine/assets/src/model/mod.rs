@@ -3,8 +3,8 @@
 mod borrowing;
 mod builder;
 mod check;
-mod contents;
 mod compression;
+mod contents;
 mod detail;
 mod legs;
 mod materials;

@@ -19,7 +19,8 @@ pub(super) fn worst_error(
     let skeleton = model.skeleton();
     let (mut joints, mut palette) = (ModelPose::rest(skeleton), Palette::new(model.skin()));
     let scales = joints.joints().iter().map(|joint| joint.to_scale_rotation_translation().0);
-    let reaches: Vec<_> = scales.map(|it| skin_distance / f64::from(it.abs().max_element())).collect();
+    let reaches: Vec<_> =
+        scales.map(|it| skin_distance / f64::from(it.abs().max_element())).collect();
     let (mut pose, mut vertices, mut worst) = (Pose::rest(skeleton), Vec::new(), 0.0_f64);
     let keys = exact.key_times();
     for (index, &start) in keys.iter().enumerate() {
@@ -31,14 +32,17 @@ pub(super) fn worst_error(
             skeleton.to_model(&pose, &mut joints);
             for ((truth, joint), reach) in truth.iter().zip(joints.joints()).zip(&reaches) {
                 for corner in (0..8).filter(|_| reach.is_finite()) {
-                    let corner = DVec3::from([1, 2, 4].map(|it| if corner & it == 0 { -reach } else { *reach }));
+                    let corner = DVec3::from(
+                        [1, 2, 4].map(|it| if corner & it == 0 { -reach } else { *reach }),
+                    );
                     let found = joint.as_daffine3().transform_point3(corner);
                     worst = worst.max(truth.transform_point3(corner).distance(found));
                 }
             }
             palette.update(model.skin(), &joints, SkinningMethod::Linear);
             let slots = model.skin().slots().iter();
-            let slots: Vec<_> = slots.map(|it| truth[it.joint] * it.inverse_bind.as_daffine3()).collect();
+            let slots: Vec<_> =
+                slots.map(|it| truth[it.joint] * it.inverse_bind.as_daffine3()).collect();
             for (index, part) in model.parts().iter().enumerate() {
                 model.deform_part(index, &palette, pose.morph_weights(), &mut vertices);
                 let truths = true_vertices(model, part, &slots, pose.morph_weights());
@@ -74,12 +78,17 @@ fn between([from, sampled, to]: [Transform; 3], fraction: f64) -> DAffine3 {
     let vector = |of: fn(Transform) -> glam::Vec3| {
         let [from, sampled, to] = [from, sampled, to].map(|it| of(it).as_dvec3());
         let straight = from.lerp(to, fraction);
-        if straight.distance(sampled) > 0.01 * SPLINE_GAP * straight.length() { sampled } else { straight }
+        if straight.distance(sampled) > 0.01 * SPLINE_GAP * straight.length() {
+            sampled
+        } else {
+            straight
+        }
     };
     let [start, sampled, end] = [from, sampled, to].map(|it| it.rotation.as_dquat().normalize());
     let turn = start.conjugate() * end * 1.0_f64.copysign(start.dot(end));
     let angle = 2.0 * turn.xyz().length().atan2(turn.w);
-    let straight = start * DQuat::from_scaled_axis(turn.xyz().normalize_or_zero() * angle * fraction);
+    let straight =
+        start * DQuat::from_scaled_axis(turn.xyz().normalize_or_zero() * angle * fraction);
     let is_spline = 2.0 * (straight.conjugate() * sampled).xyz().length() > SPLINE_GAP;
     DAffine3::from_scale_rotation_translation(
         vector(|it| it.scale),

@@ -49,8 +49,10 @@ impl<'a> Plan<'a> {
         let entry = |track: &'a Track| {
             let levers = track.channel.joint().map(|joint| levers[joint]).unwrap_or_default();
             let rest = Track::holding(track.channel, skeleton.rest_pose());
-            let still = Track { values: track.values[..rest.values.len()].to_vec(), ..rest.clone() };
-            let [from_rest, from_still] = [&rest, &still].map(|it| stray(track, &it.values, levers));
+            let still =
+                Track { values: track.values[..rest.values.len()].to_vec(), ..rest.clone() };
+            let [from_rest, from_still] =
+                [&rest, &still].map(|it| stray(track, &it.values, levers));
             Entry { track, still, from_rest, from_still, roundable: Roundable::of(track, levers) }
         };
         Self { skeleton, entries: tracks.iter().map(entry).collect() }
@@ -127,7 +129,12 @@ impl Roundable {
             _ if track.interpolation == Interpolation::CubicSpline => None,
             Channel::Translation(joint) => {
                 let points = track.values.as_chunks().0.to_vec();
-                Some(Self { joint, points, lever: levers.translation, coarsest_step: f32::INFINITY })
+                Some(Self {
+                    joint,
+                    points,
+                    lever: levers.translation,
+                    coarsest_step: f32::INFINITY,
+                })
             }
             Channel::Rotation(joint) => {
                 let points = project(track);

@@ -19,6 +19,7 @@ mod scenes;
 mod schema;
 mod weights;
 
+use super::{locate, uri};
 use crate::ModelBuilder;
 use crate::error::{AssetError, Result};
 use crate::model::Contents;
@@ -29,7 +30,7 @@ use nodes::Hierarchy;
 use parts::Parts;
 use rayon::prelude::*;
 use std::fmt::Display;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 pub(super) fn import(
@@ -61,9 +62,7 @@ pub(super) fn import(
     let ((meshes, materials), clips) = (looks?, clips?);
 
     let mut model = ModelBuilder::new(name, hierarchy.skeleton.clone());
-    let uris = document.buffers.iter().map(|it| &it.uri);
-    let uris = uris.chain(document.images.iter().map(|it| &it.uri)).flatten();
-    model.side_files.extend(uris.filter_map(|uri| super::uri::file(uri, folder)));
+    model.side_files = side_files(&document, path, folder);
     parts.add_to(&mut model, meshes, materials, &accessors)?;
     for clip in clips {
         model.clip(clip);
@@ -76,6 +75,17 @@ pub(super) fn import(
         model.warning(warning);
     }
     Ok(model)
+}
+
+/// The files of the buffers and the images, whether they exist or not.
+fn side_files(document: &schema::Document, model: &Path, folder: &Path) -> Vec<PathBuf> {
+    let (beside, around) = (vec![folder.to_owned()], locate::texture_folders(model));
+    let buffers = document.buffers.iter().map(|it| (&it.uri, &beside));
+    let images = document.images.iter().map(|it| (&it.uri, &around));
+    let file = |(written, folders): (&Option<String>, &Vec<PathBuf>)| {
+        uri::find(written.as_deref().filter(|it| !uri::is_data(it))?, folders).ok()
+    };
+    buffers.chain(images).filter_map(file).collect()
 }
 
 /// Collects warnings from any thread.
