@@ -51,8 +51,3 @@ impl Module for People {
         Ok(())
     }
 }
-//TMP
-pub(crate) fn k(n: &str, d: f32) -> f32 { std::env::var(format!("K_{n}")).map_or(d, |it| it.parse().unwrap()) }
-#[cfg(test)]
-#[path = "/tmp/people/shots.rs"]
-mod shots;

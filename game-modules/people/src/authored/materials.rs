@@ -47,8 +47,20 @@ fn occlusion_ramp() -> Result<TextureMap> {
 }
 //TMP
 fn live() -> bunraku::MaterialShaders {
-    static S: std::sync::LazyLock<Option<&'static [u8]>> = std::sync::LazyLock::new(|| std::env::var("SPV").ok().map(|p| &*std::fs::read(p).unwrap().leak()));
+    static S: std::sync::LazyLock<Option<&'static [u8]>> = std::sync::LazyLock::new(|| {
+        std::env::var("SPV").ok().map(|p| &*std::fs::read(p).unwrap().leak())
+    });
     let m = shaders::AUTHORED_MATERIAL;
     let Some(s) = *S else { return m };
-    bunraku::MaterialShaders::new([m.color()[0], bunraku::Shader::new("live", s), m.depth()[0], m.depth()[1], m.marks()[0], m.marks()[1]], false)
+    bunraku::MaterialShaders::new(
+        [
+            m.color()[0],
+            bunraku::Shader::new("live", s),
+            m.depth()[0],
+            m.depth()[1],
+            m.marks()[0],
+            m.marks()[1],
+        ],
+        false,
+    )
 }

@@ -6,7 +6,9 @@ use super::{
     materials::materials,
     pack::{ItemName, Pack},
     pieces::hair::{self, Cut, Tier},
-    pieces::{Complexion, Depths, Garment, Piece, cloth, features, fitted, hair_fit, headwear, skin},
+    pieces::{
+        Complexion, Depths, Garment, Piece, cloth, features, fitted, hair_fit, headwear, skin,
+    },
 };
 use crate::{Appearance, Glasses, Hair, Hat, Outfit};
 use bunraku::{Result, assets::Material};

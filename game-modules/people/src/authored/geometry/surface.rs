@@ -36,7 +36,8 @@ impl Surface {
             }
             stencils.push(step);
         }
-        let surface = Self { fitting, drape, stencils, quads, weights, hollows, neutral: Shaped::default() };
+        let surface =
+            Self { fitting, drape, stencils, quads, weights, hollows, neutral: Shaped::default() };
         Self { neutral: surface.shaped(base), ..surface }
     }
 

@@ -55,11 +55,18 @@ impl Graph {
 
     /// Draws each place toward its neighbours by its `give`, from 0 to 1. Where that is 1, a dent
     /// spreads over about `reach`, as measured between `rest` places, however fine the mesh is.
-    pub(crate) fn relaxed(&self, places: &[Vec3], rest: &[Vec3], gives: &[f32], reach: f32) -> Vec<Vec3> {
+    pub(crate) fn relaxed(
+        &self,
+        places: &[Vec3],
+        rest: &[Vec3],
+        gives: &[f32],
+        reach: f32,
+    ) -> Vec<Vec3> {
         let free = (0..places.len()).filter(|it| gives[*it] > 0.0 && !self.0[*it].is_empty());
         let free: Vec<_> = free.collect();
         let edge = |it: &usize| gives[*it] * rest[*it].distance(rest[self.0[*it][0] as usize]);
-        let edge = free.iter().map(edge).sum::<f32>() / free.iter().map(|it| gives[*it]).sum::<f32>();
+        let edge =
+            free.iter().map(edge).sum::<f32>() / free.iter().map(|it| gives[*it]).sum::<f32>();
         let mut places = places.to_vec();
         for _ in 0..((reach / edge) * (reach / edge)).min(200.0) as usize {
             let step = |&point: &usize| {

@@ -97,7 +97,8 @@ impl Pack {
         }
         let bone = |name| rig.find(name).ok_or_else(|| bones.fault(format!("{name} is missing")));
         let joint = |name| bone(name).map(|index| rig.bones[index].frame(&base).1);
-        let armpits = Armpits::new(&rig, &base).map_err(|it| bones.fault(format!("{it} is missing")))?;
+        let armpits =
+            Armpits::new(&rig, &base).map_err(|it| bones.fault(format!("{it} is missing")))?;
         weights = armpits.graded(&rig, &base, &weights);
         skin.weights = skin.fitting.weights(&weights);
         let items = items::FILES.iter().take_while(|_| goes_on());
@@ -115,7 +116,12 @@ impl Pack {
             cage.hollows = Some(armpits.hollows(&rig, &base, cage, false));
         }
         let thighs = [bone("upperleg02.L")?, bone("upperleg02.R")?];
-        skirt::hang(&mut items[ItemName::Elegant as usize].cage, &base, thighs, joint("upperleg01.L")?.y);
+        skirt::hang(
+            &mut items[ItemName::Elegant as usize].cage,
+            &base,
+            thighs,
+            joint("upperleg01.L")?.y,
+        );
         let worn = items.iter().map(|item| &item.cage.weights).chain([&weights]);
         Ok(Some(Self {
             on_skin: Nearest::new(&base[..BODY_VERTICES], &skin.quads),

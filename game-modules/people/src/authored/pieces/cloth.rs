@@ -36,8 +36,13 @@ pub(crate) fn drape(pack: &Pack, is_loose: bool) -> Drape {
             * ramp(0.03, 0.12, place.distance(crotch))
             * ramp(top, top - 0.07, place.y);
         let on_trunk = ramp(crotch.y - 0.05, crotch.y + 0.05, place.y) * ramp(0.24, 0.18, place.x);
-        let on_bust = ramp(marks.ribs.y + 0.03, marks.ribs.y + 0.07, place.y) * ramp(0.0, 0.05, place.z);
-        if is_loose { 0.003 + free * (0.008 + 0.022 * on_trunk) } else { crate::k("slack", 0.0015) + free * (0.004 + 0.009 * on_bust) }
+        let on_bust =
+            ramp(marks.ribs.y + 0.03, marks.ribs.y + 0.07, place.y) * ramp(0.0, 0.05, place.z);
+        if is_loose {
+            0.003 + free * (0.008 + 0.022 * on_trunk)
+        } else {
+            crate::k("slack", 0.0015) + free * (0.004 + 0.009 * on_bust)
+        }
     };
     Drape::new(
         &pack.tights.quads,
@@ -108,7 +113,8 @@ impl Cutter<'_> {
         for vertex in draft.vertices[first_vertex..].iter_mut().filter(|it| it.uv.x < 0.025) {
             let place = worn(vertex);
             let near = hem.iter().filter(|it| (it[0].y - place.y).abs() < HELD);
-            vertex.uv.x = near.map(|it| hems::offset_from(*it, place).length()).fold(HELD, f32::min);
+            vertex.uv.x =
+                near.map(|it| hems::offset_from(*it, place).length()).fold(HELD, f32::min);
         }
     }
 

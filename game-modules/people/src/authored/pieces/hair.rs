@@ -96,8 +96,12 @@ fn shell(surface: &Surface, is_long: bool, is_fringe: bool) -> Draft {
         let (alpha, lift) = if is_fringe { (SHEER / FULL, 0.0002) } else { (0.5, 0.0) };
         // What shows between long locks lies in their shade.
         let depth = f32::from(is_long) * ramp(0.8, 0.68, places[point].y);
-        let paint = paint(Finish::Hair, 0.85, alpha * densities[point], 0.8.lerp(crate::k("under", 0.5), depth));
+        let paint = paint(
+            Finish::Hair,
+            0.85,
+            alpha * densities[point],
+            0.8.lerp(crate::k("under", 0.5), depth),
+        );
         Vertex { lift, ..Vertex::new(Blend::point(point as u32), uv, paint) }
     })
 }
-

@@ -31,7 +31,13 @@ pub(super) fn trim_to_hat(triangles: &mut Vec<[u32; 3]>, vertices: &[Vertex], su
 }
 
 /// `anchors` are the skin under each point of the surface.
-pub(super) fn fit(vertices: &mut [Vertex], pack: &Pack, surface: &Surface, anchors: &[Blend], cut: Cut) {
+pub(super) fn fit(
+    vertices: &mut [Vertex],
+    pack: &Pack,
+    surface: &Surface,
+    anchors: &[Blend],
+    cut: Cut,
+) {
     for vertex in vertices {
         let place = vertex.on.of(&surface.neutral.positions);
         let pressed = f32::from(cut.under_hat) * ramp(-0.05, -0.004, above_band(place));

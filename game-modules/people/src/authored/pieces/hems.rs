@@ -32,7 +32,8 @@ pub(crate) struct Depths {
 impl Depths {
     pub(crate) fn new(pack: &Pack, helper: &Surface, garment: Garment) -> Self {
         let rough = |place: &Vec3| garment.depth(&pack.landmarks, *place);
-        let cloth = Nearest::new(&helper.refined(pack.tights.fitting.fit(&pack.base)), &helper.quads);
+        let cloth =
+            Nearest::new(&helper.refined(pack.tights.fitting.fit(&pack.base)), &helper.quads);
         let pattern: Vec<_> = cloth.positions.iter().map(rough).collect();
         let hem = faired(&trace(&helper.quads, &cloth.positions, &pattern));
 
@@ -44,15 +45,20 @@ impl Depths {
                 let distance = offset.length();
                 if distance < on_cloth[point].abs() {
                     let inward = cloth.normals[point].cross(to - from).normalize_or_zero();
-                    on_cloth[point] =
-                        if distance < NEAR { distance.copysign(offset.dot(inward)) } else { distance.copysign(pattern[point]) };
+                    on_cloth[point] = if distance < NEAR {
+                        distance.copysign(offset.dot(inward))
+                    } else {
+                        distance.copysign(pattern[point])
+                    };
                 }
             });
             pack.on_skin.each_within(from, TRACED, |point| is_traced[point] = true);
         }
         let skin = pack.on_skin.positions.iter().zip(&pack.on_skin.normals).zip(is_traced);
         let on_skin = skin.map(|((place, normal), is_traced)| match is_traced {
-            true => cloth.to(*place, *normal).scaled(1.0).map(|it| on_cloth[it.0 as usize] * it.1).sum(),
+            true => {
+                cloth.to(*place, *normal).scaled(1.0).map(|it| on_cloth[it.0 as usize] * it.1).sum()
+            }
             false => TRACED.copysign(rough(place)),
         });
         Self { on_skin: on_skin.collect(), on_cloth }

@@ -78,8 +78,22 @@ struct Head {
 /// The locks, from the innermost to the outermost, and their triangles at the coarser levels.
 pub(super) fn comb(surface: &Surface, is_long: bool) -> (Draft, Vec<Vec<[u32; 3]>>) {
     let flow = if is_long { along_texture(surface) } else { from_whorl(surface) };
-    let head = Head { shell: Nearest::new(&surface.neutral.positions, &surface.quads), flow, is_long };
-    let combs = if is_long { &[Comb { count: crate::k("count", 150.0) as usize, half_width: crate::k("hw", 0.014), volume: crate::k("vol", 0.017), wave: crate::k("wave", 0.007), ..LONG }, STRAY][..] } else { &[SHORT] };
+    let head =
+        Head { shell: Nearest::new(&surface.neutral.positions, &surface.quads), flow, is_long };
+    let combs = if is_long {
+        &[
+            Comb {
+                count: crate::k("count", 150.0) as usize,
+                half_width: crate::k("hw", 0.014),
+                volume: crate::k("vol", 0.017),
+                wave: crate::k("wave", 0.007),
+                ..LONG
+            },
+            STRAY,
+        ][..]
+    } else {
+        &[SHORT]
+    };
     let (roots, mut random) = (roots(surface, is_long), Random::new(7));
     let (mut vertices, mut levels) = (Vec::new(), vec![Vec::new(); combs[0].strides.len()]);
     for comb in combs.iter().filter(|_| !roots.is_empty()) {
@@ -145,7 +159,8 @@ impl Head {
                 aim += up * 0.006 - Vec3::X * (0.025 * place.x * ramp(0.56, 0.44, place.y));
             }
             let next = self.shell.to(aim, if self.is_long { Vec3::ZERO } else { up });
-            let is_stuck = (next.of(&self.shell.positions) - place).dot(ahead) < 0.4 * comb.segment_length;
+            let is_stuck =
+                (next.of(&self.shell.positions) - place).dot(ahead) < 0.4 * comb.segment_length;
             if is_stuck || (self.is_long && above_tips(aim) < end) {
                 break;
             }
@@ -155,13 +170,20 @@ impl Head {
     }
 
     /// Two vertices for each point of the course. The fraction of U runs across.
-    fn ribbon(&self, course: &[Blend], comb: &Comb, lock: usize, random: &mut Random) -> Vec<Vertex> {
+    fn ribbon(
+        &self,
+        course: &[Blend],
+        comb: &Comb,
+        lock: usize,
+        random: &mut Random,
+    ) -> Vec<Vertex> {
         let mut path: Vec<_> = course.iter().map(|on| on.of(&self.shell.positions)).collect();
         let (last, passes) = (path.len() - 1, if self.is_long { 3 } else { 0 });
         for step in (0..passes).flat_map(|_| 1..last) {
             path[step] = path[step].midpoint(path[step - 1].midpoint(path[step + 1]));
         }
-        let [height, breadth, shade, lag, roll] = [0.2..1.0, 0.65..1.2, 0.8..1.35, -0.9..0.9, -0.5..0.5].map(|it| random.between(it));
+        let [height, breadth, shade, lag, roll] =
+            [0.2..1.0, 0.65..1.2, 0.8..1.35, -0.9..0.9, -0.5..0.5].map(|it| random.between(it));
         let (length, mut vertices) = (last as f32 * comb.segment_length, Vec::new());
         for (step, (&on, &place)) in course.iter().zip(&path).enumerate() {
             let (t, gone) = (step as f32 / last as f32, step as f32 * comb.segment_length);
@@ -170,7 +192,8 @@ impl Head {
             let across = ahead.cross(up).normalize_or_zero();
             // Long hair is sleek on the skull, and loosens below it.
             let loose = if self.is_long { ramp(0.8, 0.62, place.y) } else { 0.0 };
-            let stand = if self.is_long { ramp(0.0, 0.09, gone) * 0.25.lerp(1.0, loose) } else { t.sqrt() };
+            let stand =
+                if self.is_long { ramp(0.0, 0.09, gone) * 0.25.lerp(1.0, loose) } else { t.sqrt() };
             let phase = TAU * place.y / WAVELENGTH + 14.0 * place.x + lag;
             let (swing, swell) = libm::sincosf(phase);
             let rise = 0.0008 + stand * comb.volume * height * (1.0 + 0.25 * loose * swell);
@@ -178,9 +201,18 @@ impl Head {
                 + up * (rise + (place - under).dot(up).max(0.0))
                 + across * (comb.wave * swing * loose * stand);
             let tip = ramp(length.min(0.13), 0.0, length - gone);
-            let half = (across + up * roll * loose * stand) * comb.half_width * breadth * (1.0 - 0.55 * tip);
-            let density = comb.density * ramp(0.0, (0.2 * length).min(0.05), gone) * (1.0 - tip * tip);
-            let paint = paint(Finish::Lock, 0.85.lerp(shade, stand.sqrt()), SHEER * density / FULL, 0.8.lerp(0.6 + 0.4 * height, stand));
+            let half = (across + up * roll * loose * stand)
+                * comb.half_width
+                * breadth
+                * (1.0 - 0.55 * tip);
+            let density =
+                comb.density * ramp(0.0, (0.2 * length).min(0.05), gone) * (1.0 - tip * tip);
+            let paint = paint(
+                Finish::Lock,
+                0.85.lerp(shade, stand.sqrt()),
+                SHEER * density / FULL,
+                0.8.lerp(0.6 + 0.4 * height, stand),
+            );
             vertices.extend([-1.0, 1.0].map(|side: f32| {
                 let along = if self.is_long { gone / 0.14 } else { t };
                 let uv = Vec2::new((lock % 61) as f32 + 0.5 + 0.49 * side, along);
@@ -214,4 +246,3 @@ fn along_texture(surface: &Surface) -> Vec<Vec3> {
     }
     flow
 }
-

@@ -47,11 +47,16 @@ pub(crate) fn head(wardrobe: &Wardrobe, levels: u32) -> Piece {
 
 pub(crate) fn body(wardrobe: &Wardrobe, outfit: Outfit, shoes: bool, levels: u32) -> Piece {
     let (pack, garments) = (&wardrobe.pack, patterns::garments(outfit));
-    let cuts: Vec<_> = garments.iter().map(|it| (it.paint(), wardrobe.depths(*it, levels.max(1)))).collect();
+    let cuts: Vec<_> =
+        garments.iter().map(|it| (it.paint(), wardrobe.depths(*it, levels.max(1)))).collect();
     let items = fitted::item_of(outfit).into_iter().chain(shoes.then_some(ItemName::Shoes));
     let items: Vec<_> = items.map(|item| coverage::covers(wardrobe, item, levels.min(1))).collect();
     let cover = |(point, &place): (usize, &Vec3)| {
-        let cut = cuts.iter().map(|(paint, depths)| Cover { depth: depths.on_skin[point], paint: *paint, is_lined: false });
+        let cut = cuts.iter().map(|(paint, depths)| Cover {
+            depth: depths.on_skin[point],
+            paint: *paint,
+            is_lined: false,
+        });
         let all = cut.chain(items.iter().filter_map(|covers| covers[point]));
         all.filter(|_| !is_on_head(pack, place)).fold(Cover::none(), Cover::or_deeper)
     };

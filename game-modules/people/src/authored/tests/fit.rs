@@ -25,16 +25,21 @@ fn is_outer_cloth(mesh: &Mesh, vertex: usize) -> bool {
 #[test]
 #[ignore = "slow"]
 fn the_side_runs_straight_from_the_ribs_to_a_raised_arm() {
-    let Some(bodies) = bodies("the_side_runs_straight_from_the_ribs_to_a_raised_arm") else { return };
+    let Some(bodies) = bodies("the_side_runs_straight_from_the_ribs_to_a_raised_arm") else {
+        return;
+    };
     let outfits = [Outfit::OnePiece, Outfit::Sport, Outfit::Elegant].map(bigger_woman);
-    for look in [Outfit::Trunks, Outfit::Shirt, Outfit::Jeans].map(slim_man).into_iter().chain(outfits) {
+    for look in
+        [Outfit::Trunks, Outfit::Shirt, Outfit::Jeans].map(slim_man).into_iter().chain(outfits)
+    {
         let body = bodies.build(&look, Detail::Base).unwrap();
         let turns = [("clavicle.", 20.0), ("shoulder01.", 17.0), ("upperarm01.", 95.0)];
         let mut instance = posed(&body, &turns.map(|(name, angle)| (name, [0.0, 0.0, angle])));
         let lowest = joint(&body, "upperarm01.L").y - 0.2;
         let bulge = |instance: &ModelInstance| {
             let mut widths = [0.0_f32; 14];
-            for place in instance.posed_vertices().swap_remove(0).iter().filter(|it| it.y > lowest) {
+            for place in instance.posed_vertices().swap_remove(0).iter().filter(|it| it.y > lowest)
+            {
                 if let Some(width) = widths.get_mut(((place.y - lowest) / 0.03) as usize) {
                     *width = width.max(place.x);
                 }
@@ -47,7 +52,11 @@ fn the_side_runs_straight_from_the_ribs_to_a_raised_arm() {
         instance.resolve();
         let plain = bulge(&instance);
         println!("BULGE {:?} {corrected} {plain}", look.outfit);
-        assert!(corrected < crate::k("b1", 1.0) && plain > 0.03, "{:?}: {corrected}, {plain}", look.outfit);
+        assert!(
+            corrected < crate::k("b1", 1.0) && plain > 0.03,
+            "{:?}: {corrected}, {plain}",
+            look.outfit
+        );
     }
 }
 
@@ -55,11 +64,15 @@ fn the_side_runs_straight_from_the_ribs_to_a_raised_arm() {
 #[ignore = "slow"]
 fn a_swimsuits_hems_are_fair_curves() {
     let Some(bodies) = bodies("a_swimsuits_hems_are_fair_curves") else { return };
-    for look in [bigger_woman(Outfit::OnePiece), Appearance { build: Appearance::SLIM, ..bigger_woman(Outfit::TwoPiece) }] {
+    for look in [
+        bigger_woman(Outfit::OnePiece),
+        Appearance { build: Appearance::SLIM, ..bigger_woman(Outfit::TwoPiece) },
+    ] {
         let body = bodies.build(&look, Detail::Base).unwrap();
         let mesh = solid(&body);
         let on_hem = |it: &usize| is_outer_cloth(mesh, *it) && mesh.uvs()[*it].x < 1e-6;
-        let hem: Vec<_> = (0..mesh.uvs().len()).filter(on_hem).map(|it| mesh.positions()[it]).collect();
+        let hem: Vec<_> =
+            (0..mesh.uvs().len()).filter(on_hem).map(|it| mesh.positions()[it]).collect();
         // How far each point is off the chord of the 3 cm around it.
         let mut kinks = Vec::from_iter(hem.iter().filter_map(|&place| {
             let farthest = |from: Vec3| {
@@ -88,15 +101,24 @@ fn linings_begin_under_the_cloth() {
         let by_hem = |it: &usize| is_outer_cloth(mesh, *it) && mesh.uvs()[*it].x <= 0.06;
         let cloth = triangles(mesh).filter(|it| it.iter().any(by_hem));
         let cloth: Vec<_> = cloth.map(|it| it.map(|vertex| places[vertex])).collect();
-        let edge: Vec<_> = (0..places.len()).filter(|it| mesh.uvs()[*it] == Vec2::Y * LINING_SLACK).collect();
+        let edge: Vec<_> =
+            (0..places.len()).filter(|it| mesh.uvs()[*it] == Vec2::Y * LINING_SLACK).collect();
         let bare = edge.iter().filter(|&&vertex| {
             let (place, up) = (places[vertex], mesh.normals()[vertex]);
             let near = cloth.iter().filter(|it| (it[0].y - place.y).abs() < 0.07);
             !near.filter_map(|it| hit(place, up, *it)).any(|it| (0.0..0.3).contains(&it))
         });
         let bare: Vec<_> = bare.map(|it| places[*it]).collect();
-        println!("BARE {outfit:?} {} of {} {:.2?}", bare.len(), edge.len(), &bare[..bare.len().min(6)]);
-        assert!(edge.len() > 100 && bare.len() * (crate::k("l1", 0.0) as usize) < edge.len(), "{outfit:?}: {bare:?}");
+        println!(
+            "BARE {outfit:?} {} of {} {:.2?}",
+            bare.len(),
+            edge.len(),
+            &bare[..bare.len().min(6)]
+        );
+        assert!(
+            edge.len() > 100 && bare.len() * (crate::k("l1", 0.0) as usize) < edge.len(),
+            "{outfit:?}: {bare:?}"
+        );
     }
 }
 
@@ -107,7 +129,9 @@ fn a_skirt_stays_smooth_over_raised_and_parted_knees() {
     let body = bodies.build(&bigger_woman(Outfit::Elegant), Detail::Base).unwrap();
     let (mesh, lap) = (solid(&body), joint(&body, "upperleg01.L").y - 0.17);
     let on_skirt = |it: &usize| {
-        is_outer_cloth(mesh, *it) && has_finish(mesh, *it, &[Finish::Woven]) && mesh.positions()[*it].y < lap
+        is_outer_cloth(mesh, *it)
+            && has_finish(mesh, *it, &[Finish::Woven])
+            && mesh.positions()[*it].y < lap
     };
     let skirt: Vec<_> = triangles(mesh).filter(|it| it.iter().all(on_skirt)).collect();
     let sharpest_fold = |places: &[Vec3]| {

@@ -1,5 +1,7 @@
 use super::{bodies, folder};
-use crate::{Appearance, AuthoredBodies, Body, Hair, LoadingPeople, People, Person, authored::pack::Pack};
+use crate::{
+    Appearance, AuthoredBodies, Body, Hair, LoadingPeople, People, Person, authored::pack::Pack,
+};
 use bunraku::App;
 use std::{
     fs,
@@ -54,7 +56,11 @@ fn frees_all_when_cancelled(folder: &Path) {
     let game = &mut app.add_module(People).unwrap().context;
     game.settings.set("people.pack", folder.to_str().unwrap()).unwrap();
     let start = |count: u16| {
-        let look = |it| Appearance { build: f32::from(it) / 1000.0, hair: Hair::Bald, ..Appearance::man() };
+        let look = |it| Appearance {
+            build: f32::from(it) / 1000.0,
+            hair: Hair::Bald,
+            ..Appearance::man()
+        };
         let people = (0..count).map(|it| Person::new(look(it)).unwrap().with_body(Body::Authored));
         LoadingPeople::start(game, people).unwrap()
     };
