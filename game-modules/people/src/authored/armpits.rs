@@ -107,22 +107,14 @@ impl Armpits {
         let offsets: Vec<_> = rest.iter().map(|it| it.with_x(it.x.abs()) - shoulder).collect();
         // The underside of a sleeve is drawn taut too.
         let sleeve = |offset: &Vec3| {
-            if is_skin {
-                0.0
-            } else {
-                crate::k("sleeve", 0.08) * ramp(-0.03, -0.06, offset.dot(Vec3::Z.cross(bone)))
-            }
+            if is_skin { 0.0 } else { 0.08 * ramp(-0.03, -0.06, offset.dot(Vec3::Z.cross(bone))) }
         };
         let give = |(offset, weights): (&Vec3, &[(u32, f32)])| {
             let sleeve = sleeve(offset);
             let on_arm = weights.iter().filter(|it| motions[it.0 as usize].0.w < 0.7);
             let off_arm = ramp(0.9, 0.6, on_arm.map(|it| it.1).sum());
             ramp(0.24, 0.13, offset.length() - 0.4 * sleeve)
-                * ramp(
-                    0.04,
-                    0.1,
-                    offset.x + shoulder.x - crate::k("neck", 0.04) * ramp(-0.04, 0.03, offset.y),
-                )
+                * ramp(0.04, 0.1, offset.x + shoulder.x - 0.04 * ramp(-0.04, 0.03, offset.y))
                 * ramp(0.07, 0.02, offset.y)
                 * ramp(0.04, -0.04, offset.dot(Vec3::Z.cross(bone)))
                 * ramp(0.14, 0.05, offset.dot(bone) - sleeve).max(off_arm)
@@ -132,12 +124,12 @@ impl Armpits {
         let posed: Vec<_> = rest.iter().zip(&moves).map(|(at, it)| it.0 * *at + it.1).collect();
 
         let graph = Graph::new(&quads.points, rest.len());
-        let [smooth, mut taut] = [&rest, &posed]
-            .map(|places| graph.relaxed(places, &rest, &gives, crate::k("tension", TENSION)));
+        let [smooth, mut taut] =
+            [&rest, &posed].map(|places| graph.relaxed(places, &rest, &gives, TENSION));
         for (point, place) in taut.iter_mut().enumerate() {
             // A breast keeps its shape.
-            let folds = (if is_skin { FOLDS } else { crate::k("folds", 0.25) })
-                .lerp(1.0, ramp(0.06, 0.11, offsets[point].z));
+            let folds =
+                (if is_skin { FOLDS } else { 0.25 }).lerp(1.0, ramp(0.06, 0.11, offsets[point].z));
             *place += moves[point].0 * (rest[point] - smooth[point]) * folds;
         }
         let depth = if is_skin { PIT_DEPTH } else { 0.5 * PIT_DEPTH };

@@ -112,7 +112,7 @@ impl Wardrobe {
             PieceName::Head => skin::head(self, levels),
             PieceName::Body { outfit, shoes } => skin::body(self, outfit, shoes, levels),
             PieceName::Clothes(outfit) => match fitted::item_of(outfit) {
-                Some(item) => fitted::clothes(self, item, levels.max(crate::k("sub", 1.0) as u32)),
+                Some(item) => fitted::clothes(self, item, levels.max(1)),
                 None => cloth::outfit(self, outfit, levels.max(1)),
             },
             PieceName::Shoes { under_trousers } => fitted::shoes(self, under_trousers, once),

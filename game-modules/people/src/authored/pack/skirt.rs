@@ -16,7 +16,7 @@ pub(super) fn hang(cage: &mut Cage, base: &[Vec3], [left, right]: [usize; 2], hi
         // The lap folds at the groin, and the seat only under the buttocks.
         let (front, half_gap) =
             (ramp(-0.06, 0.06, place.z), 0.08.lerp(0.14, ramp(0.1, 0.36, drop)));
-        let lag = crate::k("lag", LAG) * front * ramp(half_gap, 0.0, place.x.abs());
+        let lag = LAG * front * ramp(half_gap, 0.0, place.x.abs());
         let hung = ramp(0.02, 0.22.lerp(0.12, front), drop) * (1.0 - lag);
         let on_left = ramp(-half_gap, half_gap, place.x);
         let thighs = [(left as u32, hung * on_left), (right as u32, hung * (1.0 - on_left))];

@@ -29,7 +29,7 @@ pub(crate) fn drape(pack: &Pack, is_loose: bool) -> Drape {
     let marks = &pack.landmarks;
     let armpit = marks.shoulder - Vec3::Y * 0.09;
     let crotch = Vec3::new(0.0, marks.hip.y - 0.11, 0.02);
-    let top = marks.neck.y - if is_loose { 0.03 } else { crate::k("top", 0.11) };
+    let top = marks.neck.y - if is_loose { 0.03 } else { 0.11 };
     let slack = |place: Vec3| {
         let place = place.with_x(place.x.abs());
         let free = ramp(0.05, 0.13, place.distance(armpit))
@@ -41,7 +41,7 @@ pub(crate) fn drape(pack: &Pack, is_loose: bool) -> Drape {
         if is_loose {
             0.003 + free * (0.008 + 0.022 * on_trunk)
         } else {
-            crate::k("slack", 0.0015) + free * (0.004 + 0.009 * on_bust)
+            0.0015 + free * (0.004 + 0.009 * on_bust)
         }
     };
     Drape::new(
@@ -59,7 +59,7 @@ pub(crate) fn shrunk(pack: &Pack) -> Cage {
         // It stands off the bust, and no swimsuit reaches the forearms or the knees.
         let is_on_bust = place.z > 0.09 && (0.33..0.43).contains(&place.y);
         if place.x.abs() < 0.25 && place.y > -0.2 && !is_on_bust {
-            *anchor = (pack.on_skin.to(place, normal), normal * crate::k("off", SHRINKAGE));
+            *anchor = (pack.on_skin.to(place, normal), normal * SHRINKAGE);
         }
     }
     cage

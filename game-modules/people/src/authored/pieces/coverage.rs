@@ -115,13 +115,9 @@ pub(super) fn covers(wardrobe: &Wardrobe, item: ItemName, levels: u32) -> Vec<Op
         let (gap, hip) = (gap.sqrt(), pack.landmarks.hip.y);
         let is_lined = item == ItemName::Elegant && place.y < hip + 0.02;
         let from_armpit = place.with_x(place.x.abs()).distance(armpit);
-        let tuck =
-            crate::k("t0", TUCKS[0]).lerp(crate::k("t1", TUCKS[1]), ramp(0.095, 0.06, from_armpit));
-        let (tuck, paint) = if is_lined {
-            (crate::k("t2", TUCKS[2]), fitted::paint(item, false))
-        } else {
-            (tuck, paint)
-        };
+        let tuck = TUCKS[0].lerp(TUCKS[1], ramp(0.095, 0.06, from_armpit));
+        let (tuck, paint) =
+            if is_lined { (TUCKS[2], fitted::paint(item, false)) } else { (tuck, paint) };
         let depth = if is_covered { gap } else { -gap } - tuck;
         Some(Cover { depth: depth.clamp(-DEEPEST, DEEPEST), paint, is_lined })
     };

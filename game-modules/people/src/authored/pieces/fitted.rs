@@ -139,7 +139,7 @@ fn add_inside(draft: &mut Draft, surface: &Surface, height: f32) {
                 let paint = Paint { occlusion: 0.3, ..outer.paint };
                 let place = surface.neutral.positions[point as usize];
                 let sag = ramp(0.14, 0.06, place.x.abs()) * ramp(0.0, HELD, outer.uv.x);
-                let offset = Vec3::NEG_Z * sag * (place.z - crate::k("gusset", GUSSET)).max(0.0);
+                let offset = Vec3::NEG_Z * sag * (place.z - GUSSET).max(0.0);
                 draft.add(Vertex { lift: outer.lift - 0.002, offset, paint, ..outer })
             })
         });

@@ -58,7 +58,7 @@ pub(crate) fn hair(wardrobe: &Wardrobe, cut: Cut, tier: Tier, levels: u32) -> Pi
 
 /// How far a place is above the line that long hair is cut along, which is lowest in the middle.
 pub(super) fn above_tips(place: Vec3) -> f32 {
-    place.y - crate::k("tips", 0.24) - crate::k("vee", 8.0) * place.x * place.x
+    place.y - 0.24 - 8.0 * place.x * place.x
 }
 
 pub(super) fn paint(finish: Finish, shade: f32, alpha: f32, occlusion: f32) -> Paint {
@@ -96,12 +96,7 @@ fn shell(surface: &Surface, is_long: bool, is_fringe: bool) -> Draft {
         let (alpha, lift) = if is_fringe { (SHEER / FULL, 0.0002) } else { (0.5, 0.0) };
         // What shows between long locks lies in their shade.
         let depth = f32::from(is_long) * ramp(0.8, 0.68, places[point].y);
-        let paint = paint(
-            Finish::Hair,
-            0.85,
-            alpha * densities[point],
-            0.8.lerp(crate::k("under", 0.5), depth),
-        );
+        let paint = paint(Finish::Hair, 0.85, alpha * densities[point], 0.8_f32.lerp(0.5, depth));
         Vertex { lift, ..Vertex::new(Blend::point(point as u32), uv, paint) }
     })
 }

@@ -86,7 +86,7 @@ fn trace(quads: &Quads, places: &[Vec3], depths: &[f32]) -> Vec<Stitch> {
 
 /// The far side of a strap runs the other way, and has no say.
 fn faired(hem: &[Stitch]) -> Vec<Stitch> {
-    let reach = crate::k("fairing", FAIRING);
+    let reach = FAIRING;
     let fair = |place: Vec3, way: Vec3| {
         let (mut sum, mut total) = (Vec3::ZERO, 1e-9);
         for &[from, to] in hem {

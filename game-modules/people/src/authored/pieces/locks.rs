@@ -81,16 +81,7 @@ pub(super) fn comb(surface: &Surface, is_long: bool) -> (Draft, Vec<Vec<[u32; 3]
     let head =
         Head { shell: Nearest::new(&surface.neutral.positions, &surface.quads), flow, is_long };
     let combs = if is_long {
-        &[
-            Comb {
-                count: crate::k("count", 150.0) as usize,
-                half_width: crate::k("hw", 0.014),
-                volume: crate::k("vol", 0.017),
-                wave: crate::k("wave", 0.007),
-                ..LONG
-            },
-            STRAY,
-        ][..]
+        &[Comb { count: 150, half_width: 0.014, volume: 0.017, wave: 0.007, ..LONG }, STRAY][..]
     } else {
         &[SHORT]
     };

@@ -97,14 +97,9 @@ impl Lines<'_> {
         };
         let Landmarks { shoulder, neck, .. } = *self.marks;
         // It meets the ribs at an angle, where a cut from the front would graze them.
-        let armhole = outside(
-            shoulder + Vec3::new(crate::k("ax", 0.016), crate::k("ay", 0.0), 0.005),
-            Vec3::new(crate::k("arx", 0.076), crate::k("ary", 0.145), crate::k("arz", 0.17)),
-        );
-        let scoop = outside(
-            neck.with_z(self.place.z),
-            Vec3::new(crate::k("sx", 0.07), crate::k("sy", 0.128), 1.0),
-        );
+        let armhole =
+            outside(shoulder + Vec3::new(0.016, 0.0, 0.005), Vec3::new(0.076, 0.145, 0.17));
+        let scoop = outside(neck.with_z(self.place.z), Vec3::new(0.07, 0.128, 1.0));
         // The bound passes through the armhole, well clear of its hem.
         let off_arms = self.off_arms().max(STEEP * (shoulder.x - self.place.x));
         armhole.min(scoop).min(off_arms).min(self.off_head())
@@ -153,9 +148,7 @@ impl Garment {
             Self::Shorts | Self::Trunks | Self::Trousers => {
                 (ramp(marks.hip.y - 0.05, marks.hip.y, place.y), 0.003.lerp(0.012, leg))
             }
-            Self::Swimsuit | Self::SwimTop | Self::Briefs => {
-                (crate::k("hug", 0.0), crate::k("ease", 0.002))
-            }
+            Self::Swimsuit | Self::SwimTop | Self::Briefs => (0.0, 0.002),
         };
         Fit { hug, ease }
     }

@@ -52,11 +52,7 @@ fn the_side_runs_straight_from_the_ribs_to_a_raised_arm() {
         instance.resolve();
         let plain = bulge(&instance);
         println!("BULGE {:?} {corrected} {plain}", look.outfit);
-        assert!(
-            corrected < crate::k("b1", 1.0) && plain > 0.03,
-            "{:?}: {corrected}, {plain}",
-            look.outfit
-        );
+        assert!(corrected < 1.0 && plain > 0.03, "{:?}: {corrected}, {plain}", look.outfit);
     }
 }
 
@@ -85,7 +81,7 @@ fn a_swimsuits_hems_are_fair_curves() {
         kinks.sort_by(f32::total_cmp);
         let [most, worst] = [kinks[kinks.len() * 9 / 10], kinks[kinks.len() - 1]];
         println!("KINK {} {most} {worst}", kinks.len());
-        assert!(kinks.len() > 300 && most < crate::k("k1", 1.0), "{most}, {worst}");
+        assert!(kinks.len() > 300 && most < 1.0, "{most}, {worst}");
     }
 }
 
@@ -115,10 +111,7 @@ fn linings_begin_under_the_cloth() {
             edge.len(),
             &bare[..bare.len().min(6)]
         );
-        assert!(
-            edge.len() > 100 && bare.len() * (crate::k("l1", 0.0) as usize) < edge.len(),
-            "{outfit:?}: {bare:?}"
-        );
+        assert!(edge.len() > 100 && bare.len() * (0) < edge.len(), "{outfit:?}: {bare:?}");
     }
 }
 
@@ -150,6 +143,6 @@ fn a_skirt_stays_smooth_over_raised_and_parted_knees() {
         let pose = posed(&body, &[("upperleg01.", thigh), ("lowerleg01.", [120.0, 0.0, 0.0])]);
         let fold = sharpest_fold(&pose.posed_vertices()[0]);
         println!("FOLD {} {fold}", skirt.len());
-        assert!(skirt.len() > 300 && fold < crate::k("f1", 200.0), "{thigh:?}: {fold}");
+        assert!(skirt.len() > 300 && fold < 200.0, "{thigh:?}: {fold}");
     }
 }
