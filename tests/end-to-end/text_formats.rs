@@ -167,7 +167,7 @@ fn a_damaged_text_is_read_or_refused_with_its_name() {
 fn mutant(text: &str, random: &mut Random) -> String {
     let odd = "0 -1 1 2 255 65535 65536 4294967295 9223372036854775807 1e-40 1e30 1e300 nan inf é";
     let odd: Vec<&str> = odd.split(' ').chain(["", "[]", "\"\""]).collect();
-    let mut pick = |count: usize| random.below(count as _) as usize;
+    let mut pick = |count| random.below(count);
     let mut text = text.to_owned();
     for _ in 0..=pick(2) {
         let is_word = |letter: char| letter.is_alphanumeric() || "._".contains(letter);

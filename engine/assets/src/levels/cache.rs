@@ -25,13 +25,16 @@ pub(super) fn kept(mesh: &Mesh, guide: &Guide, build: impl FnOnce() -> Simplifie
     let Some(folder) = folder else { return build() };
     let key = key(mesh, guide);
     let file = folder.join(format!("{key:016x}.{EXTENSION}"));
-    read_file(&file).ok().and_then(|bytes| decode(&bytes, key, mesh)).unwrap_or_else(|| {
-        static TIDY: Once = Once::new();
-        TIDY.call_once(|| drop_oldest(&folder));
-        let built = build();
-        write_file(&file, &encode(&built, key)).ok();
-        built
-    })
+    read_file(&file, crate::limits::FILE_BYTES)
+        .ok()
+        .and_then(|bytes| decode(&bytes, key, mesh))
+        .unwrap_or_else(|| {
+            static TIDY: Once = Once::new();
+            TIDY.call_once(|| drop_oldest(&folder));
+            let built = build();
+            write_file(&file, &encode(&built, key)).ok();
+            built
+        })
 }
 
 fn key(mesh: &Mesh, guide: &Guide) -> u64 {
