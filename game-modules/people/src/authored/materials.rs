@@ -19,7 +19,7 @@ mod shaders {
 pub(super) fn hooks(look: &Appearance) -> MaterialHooks {
     let stubble = if look.hair == Hair::Bald { 0.0 } else { 1.0 };
     let parameters = [look.hair_color.extend(stubble), look.accent_color.extend(0.0)];
-    MaterialHooks::new(live()).with_parameters(parameters)
+    MaterialHooks::new(shaders::AUTHORED_MATERIAL).with_parameters(parameters)
 }
 
 /// In the order of [`Layer::ALL`].
@@ -44,23 +44,4 @@ fn occlusion_ramp() -> Result<TextureMap> {
     let mut map = TextureMap::new(Arc::new(Image::new(1, 256, pixels)?));
     (map.uv_set, map.sampling.wrap) = (1, [Wrap::Clamp; 2]);
     Ok(map)
-}
-//TMP
-fn live() -> bunraku::MaterialShaders {
-    static S: std::sync::LazyLock<Option<&'static [u8]>> = std::sync::LazyLock::new(|| {
-        std::env::var("SPV").ok().map(|p| &*std::fs::read(p).unwrap().leak())
-    });
-    let m = shaders::AUTHORED_MATERIAL;
-    let Some(s) = *S else { return m };
-    bunraku::MaterialShaders::new(
-        [
-            m.color()[0],
-            bunraku::Shader::new("live", s),
-            m.depth()[0],
-            m.depth()[1],
-            m.marks()[0],
-            m.marks()[1],
-        ],
-        false,
-    )
 }
