@@ -1,6 +1,6 @@
 //! Making a model's clips smaller.
 
-use super::Model;
+use super::{Model, origin::Step};
 use bunraku_anim::{ClipCompressor, Compression};
 use rayon::prelude::*;
 
@@ -8,7 +8,8 @@ impl Model {
     /// Compresses every clip, so that no vertex of any part strays farther than `compression`
     /// allows. Call it after borrowing any clips: they are then measured on this model's skin.
     #[must_use]
-    pub fn with_compressed_clips(self, compression: Compression) -> Self {
+    pub fn with_compressed_clips(mut self, compression: Compression) -> Self {
+        self.history.note(|| Step::Compression(compression));
         let mut compressor = ClipCompressor::new(&self.skeleton, compression);
         for part in &self.parts {
             let mesh = self.meshes[part.mesh].bind_mesh();

@@ -71,9 +71,12 @@ impl Model {
     /// A glTF file gives its default scene. `level.glb#Night` and `level.glb#1` give the scene of
     /// that name or index.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, AssetError> {
+        let loaded_as = path.as_ref().to_owned();
         let (path, scene) = import::file_and_scene(path.as_ref());
         let model = contain_panic("importer", || import::import(path, scene)?.build());
-        Ok(Self { file: Some(path.to_owned()), ..model.map_err(|error| error.in_file(path))? })
+        let mut model = model.map_err(|error| error.in_file(path))?;
+        (model.file, model.history.loaded_as) = (Some(path.to_owned()), Some(loaded_as));
+        Ok(model)
     }
 
     /// A model of one joint that carries one mesh. Skin weights are ignored.

@@ -1,41 +1,81 @@
-//! Where a model came from, so that it can be read again.
+//! Where a model came from and what code did to it since, so that it can be made again.
 
 use super::Model;
-use crate::error::AssetError;
-use bunraku_anim::Clip;
-use std::path::{Path, PathBuf};
+use crate::{Material, error::AssetError};
+use bunraku_anim::{Clip, Compression};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 /// What went into a model besides its own file.
 #[derive(Clone)]
 pub(super) struct History {
+    /// What [`Model::load`] was given, which may name a scene too.
+    pub(super) loaded_as: Option<PathBuf>,
     side_files: Vec<PathBuf>,
     /// The oldest comes first.
-    additions: Vec<Addition>,
+    steps: Vec<Step>,
 }
 
-/// Clips that were added after the model was built.
+/// Something that was done to a model after it was built.
 #[derive(Clone)]
-struct Addition {
-    names: Vec<String>,
-    loan: Option<Loan>,
+pub(super) enum Step {
+    /// The names of clips that code made.
+    Clips(Vec<String>),
+    /// One clip, or all.
+    Loan(Source, Option<String>),
+    /// With its joint.
+    Prop(Source, String),
+    /// With its joint. Code made or changed this one.
+    MadeProp(Arc<Model>, String),
+    Materials(Vec<Material>),
+    Compression(Compression),
 }
 
+/// A model that is just what its files hold.
 #[derive(Clone)]
-struct Loan {
-    file: PathBuf,
-    side_files: Vec<PathBuf>,
-    /// `None` for all.
-    clip: Option<String>,
+pub(super) struct Source {
+    loaded_as: PathBuf,
+    files: Vec<PathBuf>,
+}
+
+impl Source {
+    fn of(model: &Model) -> Option<Self> {
+        let loaded_as =
+            model.history.loaded_as.clone().filter(|_| model.history.steps.is_empty())?;
+        Some(Self { loaded_as, files: model.files().map(Path::to_owned).collect() })
+    }
+
+    fn load(&self) -> Result<Model, AssetError> {
+        Model::load(&self.loaded_as)
+    }
+}
+
+impl Step {
+    pub(super) fn prop(prop: &Model, joint: &str) -> Self {
+        match Source::of(prop) {
+            Some(source) => Self::Prop(source, joint.into()),
+            None => Self::MadeProp(Arc::new(prop.clone()), joint.into()),
+        }
+    }
 }
 
 impl History {
     pub(super) fn new(side_files: Vec<PathBuf>) -> Self {
-        Self { side_files, additions: Vec::new() }
+        Self { loaded_as: None, side_files, steps: Vec::new() }
     }
 
     pub(super) fn note_clips(&mut self, clips: &[Clip]) {
-        let names = clips.iter().map(|clip| clip.name().to_owned()).collect();
-        self.additions.push(Addition { names, loan: None });
+        self.steps.push(Step::Clips(clips.iter().map(|clip| clip.name().to_owned()).collect()));
+    }
+
+    /// A model with no file of its own is made again from a copy of itself, which needs no step
+    /// but for its clips.
+    pub(super) fn note(&mut self, step: impl FnOnce() -> Step) {
+        if self.loaded_as.is_some() {
+            self.steps.push(step());
+        }
     }
 }
 
@@ -46,40 +86,48 @@ impl Model {
     }
 
     /// Every file that went into it: its own, the buffers, images and materials that this names,
-    /// and those that it borrowed clips from.
+    /// and those that it took clips or props from.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
-        let loans = self.history.additions.iter().filter_map(|it| it.loan.as_ref());
-        let lent = loans.flat_map(|loan| [&loan.file].into_iter().chain(&loan.side_files));
-        self.file.iter().chain(&self.history.side_files).chain(lent).map(PathBuf::as_path)
+        let taken = self.history.steps.iter().flat_map(|step| match step {
+            Step::Loan(source, _) | Step::Prop(source, _) => source.files.as_slice(),
+            _ => &[],
+        });
+        self.file.iter().chain(&self.history.side_files).chain(taken).map(PathBuf::as_path)
     }
 
-    /// Reads its [files](Self::files) again, and borrows the same clips again.
+    /// Reads its [files](Self::files) again, and repeats what the `with_` methods did to it.
     ///
     /// # Errors
-    /// As [`Self::load`], and if clips that code added do not fit the new joints.
+    /// As [`Self::load`] and those methods, and if clips that code added do not fit the new joints.
     pub fn read_again(&self) -> Result<Self, AssetError> {
-        let mut model = match &self.file {
-            Some(file) => Self::load(file)?,
+        let first = match &self.history.loaded_as {
+            Some(path) => Self::load(path)?,
             None => Self { history: History::new(Vec::new()), ..self.clone() },
         };
-        for Addition { names, loan } in &self.history.additions {
-            model = match loan {
-                Some(Loan { file, clip: None, .. }) => model.with_clips_from(&Self::load(file)?)?,
-                Some(Loan { file, clip: Some(clip), .. }) => {
-                    model.with_clip_from(&Self::load(file)?, clip)?
-                }
-                None if model.has_joints_of(self) => {
-                    let named = |clip: &&Clip| names.iter().any(|name| name == clip.name());
-                    model.with_clips(self.clips.iter().filter(named).cloned())
-                }
-                None => {
-                    let problem = "its joints changed, and the game made clips for the old ones";
-                    let error = AssetError::unsupported(problem, "start the game again");
-                    return Err(error.in_file(self.file().unwrap_or(Path::new(&self.name))));
-                }
-            };
+        let made = self.history.steps.iter().try_fold(first, |model, it| self.repeat(it, model));
+        made.map_err(|error| match (error.file(), self.file()) {
+            (None, Some(file)) => error.in_file(file),
+            _ => error,
+        })
+    }
+
+    fn repeat(&self, step: &Step, model: Self) -> Result<Self, AssetError> {
+        match step {
+            Step::Clips(names) if model.has_joints_of(self) => {
+                let is_named = |clip: &&Clip| names.iter().any(|name| name == clip.name());
+                Ok(model.with_clips(self.clips.iter().filter(is_named).cloned()))
+            }
+            Step::Clips(_) => Err(AssetError::unsupported(
+                "its joints changed, and the game made clips for the old ones",
+                "start the game again",
+            )),
+            Step::Loan(source, None) => model.with_clips_from(&source.load()?),
+            Step::Loan(source, Some(clip)) => model.with_clip_from(&source.load()?, clip),
+            Step::Prop(source, joint) => model.with_prop(&source.load()?, joint),
+            Step::MadeProp(prop, joint) => model.with_prop(prop, joint),
+            Step::Materials(materials) => Ok(model.with_materials(materials)),
+            Step::Compression(compression) => Ok(model.with_compressed_clips(*compression)),
         }
-        Ok(model)
     }
 
     /// Whether a pose or a joint's index means the same to both: their joints have the same names
@@ -93,10 +141,8 @@ impl Model {
 
     /// Says that the clips just added came from `source`.
     pub(super) fn noting_loan(mut self, source: &Self, clip: Option<&str>) -> Self {
-        let file = source.file.clone().filter(|_| source.history.additions.is_empty());
-        if let Some((addition, file)) = self.history.additions.last_mut().zip(file) {
-            let (side_files, clip) = (source.history.side_files.clone(), clip.map(str::to_owned));
-            addition.loan = Some(Loan { file, side_files, clip });
+        if let Some((step, source)) = self.history.steps.last_mut().zip(Source::of(source)) {
+            *step = Step::Loan(source, clip.map(str::to_owned));
         }
         self
     }

@@ -1,6 +1,6 @@
 //! Making a prop a part of a model.
 
-use super::{Model, Part, builder::bounds_of};
+use super::{Model, Part, builder::bounds_of, origin::Step};
 use crate::error::AssetError;
 use crate::{Light, limits};
 use bunraku_anim::{Binding, ModelPose, Palette, Skin, SkinSlot, SkinningMethod};
@@ -12,6 +12,7 @@ impl Model {
     /// # Errors
     /// If there is no such joint, or the prop has a skin or morph targets.
     pub fn with_prop(mut self, prop: &Model, joint: &str) -> Result<Self, AssetError> {
+        self.history.note(|| Step::prop(prop, joint));
         let joint = self.skeleton.find(joint).ok_or_else(|| {
             let problem = format!("{} has no joint \"{joint}\"", self.name);
             AssetError::invalid(problem, "name one that `bunraku inspect` lists")
