@@ -7,6 +7,9 @@ use serde::{Deserialize, de::IgnoredAny};
 use std::path::{Path, PathBuf};
 use toml::Spanned;
 
+/// Within the user's.
+const FOLDER: &str = "loadouts";
+
 /// Some of a catalogue's items, each with its placement.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Loadout {
@@ -75,7 +78,19 @@ impl Loadout {
         if file.is_empty() {
             return Err(Error::other("the loadout has no name; give it one"));
         }
-        Ok(game.user_folder()?.join("loadouts").join(file + ".toml"))
+        Ok(game.user_folder()?.join(FOLDER).join(file + ".toml"))
+    }
+
+    /// The names for which [`Self::saved_path`] has a file, in order.
+    pub fn saved_names(game: &Context) -> Vec<String> {
+        let folder = game.user_folder().ok().and_then(|it| it.join(FOLDER).read_dir().ok());
+        let name_of = |file: std::fs::DirEntry| {
+            let name = file.path().file_stem()?.to_str()?.to_owned();
+            (Self::saved_path(game, &name).ok()? == file.path()).then_some(name)
+        };
+        let mut names = Vec::from_iter(folder.into_iter().flatten().flatten().filter_map(name_of));
+        names.sort();
+        names
     }
 
     /// Each item's id and placement, in the order in which they were put on.

@@ -11,6 +11,7 @@ mod harness;
 mod host;
 mod inspector;
 mod layout;
+mod overlay;
 mod panel;
 #[cfg(feature = "hot-reload")]
 mod reload;

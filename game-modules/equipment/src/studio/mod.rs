@@ -18,11 +18,13 @@ use visit::Visit;
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Studio {
-    /// Holds the motion and the turntable, as while something is dragged.
+    /// Holds the motion, the turntable and the framing, as while something is dragged.
     pub is_still: bool,
     /// An entity with a model, such as a worn item, that the camera comes close to. With none it
     /// frames the whole body.
     pub close_up: Option<Entity>,
+    /// Shifts what is framed to the right by this share of the picture's height, to clear a panel.
+    pub aside: f32,
 }
 
 impl Studio {

@@ -42,6 +42,8 @@ pub struct StudioSettings {
     pub saturation: f32,
     /// The share of light that the corners lose.
     pub vignette: f32,
+    /// Whether the editor, in a game that has it, opens its panel as a body comes to the set.
+    pub panel: bool,
 }
 
 impl Default for StudioSettings {
@@ -57,6 +59,7 @@ impl Default for StudioSettings {
             contrast: 1.05,
             saturation: 1.0,
             vignette: 0.5,
+            panel: true,
         }
     }
 }
@@ -83,6 +86,7 @@ impl Section for StudioSettings {
             Field::number("saturation", &mut self.saturation, 0.0..=3.0).about("0 is grey"),
             Field::number("vignette", &mut self.vignette, 0.0..=1.0)
                 .about("The share of light that the corners lose"),
+            Field::toggle("panel", &mut self.panel).about("Opens the editor's panel with the set"),
         ]
     }
 }

@@ -19,7 +19,7 @@ const FIELD_OF_VIEW: f32 = 0.56;
 /// What the camera looks at and from how far, for the whole of that body.
 const WHOLE: Vec4 = Vec4::new(0.0, 1.0, 0.0, 4.9);
 /// The share of its way to a new framing that the camera goes in a tick.
-const EAGERNESS: f32 = 0.2;
+const EAGERNESS: f32 = 0.1;
 
 /// On the room, whose children the rest of the set are.
 pub(super) struct Visit {
@@ -31,9 +31,9 @@ pub(super) struct Visit {
     pub(super) camera: Entity,
     /// The radians that the turntable has spun.
     spun: f32,
-    /// What the camera frames, and the target and distance that it is still on its way to.
+    /// What the camera frames, and whether it is still on its way to the distance for that.
     close_up: Option<Entity>,
-    goal: Option<Vec4>,
+    is_zooming: bool,
 }
 
 /// What the visit has changed.
@@ -71,8 +71,9 @@ impl Visit {
         let table = world.spawn((child.0, child.1, scenery(&set.table)));
         let lamps = LAMPS.map(|_| world.spawn((child.0, child.1, SpotLight::new(Vec3::ONE, 0.0))));
         let camera = world.spawn(camera(size));
-        let (close_up, goal) = (None, None);
-        let visit = Self { subject, before, size, table, lamps, camera, spun: 0.0, close_up, goal };
+        let (spun, close_up, is_zooming) = (0.0, None, false);
+        let visit =
+            Self { subject, before, size, table, lamps, camera, spun, close_up, is_zooming };
         world.insert_one(room, visit).map_err(Error::other)
     }
 
@@ -117,9 +118,10 @@ impl Visit {
         }
 
         let mut orbit = world.get::<&mut OrbitCamera>(self.camera).map_err(Error::other)?;
-        if is_tick {
+        if is_tick && !studio.is_still {
             self.frame(world, &mut orbit, studio.close_up);
         }
+        orbit.shoulder = -studio.aside * 2.0 * libm::tanf(FIELD_OF_VIEW / 2.0) * orbit.distance;
         for (index, lamp) in self.lamps.into_iter().enumerate() {
             let mut parts = world.query_one::<(&mut SpotLight, &mut Transform)>(lamp);
             let (light, place) = parts.get().map_err(Error::other)?;
@@ -128,19 +130,18 @@ impl Visit {
         Ok(())
     }
 
-    /// Once the camera has arrived, its distance is the player's again.
+    /// It follows what it frames. Once it has arrived, its distance is the player's again.
     fn frame(&mut self, world: &World, orbit: &mut OrbitCamera, close_up: Option<Entity>) {
-        if std::mem::replace(&mut self.close_up, close_up) != close_up {
-            let whole = WHOLE * self.size + SPOT.extend(0.0);
-            self.goal = Some(close_up.and_then(|it| framing_of(world, it)).unwrap_or(whole));
+        self.is_zooming |= std::mem::replace(&mut self.close_up, close_up) != close_up;
+        let whole = WHOLE * self.size + SPOT.extend(0.0);
+        let goal = close_up.and_then(|it| framing_of(world, it)).unwrap_or(whole);
+        orbit.target += (goal.truncate() - orbit.target) * EAGERNESS;
+        if self.is_zooming {
+            let limits = &orbit.distance_limits;
+            let way = goal.w.clamp(*limits.start(), *limits.end()) - orbit.distance;
+            orbit.distance += way * EAGERNESS;
+            self.is_zooming = way.abs() > 0.02 * orbit.distance;
         }
-        let Some(mut goal) = self.goal else { return };
-        goal.w = goal.w.clamp(*orbit.distance_limits.start(), *orbit.distance_limits.end());
-        let mut next = orbit.target.extend(orbit.distance).lerp(goal, EAGERNESS);
-        if next.distance(goal) < 0.004 * self.size.max(1.0) {
-            (next, self.goal) = (goal, None);
-        }
-        (orbit.target, orbit.distance) = (next.truncate(), next.w);
     }
 }
 
