@@ -40,6 +40,11 @@ impl State {
 
     /// Returns whether the event is the editor's alone. A release never is, so no key sticks.
     fn take(&mut self, event: InputEvent, typed: Option<char>, game: &mut Context) -> bool {
+        // A field may be about to take the keyboard.
+        let is_typing = matches!(event, InputEvent::Text(_) | InputEvent::Press(_));
+        if is_typing && self.is_open() && self.runs_owed > 0 {
+            self.catch_up(game);
+        }
         self.hands.note(event);
         match event {
             InputEvent::Press(OPENING_KEY) => {

@@ -48,6 +48,9 @@ pub(super) fn show(ui: &mut Ui, setting: &Setting, draft: &mut Draft, host: &mut
     };
     ui.push_id(key, |ui| ui.horizontal(row));
 
+    // A colour is dragged in a popup, and not on its row's own controls.
+    let is_picking = matches!(setting.kind, SettingKind::Color { .. });
+    edit.is_under_way |= is_picking && ui.input(|it| it.pointer.any_down());
     let waits = setting.effect != SettingEffect::Live || setting.kind == SettingKind::Text;
     match edit.value.or(drafted) {
         Some(value) if waits && edit.is_under_way => *draft = Some((key.into(), value)),
@@ -144,7 +147,11 @@ fn vector(
     ui.spacing_mut().item_spacing.x /= 2.0;
     if is_color {
         // The picker sets the hue of a colour that is brighter than white, and keeps its strength.
-        let strength = numbers.into_iter().fold(1.0, f64::max);
+        // That is held through a drag, or each run would dim what the last one left.
+        let (id, now) = (ui.id().with("strength"), numbers.into_iter().fold(1.0, f64::max));
+        let is_dragged = ui.input(|it| it.pointer.any_down() || it.pointer.any_released());
+        let strength = ui.data(|it| it.get_temp(id)).filter(|_| is_dragged).unwrap_or(now);
+        ui.data_mut(|it| it.insert_temp(id, strength));
         let mut rgb = numbers.map(|it| (it / strength) as f32);
         ui.spacing_mut().interact_size.x = 22.0;
         let picker = named(ui.color_edit_button_rgb(&mut rgb), &setting.key);
@@ -189,9 +196,9 @@ fn number_field(
 /// The unit, or what a change costs.
 fn note(ui: &mut Ui, setting: &Setting) {
     let (text, color) = match setting.effect {
-        SettingEffect::Live => (setting.unit, theme::FAINT),
-        SettingEffect::Rebuilds => ("rebuilds", theme::WARNING),
-        _ => ("restart", theme::WARNING),
+        SettingEffect::Live => (symbol(setting.unit), theme::FAINT),
+        SettingEffect::Rebuilds => ("rebuilds".into(), theme::WARNING),
+        _ => ("restart".into(), theme::WARNING),
     };
     let size = vec2(UNIT_WIDTH, 20.0);
     ui.allocate_ui_with_layout(size, egui::Layout::left_to_right(egui::Align::Center), |ui| {
@@ -199,6 +206,22 @@ fn note(ui: &mut Ui, setting: &Setting) {
         let label = egui::Label::new(RichText::new(text).small().color(color)).truncate();
         ui.add(label).on_hover_ui(|ui| explain(ui, setting));
     });
+}
+
+/// A unit, short enough for its column.
+fn symbol(unit: &str) -> String {
+    const SYMBOLS: [(&str, &str); 9] = [
+        (" a second", "/s"),
+        ("per square metre", "/m²"),
+        ("per metre", "/m"),
+        ("metres", "m"),
+        ("seconds", "s"),
+        ("radians", "rad"),
+        ("degrees", "°"),
+        ("newton", "N"),
+        ("pixels", "px"),
+    ];
+    SYMBOLS.iter().fold(unit.into(), |unit, (words, symbol)| unit.replace(words, symbol))
 }
 
 fn explain(ui: &mut Ui, setting: &Setting) {

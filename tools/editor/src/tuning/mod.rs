@@ -45,6 +45,10 @@ impl Panel for SettingsPanel {
         }
     }
 
+    fn set_shown(&mut self, _: bool, _: &mut Host) {
+        self.draft = None;
+    }
+
     fn side(&mut self, ui: &mut Ui, host: &mut Host) {
         self.presets.show(ui, host);
         ui.separator();

@@ -1,9 +1,6 @@
 use crate::{harness::Harness, tests::exposure};
-use bunraku::{InputEvent, assets::write_file, prelude::*};
-use std::{
-    path::{Path, PathBuf},
-    time::{Duration, Instant},
-};
+use bunraku::{InputEvent, prelude::*};
+use std::path::Path;
 
 /// One setting of each kind.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -40,7 +37,10 @@ fn windy(folder: &Path) -> Harness {
         app.context.settings.add(Wind { speed: 1.234_567, ..Wind::default() })?;
         app.on_start(|game| match game.settings.get::<Wind>().map.as_str() {
             "lost" => Err(Error::other("no such map")),
-            map => Ok(drop(game.world.spawn((map.to_owned(),)))),
+            map => {
+                game.world.spawn((map.to_owned(),));
+                Ok(())
+            }
         });
         Ok(())
     });
@@ -180,43 +180,34 @@ fn a_dropped_preset_is_loaded_or_refused_with_its_line() {
     assert_eq!(exposure(&mut h), 2.0);
 }
 
-/// The test starts itself again, to have a process that it can kill.
+/// The test starts itself again, with a limit on the size of files at which the system kills it.
 #[test]
+#[cfg(unix)]
 fn a_save_that_is_killed_half_way_leaves_the_old_file_whole() {
-    const FILE: &str = "BUNRAKU_SAVE_FOREVER";
-    const SIZE: usize = 8 << 20;
-    if let Some(path) = std::env::var_os(FILE).map(PathBuf::from) {
-        let (versions, began) = ([vec![b'a'; SIZE], vec![b'b'; SIZE]], Instant::now());
-        while began.elapsed() < Duration::from_secs(30) {
-            versions.iter().for_each(|bytes| write_file(&path, bytes).unwrap());
-        }
-        return;
+    use std::os::unix::process::ExitStatusExt;
+    const FOLDER: &str = "BUNRAKU_KILLED_SAVE";
+    const LENGTH: usize = 5000;
+    let save = |folder: &Path, letter: &str, button| {
+        let mut h = windy(folder);
+        h.game().settings.set("wind.name", &letter.repeat(LENGTH)).unwrap();
+        h.enter("Preset", "gale");
+        h.click(button);
+    };
+    if let Some(folder) = std::env::var_os(FOLDER) {
+        return save(folder.as_ref(), "b", "Replace");
     }
-    let mut killed_in_the_act = 0;
-    for attempt in 0.. {
-        assert!(attempt < 200, "no kill came in the middle of a write");
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("preset.toml");
-        let mut saver = std::process::Command::new(std::env::current_exe().unwrap())
-            .arg("a_save_that_is_killed_half_way")
-            .env(FILE, &path)
-            .stdout(std::process::Stdio::null())
-            .spawn()
-            .unwrap();
-        let has_part = || {
-            let files = std::fs::read_dir(folder.path()).unwrap().flatten();
-            files.flat_map(|file| file.metadata()).any(|it| (1..SIZE as u64).contains(&it.len()))
-        };
-        while !(path.exists() && has_part()) && saver.try_wait().unwrap().is_none() {
-            std::thread::yield_now();
-        }
-        saver.kill().unwrap();
-        saver.wait().unwrap();
-        let bytes = std::fs::read(&path).unwrap();
-        assert!(bytes == vec![bytes[0]; SIZE], "{} bytes are left", bytes.len());
-        killed_in_the_act += u32::from(std::fs::read_dir(folder.path()).unwrap().count() > 1);
-        if killed_in_the_act == 3 {
-            break;
-        }
-    }
+    let folder = tempfile::tempdir().unwrap();
+    save(folder.path(), "a", "Save");
+    let old = std::fs::read_to_string(folder.path().join("gale.toml")).unwrap();
+
+    let saver = std::process::Command::new("sh")
+        .args(["-c", "ulimit -c 0; ulimit -f 2; exec \"$0\" a_save_that_is_killed_half_way"])
+        .arg(std::env::current_exe().unwrap())
+        .env(FOLDER, folder.path())
+        .output();
+    assert!(saver.unwrap().status.signal().is_some());
+    let read = |file: std::fs::DirEntry| std::fs::read_to_string(file.path()).unwrap();
+    let mut files = std::fs::read_dir(folder.path()).unwrap().flatten().map(read);
+    assert!(files.any(|part| part.ends_with("bbb") && part.len() < LENGTH));
+    assert_eq!(std::fs::read_to_string(folder.path().join("gale.toml")).unwrap(), old);
 }
