@@ -11,6 +11,7 @@ mod harness;
 mod host;
 mod inspector;
 mod layout;
+mod list_row;
 mod overlay;
 mod panel;
 #[cfg(feature = "hot-reload")]
