@@ -74,9 +74,11 @@ impl Chooser {
         let field = widgets::named(field, "Path");
         let mut is_chosen = field.lost_focus() && ui.input(|it| it.key_pressed(Key::Enter));
         let folder = self.list();
-        ScrollArea::vertical().min_scrolled_height(260.0).max_height(260.0).auto_shrink(false).show(
-            ui,
-            |ui| {
+        ScrollArea::vertical()
+            .min_scrolled_height(260.0)
+            .max_height(260.0)
+            .auto_shrink(false)
+            .show(ui, |ui| {
                 if let Some(parent) = folder.parent()
                     && fields::line(ui, false, "⬆ Up", "").clicked()
                 {
@@ -85,14 +87,15 @@ impl Chooser {
                 for (is_file, name) in &self.entries {
                     let path = folder.join(name);
                     let is_named = Path::new(&self.path) == path;
-                    let line = fields::line(ui, is_named, name, if *is_file { "" } else { "folder" });
+                    let line =
+                        fields::line(ui, is_named, name, if *is_file { "" } else { "folder" });
                     if line.clicked() {
                         is_chosen |= is_named;
-                        self.path = if *is_file { path.display().to_string() } else { inside(&path) };
+                        self.path =
+                            if *is_file { path.display().to_string() } else { inside(&path) };
                     }
                 }
-            },
-        );
+            });
         match buttons(ui, &[(Answer::Yes, verb)]).or(is_chosen.then_some(Answer::Yes)) {
             Some(Answer::Yes) if self.path.trim().is_empty() => None,
             Some(Answer::Yes) if Path::new(&self.path).is_dir() => {

@@ -22,6 +22,20 @@ pub(super) fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
 }
 
+/// Names a control that is painted by hand. It takes no focus, so egui does not record its place.
+pub(super) fn painted(response: Response, name: &str) -> Response {
+    let egui::Rect { min, max } = response.rect;
+    let bounds = egui::accesskit::Rect::new(min.x.into(), min.y.into(), max.x.into(), max.y.into());
+    response.ctx.accesskit_node_builder(response.id, |node| node.set_bounds(bounds));
+    widgets::named(response, name)
+}
+
+/// As [`painted`], for one that shows a number.
+pub(super) fn gauge(response: Response, name: &str, value: f32) -> Response {
+    response.ctx.accesskit_node_builder(response.id, |node| node.set_numeric_value(value.into()));
+    painted(response, name)
+}
+
 pub(super) fn note(ui: &mut Ui, text: impl Into<String>) {
     ui.label(RichText::new(text).color(theme::FAINT));
 }
@@ -34,7 +48,13 @@ pub(super) fn waiting(ui: &mut Ui, text: &str) {
 }
 
 /// One line of text, cut short at `width`.
-pub(super) fn fitted(painter: &Painter, text: &str, size: f32, color: Color32, width: f32) -> Arc<Galley> {
+pub(super) fn fitted(
+    painter: &Painter,
+    text: &str,
+    size: f32,
+    color: Color32,
+    width: f32,
+) -> Arc<Galley> {
     let mut job = LayoutJob::simple_singleline(text.into(), FontId::proportional(size), color);
     job.wrap = TextWrapping::truncate_at_width(width.max(1.0));
     painter.layout_job(job)
@@ -61,18 +81,21 @@ pub(super) fn indented_line(
         } else if response.hovered() {
             painter.rect_filled(rect, 3.0, visuals.widgets.hovered.weak_bg_fill);
         }
-        let (inner, size) = (rect.shrink2(vec2(6.0, 0.0)), TextStyle::Body.resolve(ui.style()).size);
+        let (inner, size) =
+            (rect.shrink2(vec2(6.0, 0.0)), TextStyle::Body.resolve(ui.style()).size);
         let strong = visuals.strong_text_color();
-        let (color, faint) = if is_chosen { (strong, strong) } else { (visuals.text_color(), theme::FAINT) };
+        let (color, faint) =
+            if is_chosen { (strong, strong) } else { (visuals.text_color(), theme::FAINT) };
         let text = fitted(painter, text, size, color, inner.width() - indent - 40.0);
         let room = inner.width() - indent - text.size().x - 10.0;
         let remark = fitted(painter, remark, size - 1.0, faint, room);
-        let left = Align2::LEFT_CENTER.anchor_size(inner.left_center() + vec2(indent, 0.0), text.size());
+        let left =
+            Align2::LEFT_CENTER.anchor_size(inner.left_center() + vec2(indent, 0.0), text.size());
         let right = Align2::RIGHT_CENTER.anchor_size(inner.right_center(), remark.size());
         painter.galley(left.min, text, color);
         painter.galley(right.min, remark, faint);
     }
-    widgets::named(response, text)
+    painted(response, text)
 }
 
 /// Buttons that share the whole width. Returns whether one was clicked.
@@ -101,7 +124,8 @@ pub(super) fn choice<T: PartialEq + Copy>(ui: &mut Ui, value: &mut T, choices: &
 pub(super) fn search(ui: &mut Ui, label: &str) -> impl Fn(&str) -> bool + use<> {
     let id = ui.id().with(label);
     let mut text: String = ui.data(|data| data.get_temp(id)).unwrap_or_default();
-    let field = TextEdit::singleline(&mut text).hint_text(label).desired_width(ui.available_width());
+    let field =
+        TextEdit::singleline(&mut text).hint_text(label).desired_width(ui.available_width());
     widgets::named(ui.add(field), label);
     let wanted = text.trim().to_lowercase();
     ui.data_mut(|data| data.insert_temp(id, text));
@@ -128,7 +152,8 @@ pub(super) fn menu(
             ui.spacing_mut().item_spacing.y = 0.0;
             let found = options.into_iter().filter(|it| matches.as_ref().is_none_or(|has| has(it)));
             for option in found.take(MOST_MENU_LINES) {
-                if line(ui, option == shown, &option, "").clicked() {
+                let line = line(ui, option == shown, &option, "");
+                if widgets::named(line, &format!("Pick {option}")).clicked() {
                     picked = Some(option);
                     ui.close();
                 }
@@ -144,13 +169,19 @@ pub(super) fn menu(
 
 /// One of `options`, in the row's width less `spare`.
 pub(super) fn pick(ui: &mut Ui, label: &str, value: &mut String, options: &[String], spare: f32) {
-    if let Some(picked) = menu(ui, label, value, ui.available_width() - spare, || options.to_vec()) {
+    if let Some(picked) = menu(ui, label, value, ui.available_width() - spare, || options.to_vec())
+    {
         *value = picked;
     }
 }
 
 /// A row with one of `options`, or none.
-pub(super) fn optional_pick(ui: &mut Ui, label: &str, value: &mut Option<String>, options: &[String]) {
+pub(super) fn optional_pick(
+    ui: &mut Ui,
+    label: &str,
+    value: &mut Option<String>,
+    options: &[String],
+) {
     widgets::row(ui, label, |ui| {
         let all = || [NONE.to_owned()].into_iter().chain(options.iter().cloned()).collect();
         let shown = value.as_deref().unwrap_or(NONE);
@@ -166,7 +197,13 @@ pub(super) fn sign(ui: &mut Ui, sign: &str, label: &str) -> bool {
 }
 
 /// A row with any number of `options`, which are each a `noun`.
-pub(super) fn picks(ui: &mut Ui, label: &str, noun: &str, values: &mut Vec<String>, options: &[String]) {
+pub(super) fn picks(
+    ui: &mut Ui,
+    label: &str,
+    noun: &str,
+    values: &mut Vec<String>,
+    options: &[String],
+) {
     widgets::row(ui, label, |ui| {
         ui.vertical(|ui| {
             let mut number = 0;

@@ -26,10 +26,12 @@ pub(super) fn show(ui: &mut Ui, rig: &Rig, chosen: &mut usize) {
     let (humanoid, skeleton) = (&rig.humanoid, rig.model.skeleton());
     widgets::heading(ui, "Humanoid mapping");
     let Some(scheme) = humanoid.scheme() else {
-        let text = "No scheme knows these joints' names, so clips can be borrowed only from the same rig.";
+        let text =
+            "No scheme knows these joints' names, so clips can be borrowed only from the same rig.";
         return fields::note(ui, text);
     };
-    let filled = format!("Scheme {scheme}: {} of {} slots", humanoid.mapped().count(), Bone::all().count());
+    let filled =
+        format!("Scheme {scheme}: {} of {} slots", humanoid.mapped().count(), Bone::all().count());
     match humanoid.is_complete() {
         true => ui.colored_label(theme::GOOD, filled),
         false => ui.colored_label(theme::FAULT, format!("{filled}; too few to retarget")),
@@ -48,12 +50,16 @@ pub(super) fn show(ui: &mut Ui, rig: &Rig, chosen: &mut usize) {
             }
         }
     });
-    fields::note(ui, format!("In no slot: {}.", fields::count(humanoid.unmapped().count(), "joint")));
+    fields::note(
+        ui,
+        format!("In no slot: {}.", fields::count(humanoid.unmapped().count(), "joint")),
+    );
 }
 
 /// A filled slot is a dot; an empty one is a ring, which is red if retargeting needs it.
 fn figure(ui: &mut Ui, rig: &Rig, chosen: &mut usize) {
-    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), FIGURE_HEIGHT), Sense::hover());
+    let (rect, _) =
+        ui.allocate_exact_size(vec2(ui.available_width(), FIGURE_HEIGHT), Sense::hover());
     let at = |bone| rect.center_top() + place(bone);
     let painter = ui.painter();
     painter.rect_filled(rect, 4.0, ui.visuals().extreme_bg_color);
@@ -70,7 +76,8 @@ fn figure(ui: &mut Ui, rig: &Rig, chosen: &mut usize) {
         let area = Rect::from_center_size(at(bone), Vec2::splat(2.0 * radius + 2.0));
         let response = ui.interact(area, ui.id().with(bone), Sense::CLICK);
         let Some(joint) = rig.humanoid.joint(bone) else {
-            let color = if bone.is_required() { theme::FAULT } else { theme::FAINT.gamma_multiply(0.6) };
+            let color =
+                if bone.is_required() { theme::FAULT } else { theme::FAINT.gamma_multiply(0.6) };
             painter.circle_stroke(at(bone), radius - 0.5, Stroke::new(1.0, color));
             response.on_hover_text(format!("{bone}: missing"));
             continue;
@@ -79,7 +86,8 @@ fn figure(ui: &mut Ui, rig: &Rig, chosen: &mut usize) {
         if joint == *chosen {
             painter.circle_stroke(at(bone), radius + 3.0, Stroke::new(1.5, Color32::WHITE));
         }
-        if response.on_hover_text(format!("{bone}: {}", rig.model.skeleton().name(joint))).clicked() {
+        if response.on_hover_text(format!("{bone}: {}", rig.model.skeleton().name(joint))).clicked()
+        {
             *chosen = joint;
         }
     }

@@ -17,8 +17,8 @@ mod tests;
 mod timeline;
 mod viewport;
 
-use crate::panel::{Host, Panel};
 use crate::theme;
+use crate::{Host, Panel};
 use bunraku::prelude::*;
 use chooser::Purpose;
 use egui::{RichText, Ui};

@@ -6,7 +6,7 @@ use super::rig::Rig;
 use super::set::Orbit;
 use super::subject::{Arrival, Reason, Subject};
 use super::{View, WorkspacePanel, fields};
-use crate::panel::Host;
+use crate::Host;
 use bunraku::prelude::*;
 use egui::{Id, Modal, RichText, Ui};
 use std::path::PathBuf;
@@ -64,8 +64,7 @@ impl WorkspacePanel {
                 self.dialog = Some(Dialog::Choose(Chooser::new(purpose, near)));
             }
             (Request::OpenModel(path, reason), _) => {
-                let loading = host.game.assets.load_model(&path);
-                self.arrival = Some(Arrival::of_file(fields::file_name(&path), loading, reason));
+                self.arrival = Some(Arrival::of_file(path, reason));
             }
             (Request::OpenCharacter(entity), _) => {
                 let instance = host.game.world.get::<&ModelInstance>(entity).ok();
@@ -77,8 +76,7 @@ impl WorkspacePanel {
                 (self.orbit, self.failure) = (Orbit::default(), None);
             }
             (Request::Borrow(path), Some(subject)) => {
-                let loading = host.game.assets.load_model(path);
-                subject.borrow(move || loading.wait());
+                subject.borrow(move || Ok(Model::load(path)?.into()));
                 self.failure = None;
             }
             (Request::OpenGraph(path), Some(subject)) => {
@@ -108,8 +106,14 @@ impl WorkspacePanel {
             match &mut dialog {
                 Dialog::Choose(chooser) => chooser.show(ui),
                 Dialog::Unsaved(_) => {
-                    let text = format!("{} has edits that are not saved.", name.unwrap_or_default());
-                    ask(ui, "Save first?", &text, &[(Answer::Yes, "Save it"), (Answer::No, "Discard")])
+                    let text =
+                        format!("{} has edits that are not saved.", name.unwrap_or_default());
+                    ask(
+                        ui,
+                        "Save first?",
+                        &text,
+                        &[(Answer::Yes, "Save it"), (Answer::No, "Discard")],
+                    )
                 }
                 Dialog::Replace(what, _) => {
                     ask(ui, "Replace the file?", what, &[(Answer::Yes, "Replace")])

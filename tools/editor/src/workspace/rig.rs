@@ -43,7 +43,10 @@ impl Rig {
         let scale = (SHOWN_HEIGHT / size.y).min(MOST_SHOWN_LENGTH / size.max_element());
         let (placement, size) = if scale.is_normal() && scale > 0.0 {
             let foot = bounds.center().with_y(bounds.min.y);
-            (Transform::from_translation(-foot * scale).with_scale(Vec3::splat(scale)), size * scale)
+            (
+                Transform::from_translation(-foot * scale).with_scale(Vec3::splat(scale)),
+                size * scale,
+            )
         } else {
             (Transform::IDENTITY, Vec3::splat(SHOWN_HEIGHT))
         };

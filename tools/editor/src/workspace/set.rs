@@ -5,9 +5,7 @@ use super::subject::{Arrival, Reason};
 use bunraku::assets::{Image, TextureMap};
 use bunraku::math::Affine2;
 use bunraku::prelude::*;
-use bunraku::render::{
-    GradeSettings, PostSettings, Projection, SkyKind, SkySettings, SunSettings,
-};
+use bunraku::render::{GradeSettings, PostSettings, Projection, SkyKind, SkySettings, SunSettings};
 use egui::Rect;
 use std::sync::{Arc, Weak};
 
@@ -124,7 +122,8 @@ impl Set {
 
         let mut camera = game.world.query_one::<Look<'_>>(self.camera);
         if let Ok((transform, sun, sky)) = camera.get() {
-            *transform = Transform::from_translation(target + rotation * arm).with_rotation(rotation);
+            *transform =
+                Transform::from_translation(target + rotation * arm).with_rotation(rotation);
             (sun.azimuth, sun.elevation, sun.intensity) = (orbit.yaw - 0.7, 0.8, 2.6);
             sky.haze_distance = 3.5 * distance.max(4.0);
         }

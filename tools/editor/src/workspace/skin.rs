@@ -13,13 +13,16 @@ const MOST_INDENT: f32 = 140.0;
 pub(super) fn joints(ui: &mut Ui, subject: &mut Subject) {
     let model = subject.rig.model.clone();
     let skeleton = model.skeleton();
-    CollapsingHeader::new(fields::count(model.parts().len(), "part")).id_salt("parts").show(ui, |ui| {
-        ScrollArea::vertical().max_height(200.0).auto_shrink([false, true]).show(ui, |ui| {
-            for (part, is_visible) in model.parts().iter().zip(&mut subject.rig.visible) {
-                ui.checkbox(is_visible, &part.name);
-            }
-        });
-    });
+    CollapsingHeader::new(fields::count(model.parts().len(), "part")).id_salt("parts").show(
+        ui,
+        |ui| {
+            ScrollArea::vertical().max_height(200.0).auto_shrink([false, true]).show(ui, |ui| {
+                for (part, is_visible) in model.parts().iter().zip(&mut subject.rig.visible) {
+                    ui.checkbox(is_visible, &part.name);
+                }
+            });
+        },
+    );
     widgets::heading(ui, &fields::count(skeleton.joint_count(), "joint"));
     let matches = fields::search(ui, "Search joints");
     let mut children = vec![Vec::new(); skeleton.joint_count()];
@@ -33,7 +36,8 @@ pub(super) fn joints(ui: &mut Ui, subject: &mut Subject) {
     ScrollArea::vertical().id_salt("joints").auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         while let Some((joint, indent)) = waiting.pop() {
-            waiting.extend(children[joint].iter().map(|it| (*it, (indent + INDENT).min(MOST_INDENT))));
+            waiting
+                .extend(children[joint].iter().map(|it| (*it, (indent + INDENT).min(MOST_INDENT))));
             let (name, is_chosen) = (skeleton.name(joint), subject.joint == joint);
             if !matches(name) {
                 continue;
@@ -70,9 +74,10 @@ fn histogram(ui: &mut Ui, by_count: &[usize]) {
     let most = by_count.iter().copied().max().unwrap_or(0).max(1);
     let is_listed = |(count, vertices): &(usize, &usize)| (1..=4).contains(count) || **vertices > 0;
     for (count, vertices) in by_count.iter().enumerate().filter(is_listed) {
-        let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 14.0), Sense::hover());
+        let (rect, response) =
+            ui.allocate_exact_size(vec2(ui.available_width(), 14.0), Sense::hover());
         let label = if count == 0 { "rigid".to_owned() } else { count.to_string() };
-        widgets::named(response, &format!("{label}: {vertices} vertices"));
+        fields::gauge(response, &format!("Influences: {label}"), *vertices as f32);
         let (font, color) = (FontId::proportional(12.0), ui.visuals().text_color());
         let length = (rect.width() - 84.0).max(0.0) * *vertices as f32 / most as f32;
         let bar = Rect::from_min_size(rect.min + vec2(34.0, 1.0), vec2(length.max(1.0), 12.0));

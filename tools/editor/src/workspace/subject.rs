@@ -1,16 +1,18 @@
 //! The model that is open, and all that the user has chosen for it.
 
+use super::fields;
 use super::graph::GraphEditor;
 use super::paint::Paint;
 use super::rig::{Rig, visible_parts};
 use super::set::{self, OnSet, Set, Shot};
 use super::task::Task;
 use super::timeline::Playhead;
-use crate::panel::Host;
+use crate::Host;
 use bunraku::anim::humanoid::Bone;
 use bunraku::anim::{Binding, Pose};
-use bunraku::{Loading, prelude::*};
+use bunraku::prelude::*;
 use bunraku_characters::Character;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -118,7 +120,8 @@ impl Subject {
                 self.shading = Shading::Shaded;
             }
         }
-        let stale = self.paint().filter(|it| self.painted.as_ref().is_none_or(|done| done.0 != *it));
+        let stale =
+            self.paint().filter(|it| self.painted.as_ref().is_none_or(|done| done.0 != *it));
         if let Some(paint) = stale.filter(|_| self.painting.is_none()) {
             let model = Arc::clone(&self.rig.model);
             self.painting = Some(Task::start(move || Ok((paint, Arc::new(paint.apply(&model)?)))));
@@ -145,7 +148,13 @@ impl Subject {
     }
 
     /// Puts it on the set, in its graph's pose or its clip's. `right` is the camera's.
-    pub(super) fn stage(&mut self, game: &mut Context, set: &Set, by_graph: bool, right: Vec3) -> Shot {
+    pub(super) fn stage(
+        &mut self,
+        game: &mut Context,
+        set: &Set,
+        by_graph: bool,
+        right: Vec3,
+    ) -> Shot {
         let [puppet, beside] = set.puppets;
         let painted = self.painted.as_ref().filter(|_| !by_graph && self.paint().is_some());
         set::dress(game, puppet, Some(painted.map_or(&self.rig.model, |(_, model)| model)));
@@ -200,8 +209,11 @@ pub(super) enum Reason {
 }
 
 impl Arrival {
-    pub(super) fn of_file(name: String, loading: Loading<Model>, reason: Reason) -> Self {
-        Self { name, reason, task: Task::start(move || Ok(Rig::measure(loading.wait()?, None))) }
+    /// Reads it anew even if it is in use, since the file may have changed.
+    pub(super) fn of_file(path: PathBuf, reason: Reason) -> Self {
+        let name = fields::file_name(&path);
+        let task = Task::start(move || Ok(Rig::measure(Model::load(path)?.into(), None)));
+        Self { name, reason, task }
     }
 
     pub(super) fn of_instance(instance: &ModelInstance, reason: Reason) -> Self {

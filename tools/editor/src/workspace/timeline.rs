@@ -2,11 +2,13 @@
 
 use super::fields::{self, Scale};
 use super::subject::Subject;
-use crate::{theme, widgets};
+use crate::theme;
 use bunraku::anim::Clip;
 use bunraku::anim::graph::{Event, Role};
 use bunraku::prelude::Model;
-use egui::{Align2, Color32, FontId, Key, Modifiers, Rangef, Rect, Sense, Shape, Stroke, Ui, pos2, vec2};
+use egui::{
+    Align2, Color32, FontId, Key, Modifiers, Rangef, Rect, Sense, Shape, Stroke, Ui, pos2, vec2,
+};
 use std::sync::Arc;
 
 /// The buttons that step move by one of these.
@@ -79,7 +81,8 @@ pub(super) fn show(ui: &mut Ui, subject: &mut Subject) {
     let size = vec2(ui.available_width(), RULER_HEIGHT + EVENTS_HEIGHT);
     let (rect, _) = ui.allocate_exact_size(size, Sense::hover());
     ui.painter().rect_filled(rect, 4.0, ui.visuals().extreme_bg_color);
-    let (ruler, lane) = rect.shrink2(vec2(10.0, 0.0)).split_top_bottom_at_y(rect.top() + RULER_HEIGHT);
+    let (ruler, lane) =
+        rect.shrink2(vec2(10.0, 0.0)).split_top_bottom_at_y(rect.top() + RULER_HEIGHT);
     scrub(ui, ruler, playhead, clip);
     subject.graph.edit_events(ui, |ui, events| markers(ui, lane, events, playhead, clip));
     let x = x_of(ruler, playhead.time, clip);
@@ -139,7 +142,7 @@ fn rounded(time: f32, clip: &Clip) -> f32 {
 
 fn scrub(ui: &Ui, ruler: Rect, playhead: &mut Playhead, clip: &Clip) {
     let response = ui.interact(ruler, ui.id().with("ruler"), Sense::DRAG);
-    if let Some(pointer) = widgets::named(response, "Timeline").interact_pointer_pos() {
+    if let Some(pointer) = fields::painted(response, "Timeline").interact_pointer_pos() {
         playhead.hold(time_at(ruler, pointer.x, clip), clip);
     }
     let least = (clip.duration() * LABEL_GAP / ruler.width().max(LABEL_GAP)).max(0.01);
@@ -148,12 +151,19 @@ fn scrub(ui: &Ui, ruler: Rect, playhead: &mut Playhead, clip: &Clip) {
     for tick in 0..=(5.0 * clip.duration() / step + 1e-3) as u32 {
         let (time, is_major) = (tick as f32 * step / 5.0, tick % 5 == 0);
         let (x, length) = (x_of(ruler, time, clip), if is_major { 14.0 } else { 6.0 });
-        let stroke = Stroke::new(1.0, theme::FAINT.gamma_multiply(if is_major { 0.9 } else { 0.45 }));
+        let stroke =
+            Stroke::new(1.0, theme::FAINT.gamma_multiply(if is_major { 0.9 } else { 0.45 }));
         ui.painter().vline(x, Rangef::new(ruler.bottom() - length, ruler.bottom()), stroke);
         if is_major {
             let label = format!("{time:.*}", (-step.log10().floor()).max(0.0) as usize);
             let at = pos2(x, ruler.bottom() - 15.0);
-            ui.painter().text(at, Align2::CENTER_BOTTOM, label, FontId::proportional(11.0), theme::FAINT);
+            ui.painter().text(
+                at,
+                Align2::CENTER_BOTTOM,
+                label,
+                FontId::proportional(11.0),
+                theme::FAINT,
+            );
         }
     }
 }
@@ -163,8 +173,9 @@ fn markers(ui: &Ui, lane: Rect, events: &mut [Event], playhead: &mut Playhead, c
     for (index, event) in events.iter_mut().enumerate().filter(|it| it.1.clip == clip.name()) {
         let centre = pos2(x_of(lane, event.time, clip), lane.center().y);
         let rect = Rect::from_center_size(centre, vec2(14.0, lane.height()));
-        let response = ui.interact(rect, ui.id().with(("event", index)), Sense::CLICK | Sense::DRAG);
-        let response = widgets::named(response, &format!("Event {}", event.name));
+        let response =
+            ui.interact(rect, ui.id().with(("event", index)), Sense::CLICK | Sense::DRAG);
+        let response = fields::painted(response, &format!("Event {}", event.name));
         if let Some(pointer) = response.interact_pointer_pos() {
             if response.dragged() {
                 event.time = rounded(time_at(lane, pointer.x, clip), clip);

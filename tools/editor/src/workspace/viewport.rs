@@ -4,9 +4,9 @@ use super::paint::{count_color, weight_color};
 use super::set::{Frame, Orbit};
 use super::subject::{Shading, Subject};
 use super::{View, WorkspacePanel, fields, humanoid};
+use crate::Host;
 use crate::overlay::{self, Bones, Lens};
-use crate::panel::Host;
-use crate::{theme, widgets};
+use crate::theme;
 use bunraku::prelude::{SkinningMethod, Vec2};
 use egui::{
     Align2, Color32, FontId, Painter, PointerButton, Rect, Response, Sense, Ui, UiBuilder, vec2,
@@ -25,7 +25,7 @@ impl WorkspacePanel {
             host.take_pointer();
         }
         let response = ui.interact(free, ui.id().with("view"), Sense::CLICK | Sense::DRAG);
-        let response = widgets::named(response, "View");
+        let response = fields::painted(response, "View");
         steer(ui, &response, &mut self.orbit, set.points_a_metre);
 
         let painter = ui.painter().with_clip_rect(free);
@@ -50,12 +50,20 @@ impl WorkspacePanel {
         }
         if let Some(lender) = subject.lender() {
             let bones = bones(set.puppets[1]);
-            if let Some(bones) = bones.filter(|_| self.shows_skeleton || lender.model.parts().is_empty()) {
+            if let Some(bones) =
+                bones.filter(|_| self.shows_skeleton || lender.model.parts().is_empty())
+            {
                 bones.paint(&painter, |_| overlay::BONE);
             }
             let text = format!("{}  ➡  {}", lender.model.name(), subject.rig.model.name());
             let at = free.center_bottom() - vec2(0.0, MARGIN);
-            painter.text(at, Align2::CENTER_BOTTOM, text, FontId::proportional(14.0), Color32::WHITE);
+            painter.text(
+                at,
+                Align2::CENTER_BOTTOM,
+                text,
+                FontId::proportional(14.0),
+                Color32::WHITE,
+            );
         }
         legend(&painter, free, subject);
         ui.scope_builder(UiBuilder::new().max_rect(free.shrink(MARGIN)), |ui| {
@@ -128,13 +136,26 @@ fn legend(painter: &Painter, free: Rect, subject: &Subject) {
     };
     let bar = Rect::from_min_size(free.left_bottom() + vec2(18.0, -40.0), vec2(164.0, 10.0));
     let (font, width) = (FontId::proportional(12.0), bar.width() / swatches.len() as f32);
-    painter.text(bar.min - vec2(0.0, 4.0), Align2::LEFT_BOTTOM, title, font.clone(), Color32::WHITE);
+    painter.text(
+        bar.min - vec2(0.0, 4.0),
+        Align2::LEFT_BOTTOM,
+        title,
+        font.clone(),
+        Color32::WHITE,
+    );
     for (index, (color, label)) in swatches.into_iter().enumerate() {
-        let swatch = Rect::from_min_size(bar.min + vec2(index as f32 * width, 0.0), vec2(width, 10.0));
+        let swatch =
+            Rect::from_min_size(bar.min + vec2(index as f32 * width, 0.0), vec2(width, 10.0));
         painter.rect_filled(swatch, 0.0, color);
         if let Some(label) = label {
             let at = swatch.center_bottom() + vec2(0.0, 3.0);
-            painter.text(at, Align2::CENTER_TOP, label, font.clone(), theme::FAINT.lerp_to_gamma(Color32::WHITE, 0.6));
+            painter.text(
+                at,
+                Align2::CENTER_TOP,
+                label,
+                font.clone(),
+                theme::FAINT.lerp_to_gamma(Color32::WHITE, 0.6),
+            );
         }
     }
 }

@@ -53,7 +53,8 @@ pub(super) fn arrows(layer: &Layer, nodes: &[Rect]) -> Vec<Arrow> {
 }
 
 fn stub(node: Rect, is_below: bool) -> Vec<Pos2> {
-    let (end, away) = if is_below { (node.center_bottom(), STUB) } else { (node.center_top(), -STUB) };
+    let (end, away) =
+        if is_below { (node.center_bottom(), STUB) } else { (node.center_top(), -STUB) };
     vec![end + vec2(0.0, away), end]
 }
 
@@ -68,12 +69,14 @@ fn route(from: Rect, to: Rect, obstacles: &[Rect]) -> Vec<Pos2> {
     let bent = |bend: f32| {
         let control = start.lerp(end, 0.5) + across * bend;
         let at = |t: f32| start.lerp(control, t).lerp(control.lerp(end, t), t);
-        let (first, last) = (leaving(from.expand(1.0), at), 1.0 - leaving(to.expand(2.0), |t| at(1.0 - t)));
+        let (first, last) =
+            (leaving(from.expand(1.0), at), 1.0 - leaving(to.expand(2.0), |t| at(1.0 - t)));
         let share = |step| first + (last - first) * f32::from(step) / f32::from(SEGMENTS);
         (0..=SEGMENTS).map(|step| at(share(step))).collect::<Vec<_>>()
     };
     let is_clear = |path: &Vec<Pos2>| {
-        let mut others = obstacles.iter().filter(|it| **it != from && **it != to).map(|it| it.expand(8.0));
+        let mut others =
+            obstacles.iter().filter(|it| **it != from && **it != to).map(|it| it.expand(8.0));
         !others.any(|node| path.iter().any(|point| node.contains(*point)))
     };
     BENDS.into_iter().map(bent).find(is_clear).unwrap_or_else(|| bent(0.0))
@@ -92,7 +95,8 @@ fn leaving(node: Rect, at: impl Fn(f32) -> Pos2) -> f32 {
 pub(super) fn summary(transition: &Transition) -> String {
     let trigger = transition.trigger.iter().map(|name| format!("⚡{name}"));
     let exit = transition.exit_time.iter().map(|time| format!("at {time}"));
-    let all: Vec<_> = trigger.chain(transition.when.iter().map(ToString::to_string)).chain(exit).collect();
+    let all: Vec<_> =
+        trigger.chain(transition.when.iter().map(ToString::to_string)).chain(exit).collect();
     if all.is_empty() { "always".into() } else { all.join(", ") }
 }
 

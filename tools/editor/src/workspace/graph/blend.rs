@@ -10,7 +10,13 @@ use egui::{Align2, Color32, FontId, Pos2, Rect, Sense, Stroke, Ui, Vec2, pos2, v
 
 pub(super) const SPEED: Scale = Scale(0.0..=1e6, " m/s");
 
-pub(super) fn show(ui: &mut Ui, layer: &str, state: &mut State, desk: &Desk, preview: &mut Preview) {
+pub(super) fn show(
+    ui: &mut Ui,
+    layer: &str,
+    state: &mut State,
+    desk: &Desk,
+    preview: &mut Preview,
+) {
     for (label, name) in ["Along", "And up"].into_iter().zip(&mut state.blend) {
         widgets::row(ui, label, |ui| fields::pick(ui, label, name, &desk.names.parameters, 0.0));
     }
@@ -35,19 +41,39 @@ pub(super) fn show(ui: &mut Ui, layer: &str, state: &mut State, desk: &Desk, pre
         let place = &[places[index - 1].x, places[index - 1].y][..dimensions];
         ui.push_id(index, |ui| point_form(ui, point, index, place, is_gait, desk)).inner
     });
-    if let Some(clip) = fields::menu(ui, "Add point…", "Add point…", ui.available_width(), || desk.names.clips.clone()) {
+    if let Some(clip) =
+        fields::menu(ui, "Add point…", "Add point…", ui.available_width(), || {
+            desk.names.clips.clone()
+        })
+    {
         edits::add_point(state, clip);
     }
-    widgets::row(ui, "Smoothing", |ui| fields::number(ui, "Smoothing", &mut state.smoothing, fields::SECONDS));
+    widgets::row(ui, "Smoothing", |ui| {
+        fields::number(ui, "Smoothing", &mut state.smoothing, fields::SECONDS)
+    });
 }
 
 /// Returns whether the point stays.
-fn point_form(ui: &mut Ui, point: &mut Point, number: usize, place: &[f32], is_gait: bool, desk: &Desk) -> bool {
+fn point_form(
+    ui: &mut Ui,
+    point: &mut Point,
+    number: usize,
+    place: &[f32],
+    is_gait: bool,
+    desk: &Desk,
+) -> bool {
     let (mut stays, label) = (true, |field: &str| format!("Point {number} {field}"));
-    let state = egui::collapsing_header::CollapsingState::load_with_default_open(ui.ctx(), ui.id(), false);
+    let state =
+        egui::collapsing_header::CollapsingState::load_with_default_open(ui.ctx(), ui.id(), false);
     let header = state.show_header(ui, |ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
-        fields::pick(ui, &label("clip"), &mut point.clip, &desk.names.clips, SIGN_WIDTH + 54.0 * place.len() as f32);
+        fields::pick(
+            ui,
+            &label("clip"),
+            &mut point.clip,
+            &desk.names.clips,
+            SIGN_WIDTH + 54.0 * place.len() as f32,
+        );
         let mut at = place.to_vec();
         ui.scope(|ui| {
             ui.spacing_mut().interact_size.x = 50.0;
@@ -81,7 +107,7 @@ fn plot(ui: &mut Ui, state: &mut State, places: &[Pos2], weights: &[f32], previe
     let is_plane = state.blend.len() == 2;
     let size = vec2(ui.available_width(), if is_plane { 200.0 } else { 84.0 });
     let (rect, background) = ui.allocate_exact_size(size, Sense::DRAG);
-    let background = widgets::named(background, "Blend plot");
+    let background = fields::painted(background, "Blend plot");
     let to_screen = RectTransform::from_to(extent(ui, places), rect.shrink2(vec2(34.0, 28.0)));
     let to_place = |pointer: Pos2| {
         let place = to_screen.inverse() * rect.shrink(4.0).clamp(pointer);
@@ -90,32 +116,53 @@ fn plot(ui: &mut Ui, state: &mut State, places: &[Pos2], weights: &[f32], previe
     // A gait reads speeds in the model's units.
     let scale = if state.gait { preview.animator().scale() } else { 1.0 };
     if let Some(pointer) = background.interact_pointer_pos() {
-        state.blend.iter().zip(to_place(pointer)).for_each(|(name, at)| preview.set(name, at * scale));
+        state
+            .blend
+            .iter()
+            .zip(to_place(pointer))
+            .for_each(|(name, at)| preview.set(name, at * scale));
     }
     let painter = ui.painter_at(rect);
     painter.rect_filled(rect, 4.0, ui.visuals().extreme_bg_color);
-    let (origin, axis) = (to_screen * Pos2::ZERO, Stroke::new(1.0, theme::FAINT.gamma_multiply(0.4)));
+    let (origin, axis) =
+        (to_screen * Pos2::ZERO, Stroke::new(1.0, theme::FAINT.gamma_multiply(0.4)));
     painter.hline(rect.x_range(), origin.y, axis);
     painter.vline(origin.x, rect.y_range(), axis);
 
     for (index, point) in state.points.iter_mut().enumerate() {
         let (at, weight) = (to_screen * places[index], weights[index]);
         let area = Rect::from_center_size(at, Vec2::splat(16.0));
-        let response = ui.interact(area, ui.id().with(("point", index)), Sense::CLICK | Sense::DRAG);
-        let response = widgets::named(response, &format!("Point {}", index + 1));
+        let response =
+            ui.interact(area, ui.id().with(("point", index)), Sense::CLICK | Sense::DRAG);
+        let response = fields::gauge(response, &format!("Point {}", index + 1), weight);
         if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.dragged()) {
             point.at = to_place(pointer)[..1 + usize::from(is_plane)].to_vec();
         }
         painter.circle_filled(at, 5.0 + 13.0 * weight.sqrt(), theme::GOOD.gamma_multiply(0.3));
-        let color = if response.hovered() { Color32::WHITE } else { theme::FAINT.lerp_to_gamma(theme::GOOD, weight.sqrt()) };
+        let color = if response.hovered() {
+            Color32::WHITE
+        } else {
+            theme::FAINT.lerp_to_gamma(theme::GOOD, weight.sqrt())
+        };
         painter.circle_filled(at, 4.5, color);
-        let text = if weight > 0.0 { format!("{} {:.0}%", point.clip, 100.0 * weight) } else { point.clip.clone() };
-        let text = painter.layout_no_wrap(text, FontId::proportional(11.0), ui.visuals().text_color());
+        let text = if weight > 0.0 {
+            format!("{} {:.0}%", point.clip, 100.0 * weight)
+        } else {
+            point.clip.clone()
+        };
+        let text =
+            painter.layout_no_wrap(text, FontId::proportional(11.0), ui.visuals().text_color());
         let offset = vec2(0.0, if is_plane || index % 2 == 0 { -20.0 } else { 20.0 });
         let room = rect.shrink2((text.size() / 2.0 + Vec2::splat(3.0)).min(rect.size() / 2.0));
-        painter.galley(Align2::CENTER_CENTER.anchor_size(room.clamp(at + offset), text.size()).min, text, color);
+        painter.galley(
+            Align2::CENTER_CENTER.anchor_size(room.clamp(at + offset), text.size()).min,
+            text,
+            color,
+        );
     }
-    let value = |axis: usize| state.blend.get(axis).and_then(|it| preview.parameter(it)).unwrap_or(0.0) / scale;
+    let value = |axis: usize| {
+        state.blend.get(axis).and_then(|it| preview.parameter(it)).unwrap_or(0.0) / scale
+    };
     let cursor = rect.shrink(3.0).clamp(to_screen * pos2(value(0), value(1)));
     for arm in [vec2(7.0, 0.0), vec2(0.0, 7.0)] {
         painter.line_segment([cursor - arm, cursor + arm], Stroke::new(2.0, theme::ACCENT));

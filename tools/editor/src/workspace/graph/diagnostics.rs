@@ -16,7 +16,9 @@ pub(super) fn show(ui: &mut Ui, graph: &Graph, desk: &mut Desk) {
         if desk.faults.is_empty() {
             ui.colored_label(theme::GOOD, "✔ No faults");
         }
-        for (faults, noun, color) in [(&errors, "error", theme::FAULT), (&warnings, "warning", theme::WARNING)] {
+        for (faults, noun, color) in
+            [(&errors, "error", theme::FAULT), (&warnings, "warning", theme::WARNING)]
+        {
             if !faults.is_empty() {
                 ui.colored_label(color, fields::count(faults.len(), noun));
             }
@@ -44,13 +46,24 @@ pub(super) fn show(ui: &mut Ui, graph: &Graph, desk: &mut Desk) {
 pub(super) fn entry(ui: &mut Ui, fault: &Fault) -> Response {
     let (font, mut job) = (TextStyle::Body.resolve(ui.style()), LayoutJob::default());
     let color = if is_error(fault) { theme::FAULT } else { theme::WARNING };
-    let format = |font: &FontId, color| TextFormat { valign: egui::Align::Center, ..TextFormat::simple(font.clone(), color) };
+    let format = |font: &FontId, color| TextFormat {
+        valign: egui::Align::Center,
+        ..TextFormat::simple(font.clone(), color)
+    };
     if !fault.path.is_empty() {
-        job.append(&format!("{} ", fault.path), 0.0, format(&FontId::monospace(font.size - 2.0), color));
+        job.append(
+            &format!("{} ", fault.path),
+            0.0,
+            format(&FontId::monospace(font.size - 2.0), color),
+        );
     }
     job.append(&fault.problem, 0.0, format(&font, ui.visuals().strong_text_color()));
-    job.append(&format!("\nRepair: {}", fault.repair), 0.0, format(&font, ui.visuals().text_color()));
-    ui.add(Label::new(job).selectable(false).sense(Sense::CLICK))
+    job.append(
+        &format!("\nRepair: {}", fault.repair),
+        0.0,
+        format(&font, ui.visuals().text_color()),
+    );
+    ui.add(Label::new(job).sense(Sense::CLICK))
 }
 
 fn is_error(fault: &Fault) -> bool {
@@ -70,7 +83,11 @@ fn transition_path(layer: &Layer, transition: usize) -> String {
 }
 
 fn fails(desk: &Desk, path: impl Fn() -> String) -> bool {
-    desk.faults.iter().filter(|it| is_error(it)).take(MOST_LISTED).any(|it| it.path.starts_with(&path()))
+    desk.faults
+        .iter()
+        .filter(|it| is_error(it))
+        .take(MOST_LISTED)
+        .any(|it| it.path.starts_with(&path()))
 }
 
 pub(super) fn fails_state(desk: &Desk, layer: &Layer, state: &str) -> bool {
@@ -94,7 +111,8 @@ fn locate(graph: &Graph, path: &str) -> (Option<usize>, Selection) {
     };
     let layer = &graph.layers[index];
     let state = layer.states.iter().position(|it| path.starts_with(&state_path(layer, &it.name)));
-    let transition = (0..layer.transitions.len()).find(|it| path.starts_with(&transition_path(layer, *it)));
+    let transition =
+        (0..layer.transitions.len()).find(|it| path.starts_with(&transition_path(layer, *it)));
     let selection = state.map(Selection::State).or(transition.map(Selection::Transition));
     (Some(index), selection.unwrap_or(Selection::Layer))
 }

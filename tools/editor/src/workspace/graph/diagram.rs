@@ -93,14 +93,20 @@ pub(super) fn show(ui: &mut Ui, graph: &mut Graph, desk: &mut Desk, preview: &mu
     layer_bar(ui, graph, desk, preview);
     let size = ui.available_size().max(Vec2::splat(40.0));
     let (rect, background) = ui.allocate_exact_size(size, Sense::CLICK | Sense::DRAG);
-    let background = widgets::named(background, "Diagram");
+    let background = fields::painted(background, "Diagram");
     let mut ui = ui.new_child(UiBuilder::new().max_rect(rect));
     ui.shrink_clip_rect(rect);
     let (ui, painter) = (&ui, ui.painter());
     painter.rect_filled(rect, 4.0, BACKGROUND);
     let Some(layer) = graph.layers.get_mut(desk.layer) else {
         let text = "The graph has no layers, so the rest pose shows.";
-        painter.text(rect.center(), Align2::CENTER_CENTER, text, FontId::proportional(14.0), theme::FAINT);
+        painter.text(
+            rect.center(),
+            Align2::CENTER_CENTER,
+            text,
+            FontId::proportional(14.0),
+            theme::FAINT,
+        );
         return;
     };
     let plan = desk.canvas.plan(desk.layer, layer);
@@ -108,7 +114,8 @@ pub(super) fn show(ui: &mut Ui, graph: &mut Graph, desk: &mut Desk, preview: &mu
     dots(&pen, rect);
     let pointer = ui.ctx().pointer_hover_pos().filter(|_| background.contains_pointer());
     let pointer = pointer.map(|it| pen.to_screen.inverse() * it);
-    let hovered = pointer.and_then(|at| plan.nodes.iter().rposition(|it| it.expand(8.0).contains(at)));
+    let hovered =
+        pointer.and_then(|at| plan.nodes.iter().rposition(|it| it.expand(8.0).contains(at)));
     let mut labels = Vec::new();
     for arrow in &plan.arrows {
         let is_labelled = plan.arrows.len() <= MOST_LABELLED;
@@ -118,11 +125,14 @@ pub(super) fn show(ui: &mut Ui, graph: &mut Graph, desk: &mut Desk, preview: &mu
     painter.extend(labels);
 
     if let Some(at) = pointer.filter(|_| background.double_clicked()) {
-        desk.selection = Selection::State(edits::add_state(layer, desk.names.clips.first(), Some(at)));
+        desk.selection =
+            Selection::State(edits::add_state(layer, desk.names.clips.first(), Some(at)));
     } else if background.clicked() {
         desk.selection = Selection::Layer;
     }
-    if !ui.ctx().text_edit_focused() && ui.input_mut(|it| it.consume_key(Modifiers::NONE, Key::Delete)) {
+    if !ui.ctx().text_edit_focused()
+        && ui.input_mut(|it| it.consume_key(Modifiers::NONE, Key::Delete))
+    {
         match std::mem::replace(&mut desk.selection, Selection::Layer) {
             Selection::State(state) => edits::remove_state(layer, state),
             Selection::Transition(transition) => drop(layer.transitions.remove(transition)),
@@ -139,11 +149,13 @@ fn layer_bar(ui: &mut Ui, graph: &mut Graph, desk: &mut Desk, preview: &Preview)
         if let Some(layer) = graph.layers.get_mut(desk.layer)
             && ui.button("Add state").on_hover_text("Or double-click the diagram").clicked()
         {
-            desk.selection = Selection::State(edits::add_state(layer, desk.names.clips.first(), None));
+            desk.selection =
+                Selection::State(edits::add_state(layer, desk.names.clips.first(), None));
             desk.canvas = Canvas::default();
         }
         if ui.button("Add layer").clicked() {
-            let name = edits::free_name("layer", |name| graph.layers.iter().any(|it| it.name == name));
+            let name =
+                edits::free_name("layer", |name| graph.layers.iter().any(|it| it.name == name));
             graph.layers.push(Layer::new(name).state(State::empty("rest")));
             (desk.layer, desk.selection) = (graph.layers.len() - 1, Selection::Layer);
             desk.canvas = Canvas::default();
@@ -151,7 +163,8 @@ fn layer_bar(ui: &mut Ui, graph: &mut Graph, desk: &mut Desk, preview: &Preview)
         ui.with_layout(Layout::left_to_right(Align::Min).with_main_wrap(true), |ui| {
             let animator = preview.animator();
             for (index, layer) in graph.layers.iter().enumerate() {
-                let weight = animator.graph().layer(&layer.name).map(|it| animator.layer_weight(it));
+                let weight =
+                    animator.graph().layer(&layer.name).map(|it| animator.layer_weight(it));
                 let text = format!("{}  {:.0}%", layer.name, 100.0 * weight.unwrap_or(0.0));
                 let tab = ui.selectable_label(desk.layer == index, text);
                 if widgets::named(tab, &format!("Layer {}", layer.name)).clicked() {
@@ -173,7 +186,10 @@ fn dots(pen: &Pen, rect: Rect) {
     let (origin, mut mesh) = (pen.to_screen.translation, egui::Mesh::default());
     for y in steps(rect.top(), rect.bottom(), origin.y) {
         for x in steps(rect.left(), rect.right(), origin.x) {
-            mesh.add_colored_rect(Rect::from_min_size(Pos2::new(x, y).round(), Vec2::splat(1.0)), DOTS);
+            mesh.add_colored_rect(
+                Rect::from_min_size(Pos2::new(x, y).round(), Vec2::splat(1.0)),
+                DOTS,
+            );
         }
     }
     pen.painter.add(mesh);
@@ -188,7 +204,8 @@ fn show_arrow(
     preview: &Preview,
     (hovered_state, is_labelled): (Option<usize>, bool),
 ) -> Vec<Shape> {
-    let chosen = arrow.transitions.iter().position(|it| desk.selection == Selection::Transition(*it));
+    let chosen =
+        arrow.transitions.iter().position(|it| desk.selection == Selection::Transition(*it));
     let is_near = |state| hovered_state == Some(state) || desk.selection == Selection::State(state);
     let is_lit = chosen.is_some() || arrow.from.is_some_and(is_near) || is_near(arrow.to);
     let glow = glow(arrow, layer, preview);
@@ -197,28 +214,61 @@ fn show_arrow(
         pen.painter.line(path, Stroke::new(1.0, LINE.gamma_multiply(0.1)));
         return Vec::new();
     }
-    let is_faulty = arrow.transitions.iter().any(|it| diagnostics::fails_transition(desk, layer, *it));
-    let usual = if is_faulty { theme::FAULT } else if is_lit { LINE.lerp_to_gamma(Color32::WHITE, 0.6) } else { LINE };
-    let color = if chosen.is_some() { theme::ACCENT } else { usual }.lerp_to_gamma(theme::GOOD, glow);
-    let (tip, back) = (path[path.len() - 1], (path[path.len() - 2] - path[path.len() - 1]).normalized());
+    let is_faulty =
+        arrow.transitions.iter().any(|it| diagnostics::fails_transition(desk, layer, *it));
+    let usual = if is_faulty {
+        theme::FAULT
+    } else if is_lit {
+        LINE.lerp_to_gamma(Color32::WHITE, 0.6)
+    } else {
+        LINE
+    };
+    let color =
+        if chosen.is_some() { theme::ACCENT } else { usual }.lerp_to_gamma(theme::GOOD, glow);
+    let (tip, back) =
+        (path[path.len() - 1], (path[path.len() - 2] - path[path.len() - 1]).normalized());
     let size = 4.0 * pen.to_screen.scaling.max(0.6) * (1.0 + 0.4 * glow);
-    let head = vec![tip, tip + (back * 2.2 + back.rot90()) * size, tip + (back * 2.2 - back.rot90()) * size];
+    let head = vec![
+        tip,
+        tip + (back * 2.2 + back.rot90()) * size,
+        tip + (back * 2.2 - back.rot90()) * size,
+    ];
     let handle = if arrow.from.is_some() { path[path.len() * 2 / 5] } else { path[0] };
-    pen.painter.line(path, Stroke::new(if chosen.is_some() { 2.0 } else { 1.3 } + 1.5 * glow, color));
+    pen.painter
+        .line(path, Stroke::new(if chosen.is_some() { 2.0 } else { 1.3 } + 1.5 * glow, color));
     pen.painter.add(Shape::convex_polygon(head, color, Stroke::NONE));
 
     let shown = &layer.transitions[arrow.transitions[chosen.unwrap_or(0)]];
-    let more = if arrow.transitions.len() > 1 { format!("  +{}", arrow.transitions.len() - 1) } else { String::new() };
-    let text = format!("{}{}{more}", if arrow.from.is_none() { "any  " } else { "" }, arrows::summary(shown));
-    let text = fields::fitted(pen.painter, &text, pen.text_size(11.5), color.lerp_to_gamma(Color32::WHITE, 0.5), 230.0);
+    let more = if arrow.transitions.len() > 1 {
+        format!("  +{}", arrow.transitions.len() - 1)
+    } else {
+        String::new()
+    };
+    let text = format!(
+        "{}{}{more}",
+        if arrow.from.is_none() { "any  " } else { "" },
+        arrows::summary(shown)
+    );
+    let text = fields::fitted(
+        pen.painter,
+        &text,
+        pen.text_size(11.5),
+        color.lerp_to_gamma(Color32::WHITE, 0.5),
+        230.0,
+    );
     let tag = text.size() + vec2(12.0, 4.0);
     let (area, tag) = match arrow.from {
         None => [Rect::from_center_size(handle + back * tag.y / 2.0, tag); 2].into(),
-        Some(_) => (Rect::from_center_size(handle, Vec2::splat(16.0)), Rect::from_center_size(handle, tag)),
+        Some(_) => {
+            (Rect::from_center_size(handle, Vec2::splat(16.0)), Rect::from_center_size(handle, tag))
+        }
     };
     let name = |state: usize| layer.states[state].name.as_str();
     let label = format!("Arrow {} to {}", arrow.from.map_or("any", name), name(arrow.to));
-    let response = widgets::named(pen.ui.interact(area, pen.ui.id().with((arrow.from, arrow.to)), Sense::CLICK), &label);
+    let response = fields::painted(
+        pen.ui.interact(area, pen.ui.id().with((arrow.from, arrow.to)), Sense::CLICK),
+        &label,
+    );
     if response.clicked() {
         let next = chosen.map_or(0, |it| (it + 1) % arrow.transitions.len());
         desk.selection = Selection::Transition(arrow.transitions[next]);
@@ -229,12 +279,25 @@ fn show_arrow(
         let radius = pen.text_size(if count.is_some() { 7.0 } else { 3.5 });
         pen.painter.circle(handle, radius, BACKGROUND, Stroke::new(1.2, color));
         if let Some(count) = count {
-            pen.painter.text(handle, Align2::CENTER_CENTER, count, FontId::proportional(pen.text_size(10.0)), color);
+            pen.painter.text(
+                handle,
+                Align2::CENTER_CENTER,
+                count,
+                FontId::proportional(pen.text_size(10.0)),
+                color,
+            );
         }
         return Vec::new();
     }
     vec![
-        egui::epaint::RectShape::new(tag, 8.0, BACKGROUND, Stroke::new(1.0, color), StrokeKind::Inside).into(),
+        egui::epaint::RectShape::new(
+            tag,
+            8.0,
+            BACKGROUND,
+            Stroke::new(1.0, color),
+            StrokeKind::Inside,
+        )
+        .into(),
         Shape::galley(tag.center() - text.size() / 2.0, text, color),
     ]
 }
@@ -245,7 +308,9 @@ fn glow(arrow: &Arrow, layer: &Layer, preview: &Preview) -> f32 {
     let came_from = preview.state(&layer.name, to).and_then(|it| preview.came_from(it));
     let is_taken = |(from, _): &(&str, f32)| match arrow.from {
         Some(state) => layer.states[state].name == *from,
-        None => !layer.transitions.iter().any(|it| it.to == *to && it.from.iter().any(|it| it == from)),
+        None => {
+            !layer.transitions.iter().any(|it| it.to == *to && it.from.iter().any(|it| it == from))
+        }
     };
     came_from.filter(is_taken).map_or(0.0, |(_, glow)| glow)
 }

@@ -53,7 +53,17 @@ impl Document {
     pub(super) fn new(graph: Graph, path: PathBuf) -> Self {
         let now = Version::from(graph);
         let (kept, past, future) = (now.clone(), VecDeque::new(), Vec::new());
-        Self { path, now, kept, on_disk: None, stamp: None, past, future, gesture: None, draft: None }
+        Self {
+            path,
+            now,
+            kept,
+            on_disk: None,
+            stamp: None,
+            past,
+            future,
+            gesture: None,
+            draft: None,
+        }
     }
 
     pub(super) fn open(path: &Path) -> Result<Self, GraphError> {
@@ -118,24 +128,27 @@ impl Document {
         self.past.extend(self.future.pop().map(|it| std::mem::replace(&mut self.now, it)));
     }
 
-    /// Goes back to what was opened or saved, as a step of its own.
-    pub(super) fn revert(&mut self) {
+    /// Goes back to what was opened or saved, and leaves no draft for the next opening to find.
+    pub(super) fn discard(&mut self) {
         self.edit(self.kept.graph.clone(), None);
+        self.remove_draft();
     }
 
     /// A file that is not a graph is never replaced, and one that holds what this document lacks
     /// only if `may_replace`.
     pub(super) fn save(&mut self, path: &Path, may_replace: bool) -> Result<(), Refusal> {
         if path.exists() {
-            let kept = |error| format!("{error}\nThat file stays as it is; save under another name.");
+            let kept =
+                |error| format!("{error}\nThat file stays as it is; save under another name.");
             Graph::load(path).map_err(|error| Refusal::Fault(kept(error)))?;
             if let Some(loss) = self.loss_in(path).filter(|_| !may_replace) {
                 return Err(Refusal::Loses(format!("{} {loss}.", path.display())));
             }
         }
-        let written = Graph::parse(&self.now.text).map_err(|error| error.to_string()).and_then(|_| {
-            write_file(path, self.now.text.as_bytes()).map_err(|error| error.to_string())
-        });
+        let written =
+            Graph::parse(&self.now.text).map_err(|error| error.to_string()).and_then(|_| {
+                write_file(path, self.now.text.as_bytes()).map_err(|error| error.to_string())
+            });
         written.map_err(Refusal::Fault)?;
         self.remove_draft();
         (self.path, self.kept, self.gesture) = (path.to_owned(), self.now.clone(), None);

@@ -18,10 +18,13 @@ pub(super) fn show(ui: &mut Ui, graph: &Graph, preview: &mut Preview) {
         let triggers: BTreeSet<_> = transitions.filter_map(|it| it.trigger.as_ref()).collect();
         if !triggers.is_empty() {
             widgets::heading(ui, "Triggers");
-            ui.horizontal_wrapped(|ui| triggers.into_iter().for_each(|it| trigger(ui, it, preview)));
+            ui.horizontal_wrapped(|ui| {
+                triggers.into_iter().for_each(|it| trigger(ui, it, preview))
+            });
         }
         widgets::heading(ui, "Parameters");
-        let (flags, numbers): (Vec<_>, Vec<_>) = reaches(graph, preview).into_iter().partition(|it| it.1.is_none());
+        let (flags, numbers): (Vec<_>, Vec<_>) =
+            reaches(graph, preview).into_iter().partition(|it| it.1.is_none());
         if flags.is_empty() && numbers.is_empty() {
             fields::note(ui, "The graph reads none.");
         }
@@ -31,7 +34,8 @@ pub(super) fn show(ui: &mut Ui, graph: &Graph, preview: &mut Preview) {
         ui.horizontal_wrapped(|ui| {
             for (name, _) in flags {
                 let mut is_on = preview.parameter(name).is_some_and(|value| value != 0.0);
-                if widgets::named(ui.checkbox(&mut is_on, name), &format!("Drive {name}")).changed() {
+                if widgets::named(ui.checkbox(&mut is_on, name), &format!("Drive {name}")).changed()
+                {
                     preview.set(name, f32::from(is_on));
                 }
             }
@@ -40,7 +44,9 @@ pub(super) fn show(ui: &mut Ui, graph: &Graph, preview: &mut Preview) {
             ui.horizontal_wrapped(|ui| {
                 fields::note(ui, "Heard:");
                 for (name, glow) in preview.heard() {
-                    ui.label(RichText::new(name).color(theme::FAINT.lerp_to_gamma(theme::GOOD, glow)));
+                    ui.label(
+                        RichText::new(name).color(theme::FAINT.lerp_to_gamma(theme::GOOD, glow)),
+                    );
                 }
             });
         }
@@ -85,7 +91,8 @@ fn slider(ui: &mut Ui, name: &str, [least, most]: [f32; 2], preview: &mut Previe
         ui.add(Label::new(name).truncate());
     });
     ui.spacing_mut().slider_width = (ui.available_width() - NUMBER_WIDTH).max(30.0);
-    let slider = Slider::new(&mut value, least..=most).show_value(false).clamping(SliderClamping::Never);
+    let slider =
+        Slider::new(&mut value, least..=most).show_value(false).clamping(SliderClamping::Never);
     widgets::named(ui.add(slider), &format!("Drive {name}"));
     fields::number(ui, &format!("Value of {name}"), &mut value, fields::ANY);
     if value != before {
@@ -101,7 +108,11 @@ fn reaches<'a>(graph: &'a Graph, preview: &Preview) -> BTreeMap<&'a str, Option<
         let reach = all.entry(name).or_default();
         if let Some(value) = value.filter(|it| it.is_finite()) {
             let [least, most] = reach.get_or_insert([0.0, 1.0]);
-            let past = if value.abs() < 1.0 { value.signum() } else { (2.5 * value.abs()).ceil().copysign(value) / 2.0 };
+            let past = if value.abs() < 1.0 {
+                value.signum()
+            } else {
+                (2.5 * value.abs()).ceil().copysign(value) / 2.0
+            };
             let past = if value == 0.0 || value.abs() == 1.0 { value } else { past };
             (*least, *most) = (least.min(past), most.max(past));
         }
@@ -109,7 +120,8 @@ fn reaches<'a>(graph: &'a Graph, preview: &Preview) -> BTreeMap<&'a str, Option<
     for layer in &graph.layers {
         layer.weight_parameter.iter().for_each(|name| note(name, Some(1.0)));
         for test in layer.transitions.iter().flat_map(|it| &it.when) {
-            let is_flag = test.value == 0.0 && matches!(test.comparison, Comparison::Equal | Comparison::Unequal);
+            let is_flag = test.value == 0.0
+                && matches!(test.comparison, Comparison::Equal | Comparison::Unequal);
             // A threshold of exactly 1 must be passed, and not only reached.
             note(&test.parameter, (!is_flag).then_some(test.value * 1.001));
             note(&test.parameter, test.absolute.then_some(-test.value * 1.001));
@@ -121,7 +133,11 @@ fn reaches<'a>(graph: &'a Graph, preview: &Preview) -> BTreeMap<&'a str, Option<
             }
             let id = preview.state(&layer.name, &state.name);
             for place in id.map_or(&[][..], |id| preview.animator().graph().blend_places(id)) {
-                state.blend.iter().zip(place.to_array()).for_each(|(name, at)| note(name, Some(at)));
+                state
+                    .blend
+                    .iter()
+                    .zip(place.to_array())
+                    .for_each(|(name, at)| note(name, Some(at)));
             }
         }
     }

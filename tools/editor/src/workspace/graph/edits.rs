@@ -81,7 +81,8 @@ pub(super) fn set_dimensions(state: &mut State, dimensions: usize) {
         state.clips.extend(state.points.drain(..).map(|point| point.clip));
         return state.blend.clear();
     }
-    let usual: &[_] = if dimensions == 1 { &["speed"] } else { &["velocity_right", "velocity_forward"] };
+    let usual: &[_] =
+        if dimensions == 1 { &["speed"] } else { &["velocity_right", "velocity_forward"] };
     state.blend = usual.iter().map(|name| (*name).to_owned()).collect();
     for point in state.points.iter_mut().filter(|point| !point.at.is_empty()) {
         // A speed along one axis is a speed forward in the plane.
@@ -105,7 +106,8 @@ pub(super) fn rename_parameter(graph: &mut Graph, old: &str, name: &str) {
     let value = graph.parameters.remove(old).unwrap_or_default();
     graph.parameters.insert(name.to_owned(), value);
     for Layer { weight_parameter, states, transitions, .. } in &mut graph.layers {
-        let in_states = states.iter_mut().flat_map(|it| it.blend.iter_mut().chain(&mut it.rate_parameter));
+        let in_states =
+            states.iter_mut().flat_map(|it| it.blend.iter_mut().chain(&mut it.rate_parameter));
         let tested = transitions.iter_mut().flat_map(|it| &mut it.when).map(|it| &mut it.parameter);
         let uses = weight_parameter.iter_mut().chain(in_states).chain(tested);
         uses.filter(|used| *used == old).for_each(|used| name.clone_into(used));
@@ -116,7 +118,9 @@ pub(super) fn rename_parameter(graph: &mut Graph, old: &str, name: &str) {
 /// been changed, it stays and takes the place of the roles.
 pub(super) fn folded(mut graph: Graph, generated: Option<&Layer>) -> Graph {
     match generated {
-        Some(layer) if graph.auto && graph.layers.first() == Some(layer) => drop(graph.layers.remove(0)),
+        Some(layer) if graph.auto && graph.layers.first() == Some(layer) => {
+            drop(graph.layers.remove(0))
+        }
         Some(_) => {
             graph.auto = false;
             graph.roles.retain(|name, _| Role::ALL.iter().all(|role| role.name() != name));

@@ -2,7 +2,7 @@
 
 use super::document::{Document, Refusal};
 use super::{GraphEditor, Selection, edits};
-use crate::panel::Host;
+use crate::Host;
 use crate::workspace::chooser::Purpose;
 use crate::workspace::fields;
 use crate::workspace::requests::{Request, Saving};
@@ -62,8 +62,10 @@ impl Malformed {
             let file = std::fs::File::open(path);
             file.and_then(|file| file.take(MOST_READ_BYTES).read_to_string(&mut text)).ok();
         }
-        let near = (1..).zip(text.lines()).filter(|(number, _)| line.abs_diff(*number) <= CONTEXT_LINES);
-        let excerpt = near.map(|(number, text)| (number, text.chars().take(200).collect())).collect();
+        let near =
+            (1..).zip(text.lines()).filter(|(number, _)| line.abs_diff(*number) <= CONTEXT_LINES);
+        let excerpt =
+            near.map(|(number, text)| (number, text.chars().take(200).collect())).collect();
         Self { path: path.to_owned(), error, line, excerpt }
     }
 
@@ -84,7 +86,10 @@ impl Malformed {
                     }
                 });
             }
-            fields::note(ui, "It is left as it is. Repair it in a text editor, and it opens by itself.");
+            fields::note(
+                ui,
+                "It is left as it is. Repair it in a text editor, and it opens by itself.",
+            );
         });
     }
 }
@@ -99,14 +104,11 @@ impl GraphEditor {
     }
 
     pub(in crate::workspace) fn open(&mut self, path: PathBuf) {
-        // A draft of the same file must be gone before the file is opened again.
-        self.file.iter_mut().for_each(|document| drop(document.keep_draft()));
         self.take(open(&path));
     }
 
     /// A new graph for the model, under a name that no file has.
     pub(in crate::workspace) fn start_anew(&mut self) {
-        self.file.iter_mut().for_each(|document| drop(document.keep_draft()));
         let model = &self.desk.model;
         let name = edits::free_name(model.name(), |name| usual_path(model, name).exists());
         self.take(Ok(Document::new(edits::starter(model), usual_path(model, &name))));
@@ -124,7 +126,9 @@ impl GraphEditor {
         let Ok(document) = &mut self.file else { return false };
         let name = fields::file_name(document.path());
         self.messages.extend(match document.restore_draft() {
-            Ok(true) => Some((false, format!("The unsaved edits of {name} are back; Undo drops them"))),
+            Ok(true) => {
+                Some((false, format!("The unsaved edits of {name} are back; Undo drops them")))
+            }
             Ok(false) => None,
             Err(error) => Some((true, error.to_string())),
         });
@@ -138,11 +142,15 @@ impl GraphEditor {
     }
 
     pub(in crate::workspace) fn discard(&mut self) {
-        self.file.iter_mut().for_each(Document::revert);
+        self.file.iter_mut().for_each(Document::discard);
     }
 
     /// By default, to its own file.
-    pub(in crate::workspace) fn save(&mut self, path: Option<&Path>, may_replace: bool) -> Result<(), Refusal> {
+    pub(in crate::workspace) fn save(
+        &mut self,
+        path: Option<&Path>,
+        may_replace: bool,
+    ) -> Result<(), Refusal> {
         let path = path.unwrap_or(self.path()).to_owned();
         let document = self.file.as_mut().map_err(|it| Refusal::Fault(it.error.to_string()))?;
         document.save(&path, may_replace)
@@ -150,7 +158,9 @@ impl GraphEditor {
 
     pub(super) fn follow_file(&mut self) {
         match &mut self.file {
-            Ok(document) => self.messages.extend(document.follow_file().err().map(|it| (true, it.to_string()))),
+            Ok(document) => {
+                self.messages.extend(document.follow_file().err().map(|it| (true, it.to_string())))
+            }
             Err(malformed) => match open(&malformed.path) {
                 Ok(document) => self.take(Ok(document)),
                 Err(newer) => *malformed = newer,
@@ -169,7 +179,12 @@ impl GraphEditor {
             let is_open = document.is_some();
             for (is_enabled, label, about, wish) in [
                 (true, "New", "A new graph for this model", Request::NewGraph),
-                (true, "Open graph…", "Or drop one on the window", Request::Choose(Purpose::OpenGraph)),
+                (
+                    true,
+                    "Open graph…",
+                    "Or drop one on the window",
+                    Request::Choose(Purpose::OpenGraph),
+                ),
                 (is_open, "Save", "Ctrl+S", Request::Save(Saving::default())),
                 (is_open, "Save as…", "Under another name", Request::Choose(Purpose::SaveGraph)),
             ] {

@@ -16,14 +16,20 @@ pub(super) fn show(ui: &mut Ui, graph: &mut Graph, desk: &mut Desk, preview: &mu
         (_, None) => fields::note(ui, "The graph has no layers."),
         (Selection::Layer, _) => layer(ui, &mut graph.layers, desk),
         (Selection::State(index), Some(layer)) => state_form::show(ui, layer, index, desk, preview),
-        (Selection::Transition(index), Some(layer)) => transition_form::show(ui, layer, index, desk),
+        (Selection::Transition(index), Some(layer)) => {
+            transition_form::show(ui, layer, index, desk)
+        }
     }
 }
 
 fn general(ui: &mut Ui, graph: &mut Graph, desk: &mut Desk) {
     widgets::heading(ui, "The whole graph");
     widgets::row(ui, "Clock", |ui| {
-        fields::choice(ui, &mut graph.clock, &[(Clock::Game, "Game time"), (Clock::Real, "Real time")]);
+        fields::choice(
+            ui,
+            &mut graph.clock,
+            &[(Clock::Game, "Game time"), (Clock::Real, "Real time")],
+        );
     });
     fields::optional_pick(ui, "Root joint", &mut graph.root, &desk.names.joints);
     fields::picks(ui, "Feet", "foot", &mut graph.feet, &desk.names.joints);
@@ -48,7 +54,9 @@ fn parameter(ui: &mut Ui, graph: &mut Graph, name: &str, desk: &mut Desk) {
         is_word && desk.names.parameters.iter().all(|taken| taken != name)
     };
     let mut renamed = None;
-    widgets::row(ui, "Name", |ui| renamed = fields::name(ui, "Name", name, ui.available_width(), is_free));
+    widgets::row(ui, "Name", |ui| {
+        renamed = fields::name(ui, "Name", name, ui.available_width(), is_free)
+    });
     if let Some(first) = graph.parameters.get_mut(name) {
         widgets::row(ui, "First value", |ui| fields::number(ui, "First value", first, fields::ANY));
     }
@@ -68,13 +76,23 @@ fn roles(ui: &mut Ui, graph: &mut Graph, desk: &mut Desk) {
         desk.canvas.fit();
     }
     if !graph.auto {
-        return fields::note(ui, "Roles make a layer of locomotion and one-shots, in place of the layer \"base\".");
+        return fields::note(
+            ui,
+            "Roles make a layer of locomotion and one-shots, in place of the layer \"base\".",
+        );
     }
-    fields::note(ui, "Each is found from the clips' names until you pick another. ⟲ finds it again.");
+    fields::note(
+        ui,
+        "Each is found from the clips' names until you pick another. ⟲ finds it again.",
+    );
     for role in Role::ALL {
         let (name, found) = (role.name(), role.find(desk.names.clips.iter().map(String::as_str)));
         let has_variants = matches!(role, Role::Death | Role::Hit | Role::Attack);
-        let before = graph.roles.get(name).cloned().unwrap_or_else(|| found.into_iter().map(Into::into).collect());
+        let before = graph
+            .roles
+            .get(name)
+            .cloned()
+            .unwrap_or_else(|| found.into_iter().map(Into::into).collect());
         let mut clips = before.clone();
         ui.horizontal_top(|ui| {
             let width = ui.available_width() - SIGN_WIDTH;
@@ -89,7 +107,9 @@ fn roles(ui: &mut Ui, graph: &mut Graph, desk: &mut Desk) {
                     clips = first.into_iter().collect();
                 }
             });
-            if graph.roles.contains_key(name) && fields::sign(ui, "⟲", &format!("Find {name} by name")) {
+            if graph.roles.contains_key(name)
+                && fields::sign(ui, "⟲", &format!("Find {name} by name"))
+            {
                 graph.roles.remove(name);
             }
         });
@@ -107,7 +127,9 @@ fn events(ui: &mut Ui, events: &mut Vec<Event>, desk: &Desk) {
         number += 1;
         let row = ui.horizontal(|ui| {
             let label = |field: &str| format!("Event {number} {field}");
-            if let Some(name) = fields::name(ui, &label("name"), &event.name, 76.0, |it| !it.is_empty()) {
+            if let Some(name) =
+                fields::name(ui, &label("name"), &event.name, 76.0, |it| !it.is_empty())
+            {
                 event.name = name;
             }
             fields::pick(ui, &label("clip"), &mut event.clip, &desk.names.clips, SIGN_WIDTH + 68.0);
@@ -126,7 +148,12 @@ fn events(ui: &mut Ui, events: &mut Vec<Event>, desk: &Desk) {
 }
 
 /// Buttons that move an item of a list. Returns its index after that.
-pub(super) fn reorder<T>(ui: &mut Ui, items: &mut [T], index: usize, [earlier, later]: [&str; 2]) -> usize {
+pub(super) fn reorder<T>(
+    ui: &mut Ui,
+    items: &mut [T],
+    index: usize,
+    [earlier, later]: [&str; 2],
+) -> usize {
     let mut moved = index;
     for (label, to) in [(earlier, index.checked_sub(1)), (later, Some(index + 1))] {
         let to = to.filter(|to| *to < items.len());
@@ -141,14 +168,21 @@ fn layer(ui: &mut Ui, layers: &mut Vec<Layer>, desk: &mut Desk) {
     widgets::heading(ui, "Layer");
     widgets::row(ui, "Name", |ui| {
         let is_free = |name: &str| !name.is_empty() && layers.iter().all(|it| it.name != name);
-        if let Some(name) = fields::name(ui, "Name", &layers[desk.layer].name, ui.available_width(), is_free) {
+        if let Some(name) =
+            fields::name(ui, "Name", &layers[desk.layer].name, ui.available_width(), is_free)
+        {
             layers[desk.layer].name = name;
         }
     });
     let layer = &mut layers[desk.layer];
     widgets::row(ui, "Weight", |ui| {
         fields::number(ui, "Weight", &mut layer.weight, fields::SHARE);
-        fields::flag(ui, &mut layer.additive, "Additive", "Adds each clip's change to the pose below");
+        fields::flag(
+            ui,
+            &mut layer.additive,
+            "Additive",
+            "Adds each clip's change to the pose below",
+        );
     });
     fields::optional_pick(ui, "Weight times", &mut layer.weight_parameter, &desk.names.parameters);
     mask(ui, layer, &desk.names.joints);
@@ -189,7 +223,12 @@ fn mask(ui: &mut Ui, layer: &mut Layer, joints: &[String]) {
             let added = fields::menu(ui, "Add joint…", "Add joint…", ui.available_width(), unused);
             mask.extend(added.map(|joint| (joint, 1.0)));
             if !mask.is_empty() {
-                fields::flag(ui, &mut layer.morphs, "Morph weights too", "A mask else leaves them alone");
+                fields::flag(
+                    ui,
+                    &mut layer.morphs,
+                    "Morph weights too",
+                    "A mask else leaves them alone",
+                );
             }
         });
     });
@@ -198,12 +237,19 @@ fn mask(ui: &mut Ui, layer: &mut Layer, joints: &[String]) {
     }
 }
 
-pub(super) fn transitions(ui: &mut Ui, layer: &Layer, indices: impl Iterator<Item = usize>, desk: &mut Desk) {
+pub(super) fn transitions(
+    ui: &mut Ui,
+    layer: &Layer,
+    indices: impl Iterator<Item = usize>,
+    desk: &mut Desk,
+) {
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         for index in indices {
             let transition = &layer.transitions[index];
-            if fields::line(ui, false, &arrows::title(transition), &arrows::summary(transition)).clicked() {
+            if fields::line(ui, false, &arrows::title(transition), &arrows::summary(transition))
+                .clicked()
+            {
                 desk.selection = Selection::Transition(index);
             }
         }

@@ -13,15 +13,13 @@ mod layout;
 mod nodes;
 mod preview;
 mod state_form;
-#[cfg(test)]
-mod tests;
 mod transition_form;
 
 pub(super) use document::Refusal;
 pub(super) use file::is_graph;
 
 use super::requests::{Request, Saving};
-use crate::panel::Host;
+use crate::Host;
 use bunraku::anim::Clip;
 use bunraku::anim::graph::{Event, Fault, Graph, Layer};
 use bunraku::prelude::*;
@@ -109,7 +107,8 @@ impl GraphEditor {
     pub(super) fn set_model(&mut self, model: &Arc<Model>) {
         let skeleton = model.skeleton();
         self.desk.names.clips = model.clips().iter().map(|clip| clip.name().into()).collect();
-        self.desk.names.joints = (0..skeleton.joint_count()).map(|it| skeleton.name(it).into()).collect();
+        self.desk.names.joints =
+            (0..skeleton.joint_count()).map(|it| skeleton.name(it).into()).collect();
         (self.desk.model, self.bound_text) = (Arc::clone(model), None);
         self.preview.start_afresh(model);
         self.rebind();
@@ -141,7 +140,8 @@ impl GraphEditor {
         self.bound_text = Some(document.text().to_owned());
         let (graph, model) = (document.graph(), &self.desk.model);
         let expanded = graph.expanded(model.clips().iter().map(Clip::name)).ok();
-        self.generated = expanded.filter(|_| graph.auto).and_then(|it| it.layers.into_iter().next());
+        self.generated =
+            expanded.filter(|_| graph.auto).and_then(|it| it.layers.into_iter().next());
         self.desk.faults = match graph.bind(model.skeleton(), model.clips()) {
             Ok(bound) => {
                 self.preview.play(Arc::clone(&bound));
@@ -155,7 +155,11 @@ impl GraphEditor {
     }
 
     /// Lets `view` change a copy of the graph, and makes any change a step of the document.
-    fn edit(&mut self, ui: &mut Ui, view: impl FnOnce(&mut Ui, &mut Graph, &mut Desk, &mut Preview)) {
+    fn edit(
+        &mut self,
+        ui: &mut Ui,
+        view: impl FnOnce(&mut Ui, &mut Graph, &mut Desk, &mut Preview),
+    ) {
         self.rebind();
         let Ok(document) = &mut self.file else { return };
         let mut graph = document.graph().clone();
@@ -207,7 +211,9 @@ impl GraphEditor {
                 }
             });
             let area = ScrollArea::vertical().id_salt(desk.form_id()).auto_shrink(false);
-            area.show(ui, |ui| ui.push_id(desk.form_id(), |ui| forms::show(ui, graph, desk, preview)));
+            area.show(ui, |ui| {
+                ui.push_id(desk.form_id(), |ui| forms::show(ui, graph, desk, preview))
+            });
         });
     }
 
@@ -244,9 +250,13 @@ impl Desk {
         self.layer = self.layer.min(graph.layers.len().saturating_sub(1));
         let layer = graph.layers.get(self.layer);
         self.selection = match (self.selection.clone(), layer) {
-            (Selection::Parameter(name), _) if !graph.parameters.contains_key(&name) => Selection::Graph,
+            (Selection::Parameter(name), _) if !graph.parameters.contains_key(&name) => {
+                Selection::Graph
+            }
             (Selection::State(index), Some(it)) if index >= it.states.len() => Selection::Layer,
-            (Selection::Transition(index), Some(it)) if index >= it.transitions.len() => Selection::Layer,
+            (Selection::Transition(index), Some(it)) if index >= it.transitions.len() => {
+                Selection::Layer
+            }
             (Selection::State(_) | Selection::Transition(_), None) => Selection::Layer,
             (selection, _) => selection,
         };

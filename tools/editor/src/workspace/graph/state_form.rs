@@ -7,11 +7,19 @@ use crate::workspace::fields::{self, Scale};
 use bunraku::anim::graph::{Layer, RootMode, State};
 use egui::{Button, Ui};
 
-pub(super) fn show(ui: &mut Ui, layer: &mut Layer, index: usize, desk: &mut Desk, preview: &mut Preview) {
+pub(super) fn show(
+    ui: &mut Ui,
+    layer: &mut Layer,
+    index: usize,
+    desk: &mut Desk,
+    preview: &mut Preview,
+) {
     widgets::heading(ui, "State");
     widgets::row(ui, "Name", |ui| {
         let is_free = |name: &str| !name.is_empty() && !edits::has_state(layer, name);
-        if let Some(name) = fields::name(ui, "Name", &layer.states[index].name, ui.available_width(), is_free) {
+        if let Some(name) =
+            fields::name(ui, "Name", &layer.states[index].name, ui.available_width(), is_free)
+        {
             edits::rename_state(layer, index, &name);
         }
     });
@@ -56,18 +64,46 @@ fn playback(ui: &mut Ui, state: &mut State, is_additive: bool, desk: &Desk) {
     widgets::heading(ui, "Playback");
     ui.horizontal_wrapped(|ui| {
         fields::flag(ui, &mut state.once, "Once", "Stops on its last frame");
-        fields::flag(ui, &mut state.gait, "Gait", "Keeps pace with the speed, so that planted feet hold still");
+        fields::flag(
+            ui,
+            &mut state.gait,
+            "Gait",
+            "Keeps pace with the speed, so that planted feet hold still",
+        );
         fields::flag(ui, &mut state.terminal, "Terminal", "Only a restart leaves it");
-        fields::flag(ui, &mut state.random_start, "Random start", "So that a crowd is not in unison");
+        fields::flag(
+            ui,
+            &mut state.random_start,
+            "Random start",
+            "So that a crowd is not in unison",
+        );
     });
-    widgets::row(ui, "Rate", |ui| fields::number(ui, "Rate", &mut state.rate, Scale(-1e6..=1e6, " ×")));
+    widgets::row(ui, "Rate", |ui| {
+        fields::number(ui, "Rate", &mut state.rate, Scale(-1e6..=1e6, " ×"))
+    });
     fields::optional_pick(ui, "Rate times", &mut state.rate_parameter, &desk.names.parameters);
-    fields::optional_number(ui, "Start", &mut state.start, (0.0, "at its beginning"), fields::SHARE);
+    fields::optional_number(
+        ui,
+        "Start",
+        &mut state.start,
+        (0.0, "at its beginning"),
+        fields::SHARE,
+    );
     if state.gait && state.points.is_empty() || state.speed.is_some() {
-        fields::optional_number(ui, "Ground speed", &mut state.speed, (1.0, "measured"), blend::SPEED);
+        fields::optional_number(
+            ui,
+            "Ground speed",
+            &mut state.speed,
+            (1.0, "measured"),
+            blend::SPEED,
+        );
     }
     widgets::row(ui, "Root motion", |ui| {
-        let modes = [(RootMode::Off, "Off"), (RootMode::Travel, "Travel"), (RootMode::TravelAndTurn, "And turn")];
+        let modes = [
+            (RootMode::Off, "Off"),
+            (RootMode::Travel, "Travel"),
+            (RootMode::TravelAndTurn, "And turn"),
+        ];
         fields::choice(ui, &mut state.root_motion, &modes);
     });
     if is_additive || state.reference.is_some() {
@@ -78,14 +114,18 @@ fn playback(ui: &mut Ui, state: &mut State, is_additive: bool, desk: &Desk) {
 fn links(ui: &mut Ui, layer: &mut Layer, index: usize, desk: &mut Desk) {
     widgets::heading(ui, "Transitions");
     let name = &layer.states[index].name;
-    let touches = |it: &usize| layer.transitions[*it].to == *name || layer.transitions[*it].from.contains(name);
+    let touches = |it: &usize| {
+        layer.transitions[*it].to == *name || layer.transitions[*it].from.contains(name)
+    };
     forms::transitions(ui, layer, (0..layer.transitions.len()).filter(touches), desk);
     ui.horizontal(|ui| {
         let is_from_any = ui.button("Add from any state").clicked();
         let names = || layer.states.iter().map(|state| state.name.clone()).collect();
         let to = fields::menu(ui, "Add to…", "Add to…", ui.available_width(), names);
         let to = to.and_then(|to| layer.states.iter().position(|state| state.name == to));
-        if let Some((from, to)) = to.map(|to| (Some(index), to)).or(is_from_any.then_some((None, index))) {
+        if let Some((from, to)) =
+            to.map(|to| (Some(index), to)).or(is_from_any.then_some((None, index)))
+        {
             desk.selection = Selection::Transition(edits::add_transition(layer, from, to));
         }
     });

@@ -31,11 +31,19 @@ pub(super) fn show(ui: &mut Ui, layer: &mut Layer, index: usize, desk: &mut Desk
         }
     });
     let cycles = Scale(0.0..=1e6, " cycles");
-    fields::optional_number(ui, "Exit time", &mut transition.exit_time, (1.0, "at any time"), cycles);
+    fields::optional_number(
+        ui,
+        "Exit time",
+        &mut transition.exit_time,
+        (1.0, "at any time"),
+        cycles,
+    );
     conditions(ui, &mut transition.when, &desk.names.parameters);
 
     widgets::heading(ui, "Joining the poses");
-    widgets::row(ui, "Duration", |ui| fields::number(ui, "Duration", &mut transition.duration, fields::SECONDS));
+    widgets::row(ui, "Duration", |ui| {
+        fields::number(ui, "Duration", &mut transition.duration, fields::SECONDS)
+    });
     widgets::row(ui, "Blend", |ui| {
         let blends = [(Blend::Crossfade, "Crossfade"), (Blend::Inertialize, "Inertialize")];
         fields::choice(ui, &mut transition.blend, &blends);
@@ -60,11 +68,20 @@ fn conditions(ui: &mut Ui, conditions: &mut Vec<Condition>, parameters: &[String
         let label = |field: &str| format!("Condition {number} {field}");
         let row = ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
-            fields::pick(ui, &label("parameter"), &mut condition.parameter, parameters, SIGN_WIDTH + 142.0);
-            let size = ui.toggle_value(&mut condition.absolute, "|x|").on_hover_text("Drops its sign first");
+            fields::pick(
+                ui,
+                &label("parameter"),
+                &mut condition.parameter,
+                parameters,
+                SIGN_WIDTH + 142.0,
+            );
+            let size = ui
+                .toggle_value(&mut condition.absolute, "|x|")
+                .on_hover_text("Drops its sign first");
             widgets::named(size, &label("size"));
             let symbols = || COMPARISONS.iter().map(ToString::to_string).collect();
-            let symbol = fields::menu(ui, &label("test"), &condition.comparison.to_string(), 52.0, symbols);
+            let symbol =
+                fields::menu(ui, &label("test"), &condition.comparison.to_string(), 52.0, symbols);
             let picked = COMPARISONS.into_iter().find(|it| Some(it.to_string()) == symbol);
             condition.comparison = picked.unwrap_or(condition.comparison);
             ui.scope(|ui| {
