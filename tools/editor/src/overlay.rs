@@ -94,6 +94,14 @@ impl Bones {
         Some(Self { lens: *lens, model: body.model().clone(), frames, points })
     }
 
+    /// Leaves out the joints that pass a test.
+    pub(crate) fn without(mut self, is_hidden: impl Fn(usize) -> bool) -> Self {
+        for (joint, point) in self.points.iter_mut().enumerate() {
+            point.take_if(|_| is_hidden(joint));
+        }
+        self
+    }
+
     /// From a joint's space to the world's.
     pub(crate) fn frame(&self, joint: usize) -> Option<DAffine3> {
         self.frames.get(joint).copied()

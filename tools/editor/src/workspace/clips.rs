@@ -45,7 +45,7 @@ pub(super) fn list(ui: &mut Ui, subject: &mut Subject) -> Option<Request> {
                     playhead.choose(Some(index));
                 }
                 if is_chosen {
-                    fields::reveal(&line, "clip", index);
+                    fields::reveal(ui, &line);
                 }
             }
         }

@@ -13,7 +13,7 @@ use std::sync::Arc;
 /// A longer menu than this can be searched.
 const SHORT_MENU: usize = 12;
 const MOST_MENU_LINES: usize = 300;
-pub(super) const LINE_HEIGHT: f32 = 20.0;
+const LINE_HEIGHT: f32 = 20.0;
 /// The room that a row leaves for a button of one sign.
 pub(super) const SIGN_WIDTH: f32 = 34.0;
 const NONE: &str = "(none)";
@@ -34,6 +34,13 @@ pub(super) fn painted(response: Response, name: &str) -> Response {
 pub(super) fn gauge(response: Response, name: &str, value: f32) -> Response {
     response.ctx.accesskit_node_builder(response.id, |node| node.set_numeric_value(value.into()));
     painted(response, name)
+}
+
+/// Fills a panel with contents that cannot widen it. Rows that take all the width that is left would
+/// else let any excess grow with each frame.
+pub(super) fn contained<T>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> T) -> T {
+    let (_, rect) = ui.allocate_space(ui.available_size());
+    contents(&mut ui.new_child(egui::UiBuilder::new().max_rect(rect)))
 }
 
 pub(super) fn note(ui: &mut Ui, text: impl Into<String>) {
@@ -293,11 +300,12 @@ pub(super) fn count(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// Scrolls to the chosen line of a list, once for each choice.
-pub(super) fn reveal(line: &Response, list: &str, index: usize) {
-    let id = egui::Id::new(("revealed", list));
-    if line.ctx.data(|data| data.get_temp(id)) != Some(index) {
-        line.ctx.data_mut(|data| data.insert_temp(id, index));
+/// Scrolls to the chosen line of a list, whenever a choice or a search moves it within that list.
+pub(super) fn reveal(list: &Ui, line: &Response) {
+    let id = list.id().with("revealed");
+    let place = ((line.rect.top() - list.min_rect().top()) / LINE_HEIGHT + 0.01) as i32;
+    if list.data(|data| data.get_temp(id)) != Some(place) {
+        list.data_mut(|data| data.insert_temp(id, place));
         line.scroll_to_me_animation(None, egui::style::ScrollAnimation::none());
     }
 }

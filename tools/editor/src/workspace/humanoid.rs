@@ -22,13 +22,15 @@ fn side_color(bone: Bone) -> Color32 {
     bone.side().map_or(TRUNK, |side| if side == Side::Left { LEFT } else { RIGHT })
 }
 
-pub(super) fn show(ui: &mut Ui, rig: &Rig, chosen: &mut usize) {
+/// Returns the joint that was clicked.
+pub(super) fn show(ui: &mut Ui, rig: &Rig, chosen: usize) -> Option<usize> {
     let (humanoid, skeleton) = (&rig.humanoid, rig.model.skeleton());
     widgets::heading(ui, "Humanoid mapping");
     let Some(scheme) = humanoid.scheme() else {
         let text =
             "No scheme knows these joints' names, so clips can be borrowed only from the same rig.";
-        return fields::note(ui, text);
+        fields::note(ui, text);
+        return None;
     };
     let filled =
         format!("Scheme {scheme}: {} of {} slots", humanoid.mapped().count(), Bone::all().count());
@@ -36,7 +38,7 @@ pub(super) fn show(ui: &mut Ui, rig: &Rig, chosen: &mut usize) {
         true => ui.colored_label(theme::GOOD, filled),
         false => ui.colored_label(theme::FAULT, format!("{filled}; too few to retarget")),
     };
-    figure(ui, rig, chosen);
+    let mut clicked = figure(ui, rig, chosen);
     for refusal in humanoid.refusals() {
         ui.colored_label(theme::WARNING, refusal);
     }
@@ -45,8 +47,8 @@ pub(super) fn show(ui: &mut Ui, rig: &Rig, chosen: &mut usize) {
         for bone in Bone::all().filter(|it| it.is_required() || humanoid.joint(*it).is_some()) {
             let joint = humanoid.joint(bone);
             let name = joint.map_or("missing", |joint| skeleton.name(joint));
-            if fields::line(ui, joint == Some(*chosen), &bone.to_string(), name).clicked() {
-                *chosen = joint.unwrap_or(*chosen);
+            if fields::line(ui, joint == Some(chosen), &bone.to_string(), name).clicked() {
+                clicked = joint;
             }
         }
     });
@@ -54,10 +56,12 @@ pub(super) fn show(ui: &mut Ui, rig: &Rig, chosen: &mut usize) {
         ui,
         format!("In no slot: {}.", fields::count(humanoid.unmapped().count(), "joint")),
     );
+    clicked
 }
 
 /// A filled slot is a dot; an empty one is a ring, which is red if retargeting needs it.
-fn figure(ui: &mut Ui, rig: &Rig, chosen: &mut usize) {
+fn figure(ui: &mut Ui, rig: &Rig, chosen: usize) -> Option<usize> {
+    let mut clicked = None;
     let (rect, _) =
         ui.allocate_exact_size(vec2(ui.available_width(), FIGURE_HEIGHT), Sense::hover());
     let at = |bone| rect.center_top() + place(bone);
@@ -83,14 +87,15 @@ fn figure(ui: &mut Ui, rig: &Rig, chosen: &mut usize) {
             continue;
         };
         painter.circle_filled(at(bone), radius, side_color(bone));
-        if joint == *chosen {
+        if joint == chosen {
             painter.circle_stroke(at(bone), radius + 3.0, Stroke::new(1.5, Color32::WHITE));
         }
         if response.on_hover_text(format!("{bone}: {}", rig.model.skeleton().name(joint))).clicked()
         {
-            *chosen = joint;
+            clicked = Some(joint);
         }
     }
+    clicked
 }
 
 /// In points from the top of a figure that faces the viewer.

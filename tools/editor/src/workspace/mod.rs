@@ -67,7 +67,7 @@ impl Panel for WorkspacePanel {
     }
 
     fn width(&self) -> f32 {
-        330.0
+        336.0
     }
 
     fn enter_scene(&mut self) {
@@ -112,19 +112,7 @@ impl Panel for WorkspacePanel {
     }
 
     fn side(&mut self, ui: &mut Ui, host: &mut Host) {
-        let request = self.subject.as_mut().and_then(|it| it.graph.read_shortcuts(ui));
-        let request = request.or(self.header(ui, host));
-        let request = request.or(self.subject.as_mut().and_then(|subject| match self.view {
-            View::Clips => clips::list(ui, subject),
-            View::Rig => {
-                skin::joints(ui, subject);
-                None
-            }
-            View::Graph => {
-                subject.graph.form(ui);
-                None
-            }
-        }));
+        let request = fields::contained(ui, |ui| self.column(ui, host));
         self.serve(request, host);
     }
 
@@ -136,7 +124,7 @@ impl Panel for WorkspacePanel {
             egui::Panel::bottom("timeline").show_inside(ui, |ui| timeline::show(ui, subject));
             if self.view == View::Rig {
                 let panel = egui::Panel::right("rig").default_size(270.0).size_range(220.0..=420.0);
-                panel.show_inside(ui, |ui| skin::report(ui, subject));
+                panel.show_inside(ui, |ui| fields::contained(ui, |ui| skin::report(ui, subject)));
             }
             None
         });
@@ -163,11 +151,27 @@ impl Panel for WorkspacePanel {
 }
 
 impl WorkspacePanel {
+    fn column(&mut self, ui: &mut Ui, host: &Host) -> Option<Request> {
+        let request = self.subject.as_mut().and_then(|it| it.graph.read_shortcuts(ui));
+        let request = request.or(self.header(ui, host));
+        request.or(self.subject.as_mut().and_then(|subject| match self.view {
+            View::Clips => clips::list(ui, subject),
+            View::Rig => {
+                skin::joints(ui, subject);
+                None
+            }
+            View::Graph => {
+                subject.graph.form(ui);
+                None
+            }
+        }))
+    }
+
     fn header(&mut self, ui: &mut Ui, host: &Host) -> Option<Request> {
         let mut request = None;
         ui.horizontal(|ui| {
             let name = self.subject.as_ref().map_or("No model", |it| it.rig.model.name());
-            let (mut cast, width) = (Vec::new(), ui.available_width() - 104.0);
+            let (mut cast, width) = (Vec::new(), ui.available_width() - 106.0);
             let chosen = fields::menu(ui, "Model", name, width, || {
                 cast = subject::cast(host.game);
                 cast.iter().map(|(_, name)| name.clone()).collect()

@@ -10,10 +10,10 @@ const RAMP_TEXELS: u32 = 128;
 /// The ramp of counts has room for this many.
 const COUNT_BANDS: f32 = 16.0;
 /// The share of a colour that needs no light, so that it can be read in shadow.
-const GLOW: f32 = 0.4;
+const GLOW: f32 = 0.25;
 
 const HEAT: [Color32; 5] = [
-    Color32::from_rgb(40, 54, 120),
+    Color32::from_rgb(66, 84, 160),
     Color32::from_rgb(30, 170, 220),
     Color32::from_rgb(70, 205, 90),
     Color32::from_rgb(250, 215, 50),

@@ -14,6 +14,8 @@ pub(super) struct Rig {
     pub model: Arc<Model>,
     pub humanoid: Humanoid,
     pub census: Census,
+    /// By joint: whether it is no part of the body, as the IK controls that files often keep are not.
+    pub controls: Vec<bool>,
     /// By part.
     pub visible: Vec<bool>,
     /// Stands it on the origin, at the usual size.
@@ -51,7 +53,8 @@ impl Rig {
             (Transform::IDENTITY, Vec3::splat(SHOWN_HEIGHT))
         };
         let (humanoid, census) = (Humanoid::detect(model.skeleton()), Census::of(&model));
-        Self { model, humanoid, census, visible, placement, size }
+        let controls = controls(&model, &humanoid, &census);
+        Self { model, humanoid, census, controls, visible, placement, size }
     }
 
     /// How far over the ground a posed instance has gone from its placement.
@@ -61,6 +64,21 @@ impl Rig {
         let travel = self.placement.to_affine().transform_point3(centre).with_y(0.0);
         if travel.is_finite() { travel } else { Vec3::ZERO }
     }
+}
+
+fn controls(model: &Model, humanoid: &Humanoid, census: &Census) -> Vec<bool> {
+    let skeleton = model.skeleton();
+    let moves_mesh = |joint: usize| census.by_joint[joint] > 0 || model.parts().is_empty();
+    let mut controls = vec![true; skeleton.joint_count()];
+    for joint in (0..skeleton.joint_count()).rev() {
+        let parent = skeleton.parent(joint);
+        let is_tip = parent.is_some_and(moves_mesh);
+        controls[joint] &= !(moves_mesh(joint) || is_tip || humanoid.bone(joint).is_some());
+        if let Some(parent) = parent {
+            controls[parent] &= controls[joint];
+        }
+    }
+    controls
 }
 
 pub(super) fn visible_parts(instance: &ModelInstance) -> Vec<bool> {

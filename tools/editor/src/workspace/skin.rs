@@ -49,7 +49,7 @@ pub(super) fn joints(ui: &mut Ui, subject: &mut Subject) {
                 (subject.joint, subject.shading) = (joint, Shading::Weights);
             }
             if is_chosen {
-                fields::reveal(&line, "joint", joint);
+                fields::reveal(ui, &line);
             }
         }
     });
@@ -60,7 +60,9 @@ pub(super) fn report(ui: &mut Ui, subject: &mut Subject) {
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         widgets::heading(ui, "Vertices by influences");
         histogram(ui, &subject.rig.census.by_count);
-        humanoid::show(ui, &subject.rig, &mut subject.joint);
+        if let Some(joint) = humanoid::show(ui, &subject.rig, subject.joint) {
+            (subject.joint, subject.shading) = (joint, Shading::Weights);
+        }
         if !subject.rig.model.warnings().is_empty() {
             widgets::heading(ui, "From the importer");
         }

@@ -1,6 +1,7 @@
 //! The free part of the picture: turning the view, the skeleton, and how the mesh is shaded.
 
 use super::paint::{count_color, weight_color};
+use super::rig::Rig;
 use super::set::{Frame, Orbit};
 use super::subject::{Shading, Subject};
 use super::{View, WorkspacePanel, fields, humanoid};
@@ -30,9 +31,14 @@ impl WorkspacePanel {
 
         let painter = ui.painter().with_clip_rect(free);
         let lens = Lens::new(host.game, picture);
-        let bones = |puppet| Bones::of(host.game, puppet, lens.as_ref()?);
+        let bones = |puppet, rig: &Rig, chosen: Option<usize>| {
+            let is_hidden =
+                |joint| rig.controls.get(joint) != Some(&false) && Some(joint) != chosen;
+            Some(Bones::of(host.game, puppet, lens.as_ref()?)?.without(is_hidden))
+        };
         let is_bare = subject.rig.model.parts().is_empty();
-        if let Some(bones) = bones(set.puppets[0]).filter(|_| self.shows_skeleton || is_bare) {
+        let own = bones(set.puppets[0], &subject.rig, Some(subject.joint));
+        if let Some(bones) = own.filter(|_| self.shows_skeleton || is_bare) {
             bones.paint(&painter, |joint| match self.view {
                 View::Rig => humanoid::joint_color(&subject.rig.humanoid, joint),
                 _ => overlay::BONE,
@@ -49,7 +55,7 @@ impl WorkspacePanel {
             return;
         }
         if let Some(lender) = subject.lender() {
-            let bones = bones(set.puppets[1]);
+            let bones = bones(set.puppets[1], lender, None);
             if let Some(bones) =
                 bones.filter(|_| self.shows_skeleton || lender.model.parts().is_empty())
             {

@@ -42,7 +42,7 @@ pub(super) fn show(ui: &mut Ui, graph: &Graph, preview: &mut Preview) {
         });
         if !graph.events.is_empty() {
             ui.horizontal_wrapped(|ui| {
-                fields::note(ui, "Heard:");
+                fields::note(ui, "Events heard:");
                 for (name, glow) in preview.heard() {
                     ui.label(
                         RichText::new(name).color(theme::FAINT.lerp_to_gamma(theme::GOOD, glow)),
@@ -93,7 +93,7 @@ fn slider(ui: &mut Ui, name: &str, [least, most]: [f32; 2], preview: &mut Previe
     ui.spacing_mut().slider_width = (ui.available_width() - NUMBER_WIDTH).max(30.0);
     let slider =
         Slider::new(&mut value, least..=most).show_value(false).clamping(SliderClamping::Never);
-    widgets::named(ui.add(slider), &format!("Drive {name}"));
+    widgets::named(ui.add(slider.trailing_fill(least == 0.0)), &format!("Drive {name}"));
     fields::number(ui, &format!("Value of {name}"), &mut value, fields::ANY);
     if value != before {
         preview.set(name, value);

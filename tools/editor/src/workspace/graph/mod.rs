@@ -18,6 +18,7 @@ mod transition_form;
 pub(super) use document::Refusal;
 pub(super) use file::is_graph;
 
+use super::fields;
 use super::requests::{Request, Saving};
 use crate::Host;
 use bunraku::anim::Clip;
@@ -198,6 +199,9 @@ impl GraphEditor {
 
     /// The form of whatever is selected.
     pub(super) fn form(&mut self, ui: &mut Ui) {
+        if self.file.is_err() {
+            fields::note(ui, "There is nothing to edit until the file can be read.");
+        }
         self.edit(ui, |ui, graph, desk, preview| {
             let pages = [
                 (Selection::Graph, "General"),
@@ -222,18 +226,7 @@ impl GraphEditor {
         let room = ui.available_size();
         let widths = (0.3 * room.x)..=(room.x - 160.0).max(0.3 * room.x);
         let right = Panel::right("graph").default_size(0.69 * room.x).size_range(widths);
-        let request = right.show_inside(ui, |ui| {
-            let request = self.file_bar(ui);
-            match &self.file {
-                Err(malformed) => malformed.show(ui),
-                Ok(_) => self.edit(ui, |ui, graph, desk, preview| {
-                    let list = Panel::bottom("diagnostics").frame(egui::Frame::NONE);
-                    list.show_inside(ui, |ui| diagnostics::show(ui, graph, desk));
-                    diagram::show(ui, graph, desk, preview);
-                }),
-            }
-            request
-        });
+        let request = right.show_inside(ui, |ui| fields::contained(ui, |ui| self.board(ui)));
         if self.file.is_ok() {
             let controls = Panel::bottom("drive").resizable(true).default_size(0.46 * room.y);
             controls.size_range(60.0..=(0.8 * room.y).max(60.0)).show_inside(ui, |ui| {
@@ -241,6 +234,19 @@ impl GraphEditor {
             });
         }
         request.inner
+    }
+
+    fn board(&mut self, ui: &mut Ui) -> Option<Request> {
+        let request = self.file_bar(ui);
+        match &self.file {
+            Err(malformed) => malformed.show(ui),
+            Ok(_) => self.edit(ui, |ui, graph, desk, preview| {
+                let list = Panel::bottom("diagnostics").frame(egui::Frame::NONE);
+                list.show_inside(ui, |ui| diagnostics::show(ui, graph, desk));
+                diagram::show(ui, graph, desk, preview);
+            }),
+        }
+        request
     }
 }
 

@@ -47,7 +47,7 @@ fn content(ui: &mut Ui, layer: &str, state: &mut State, desk: &Desk, preview: &m
     let before = if state.points.is_empty() { state.blend.len() } else { state.blend.len().max(1) };
     let mut dimensions = before;
     widgets::row(ui, "Plays", |ui| {
-        fields::choice(ui, &mut dimensions, &[(0, "A clip"), (1, "1D blend"), (2, "2D blend")]);
+        fields::choice(ui, &mut dimensions, &[(0, "Clip"), (1, "1D blend"), (2, "2D blend")]);
     });
     if dimensions != before {
         edits::set_dimensions(state, dimensions);

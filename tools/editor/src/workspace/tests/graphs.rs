@@ -29,9 +29,10 @@ fn parameters_and_triggers_move_the_weights_and_the_pose() {
     assert_near(twist(&mut h), 40.0, 0.1);
 
     // Half way through a fade of half a second.
-    h.click("Pause");
     h.click("Fire ouch");
-    (0..15).for_each(|_| h.click("A step on"));
+    h.frames(13);
+    h.click("A step on");
+    h.frames(4);
     assert_near(number(&h, "State flinch"), 0.5, 0.06);
     assert_near(number(&h, "State move") + number(&h, "State flinch"), 1.0, 1e-5);
     h.click("Play");
@@ -142,29 +143,36 @@ fn a_diagnostic_gives_its_repair_and_leads_to_its_place() {
     assert_near(twist(&mut h), 80.0, 0.1);
 }
 
-#[test]
-fn any_clicks_and_drags_can_be_undone_and_redone() {
-    let (mut h, _, _folder) = with_graph(GRAPH);
-    let (mut random, first) = (Random::new(3), Graph::parse(GRAPH).unwrap().to_text());
-    let (below, diagram) = (h.rect("General").top(), h.rect("Diagram"));
-    for _ in 0..std::env::var("MONKEY").map_or(40, |it| it.parse().unwrap()) {
-        let mut within = |x, y| egui::pos2(random.between(x), random.between(y));
-        let on_form = within(10.0..320.0, below..500.0);
-        let on_diagram = within(diagram.left()..diagram.right(), diagram.top()..diagram.bottom());
-        let state = ["State move", "State flinch", "Arrow move to flinch"][random.below(3)];
-        match random.below(6) {
-            0 if h.has(state) => h.click(state),
-            1 if h.has(state) => h.drag(h.rect(state).center(), on_diagram),
-            2 => h.drag(on_form, on_form + vec2(30.0, 0.0)),
-            _ => h.click_at(on_form),
+/// These run many frames.
+mod screens {
+    use super::*;
+    use crate::workspace::tests::COMMAND;
+
+    #[test]
+    fn any_clicks_and_drags_can_be_undone_and_redone() {
+        let (mut h, _, _folder) = with_graph(GRAPH);
+        let (mut random, first) = (Random::new(3), Graph::parse(GRAPH).unwrap().to_text());
+        let (below, diagram) = (h.rect("General").top(), h.rect("Diagram"));
+        for _ in 0..std::env::var("MONKEY").map_or(40, |it| it.parse().unwrap()) {
+            let mut within = |x, y| egui::pos2(random.between(x), random.between(y));
+            let on_form = within(10.0..320.0, below..500.0);
+            let on_diagram =
+                within(diagram.left()..diagram.right(), diagram.top()..diagram.bottom());
+            let state = ["State move", "State flinch", "Arrow move to flinch"][random.below(3)];
+            match random.below(6) {
+                0 if h.has(state) => h.click(state),
+                1 if h.has(state) => h.drag(h.rect(state).center(), on_diagram),
+                2 => h.drag(on_form, on_form + vec2(30.0, 0.0)),
+                _ => h.click_at(on_form),
+            }
         }
-    }
-    h.key(Button::Escape);
-    let last = saved(&mut h).to_text();
-    assert_ne!(last, first);
-    for (key, expected) in [(Button::Z, first), (Button::Y, last)] {
-        (0..std::env::var("MONKEY").map_or(40, |it| it.parse().unwrap()))
-            .for_each(|_| h.chord(super::COMMAND, key));
-        assert_eq!(saved(&mut h).to_text(), expected);
+        h.key(Button::Escape);
+        let last = saved(&mut h).to_text();
+        assert_ne!(last, first);
+        for (key, expected) in [(Button::Z, first), (Button::Y, last)] {
+            (0..std::env::var("MONKEY").map_or(40, |it| it.parse().unwrap()))
+                .for_each(|_| h.chord(COMMAND, key));
+            assert_eq!(saved(&mut h).to_text(), expected);
+        }
     }
 }

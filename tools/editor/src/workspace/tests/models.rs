@@ -86,7 +86,7 @@ fn a_model_is_opened_by_its_path_and_a_bad_one_leaves_the_last() {
     assert!(h.shows("broken.glb") && h.has("twist"));
     // The bar is no humanoid.
     drop_and_wait(&mut h, &samples::salute(folder.path()));
-    assert!(h.shows("hips") && !h.has("Give back"), "{:?}", h.texts());
+    assert!(h.shows("no known humanoid scheme") && !h.has("Give back"));
 
     h.key(Button::F1);
     assert_eq!(h.game().world.len(), 0);

@@ -36,6 +36,7 @@ fn tour(name: &str, scale: u32, model: Option<&Path>, lender: &Path, [clip, join
     h.open("workspace");
     wait(&mut h);
     model.into_iter().for_each(|model| drop_and_wait(&mut h, model));
+    let header = h.rect("Model");
     let file = folder.path().join(format!("{name}.graph.toml"));
     let event = format!("[[events]]\nname = \"footstep\"\nclip = \"{clip}\"\ntime = 0.1");
     fs::write(&file, format!("version = 1\nauto = true\n{event}")).unwrap();
@@ -81,15 +82,16 @@ fn tour(name: &str, scale: u32, model: Option<&Path>, lender: &Path, [clip, join
     fs::write(&file, samples::GRAPH.replace("0.5", "\"long\"")).unwrap();
     drop_and_wait(&mut h, &file);
     h.click("Discard");
-    h.frames(240);
+    h.frames(1);
     shoot(&mut h, "malformed");
 
     h.click("Clips");
     h.click("Borrow clips…");
     drop_and_wait(&mut h, lender);
-    h.enter("Time", "0.9");
+    h.enter("Time", "0.55");
     assert!(h.has("Give back"));
     shoot(&mut h, "retarget");
+    assert_eq!(h.rect("Model"), header);
 }
 
 #[test]
@@ -106,6 +108,28 @@ fn every_view_is_drawn_and_weights_colour_the_mesh() {
             continue;
         }
         tour("figure", scale, None, &knight, ["run", "thigh.l"]);
-        tour("knight", scale, Some(&knight), &capture, ["Running_A", "chest"]);
+        tour("knight", scale, Some(&knight), &capture, ["Running_A", "head"]);
+    }
+}
+
+//TMP
+#[test]
+fn gallery() {
+    let Ok(list) = std::env::var("GALLERY") else { return };
+    let scale: f32 = std::env::var("SCALE").map_or(1.0, |it| it.parse().unwrap());
+    let mut h = Harness::drawn(App::new(), [1280, 720], scale);
+    h.open("workspace");
+    h.screenshot("g-empty");
+    for (i, file) in list.split(' ').enumerate() {
+        h.click("Open model…");
+        h.enter("Path", &format!("/work/shared/assets/{file}"));
+        wait(&mut h);
+        for view in ["Clips", "Rig", "Graph"] {
+            if scale == 1.0 && view == "Clips" { continue; }
+            h.click(view);
+            if view == "Rig" { h.click("Influences"); }
+            wait(&mut h);
+            h.screenshot(&format!("g{scale}-{i}-{view}"));
+        }
     }
 }
