@@ -306,6 +306,8 @@ pub(super) fn reveal(list: &Ui, line: &Response) {
     let place = ((line.rect.top() - list.min_rect().top()) / LINE_HEIGHT + 0.01) as i32;
     if list.data(|data| data.get_temp(id)) != Some(place) {
         list.data_mut(|data| data.insert_temp(id, place));
-        line.scroll_to_me_animation(None, egui::style::ScrollAnimation::none());
+        line.scroll_to_me(
+            (!list.clip_rect().contains_rect(line.rect)).then_some(egui::Align::Center),
+        );
     }
 }

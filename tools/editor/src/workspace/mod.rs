@@ -16,33 +16,28 @@ mod task;
 mod tests;
 mod timeline;
 mod viewport;
+mod views;
 
-use crate::theme;
 use crate::{Host, Panel};
 use bunraku::prelude::*;
 use chooser::Purpose;
-use egui::{RichText, Ui};
+use egui::Ui;
 use requests::{Dialog, Request};
 use set::{Frame, Orbit, Set};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use subject::{Arrival, Reason, Subject};
+use views::View;
 
 /// A longer frame than this, in seconds, is a stall, through which nothing plays on.
 const LONGEST_FRAME: f64 = 0.25;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-enum View {
-    #[default]
-    Clips,
-    Rig,
-    Graph,
-}
 
 #[derive(Default)]
 pub(crate) struct WorkspacePanel {
     is_shown: bool,
     view: View,
+    /// In a narrow window, whether the view shows its second page.
+    is_turned: bool,
     subject: Option<Subject>,
     arrival: Option<Arrival>,
     /// A graph that waits for a model to play it.
@@ -117,18 +112,7 @@ impl Panel for WorkspacePanel {
     }
 
     fn over_picture(&mut self, ui: &mut Ui, host: &mut Host) {
-        let request = self.subject.as_mut().and_then(|subject| {
-            if self.view == View::Graph {
-                return subject.graph.panels(ui);
-            }
-            egui::Panel::bottom("timeline").show_inside(ui, |ui| timeline::show(ui, subject));
-            if self.view == View::Rig {
-                let panel = egui::Panel::right("rig").default_size(270.0).size_range(220.0..=420.0);
-                panel.show_inside(ui, |ui| fields::contained(ui, |ui| skin::report(ui, subject)));
-            }
-            None
-        });
-        self.viewport(ui, host);
+        let request = self.panels(ui, host);
         self.serve(request, host);
         self.show_dialog(ui.ctx(), host);
     }
@@ -151,59 +135,6 @@ impl Panel for WorkspacePanel {
 }
 
 impl WorkspacePanel {
-    fn column(&mut self, ui: &mut Ui, host: &Host) -> Option<Request> {
-        let request = self.subject.as_mut().and_then(|it| it.graph.read_shortcuts(ui));
-        let request = request.or(self.header(ui, host));
-        request.or(self.subject.as_mut().and_then(|subject| match self.view {
-            View::Clips => clips::list(ui, subject),
-            View::Rig => {
-                skin::joints(ui, subject);
-                None
-            }
-            View::Graph => {
-                subject.graph.form(ui);
-                None
-            }
-        }))
-    }
-
-    fn header(&mut self, ui: &mut Ui, host: &Host) -> Option<Request> {
-        let mut request = None;
-        ui.horizontal(|ui| {
-            let name = self.subject.as_ref().map_or("No model", |it| it.rig.model.name());
-            let (mut cast, width) = (Vec::new(), ui.available_width() - 106.0);
-            let chosen = fields::menu(ui, "Model", name, width, || {
-                cast = subject::cast(host.game);
-                cast.iter().map(|(_, name)| name.clone()).collect()
-            });
-            let chosen = cast.iter().find(|(_, name)| Some(name) == chosen.as_ref());
-            request = chosen.map(|(entity, _)| Request::OpenCharacter(*entity));
-            if ui.button("Open model…").clicked() {
-                request = Some(Request::Choose(Purpose::OpenModel));
-            }
-        });
-        if let Some(arrival) = &self.arrival {
-            fields::waiting(ui, &format!("Reading {}", arrival.name));
-        }
-        if let Some(failure) = &self.failure {
-            ui.colored_label(theme::FAULT, failure);
-            if ui.small_button("Dismiss").clicked() {
-                self.failure = None;
-            }
-        }
-        if self.subject.is_none() {
-            let hint = "Open a glTF, FBX, OBJ or BVH file, or drop one on the window.";
-            ui.label(RichText::new(hint).color(theme::FAINT));
-            return request;
-        }
-        let views = [(View::Clips, "Clips"), (View::Rig, "Rig"), (View::Graph, "Graph")];
-        if fields::tabs(ui, &mut self.view, &views) {
-            self.shows_skeleton = self.view == View::Rig;
-        }
-        ui.separator();
-        request
-    }
-
     /// Takes the model that has arrived, or else sends for the game's first character.
     fn receive(&mut self, host: &mut Host) {
         let Some(arrival) = &mut self.arrival else {

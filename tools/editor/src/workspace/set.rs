@@ -112,7 +112,7 @@ impl Set {
     pub(super) fn aim(&mut self, game: &Context, orbit: Orbit, frame: Frame, shot: Shot) {
         let Shot { size, travel } = shot;
         let room = frame.free.size().max(egui::Vec2::splat(80.0));
-        self.points_a_metre = (room.x / size.x).min(room.y / (size.y * 1.35)) * orbit.zoom;
+        self.points_a_metre = (room.x / size.x).min(room.y / (size.y * 1.3)) * orbit.zoom;
         let height = frame.picture.height().max(1.0) / self.points_a_metre;
         let distance = height / (2.0 * (FIELD_OF_VIEW / 2.0).tan());
         let aside = (frame.free.center() - frame.picture.center()) / self.points_a_metre;

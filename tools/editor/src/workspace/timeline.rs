@@ -68,7 +68,7 @@ pub(super) fn show(ui: &mut Ui, subject: &mut Subject) {
         fields::note(ui, "The rest pose. Pick a clip to play it.");
         return ui.add_space(4.0);
     };
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
         transport(ui, playhead, clip);
         ui.separator();
         subject.graph.edit_events(ui, |ui, events| {
@@ -76,7 +76,8 @@ pub(super) fn show(ui: &mut Ui, subject: &mut Subject) {
                 events.push(Event::new("event", clip.name(), rounded(playhead.time, clip)));
             }
         });
-        ui.add(egui::Label::new(egui::RichText::new(clip.name()).strong()).truncate());
+        let (room, color) = (ui.available_size_before_wrap().x - 8.0, theme::BRIGHT);
+        ui.label(fields::fitted(ui.painter(), clip.name(), 13.0, color, room));
     });
     let size = vec2(ui.available_width(), RULER_HEIGHT + EVENTS_HEIGHT);
     let (rect, _) = ui.allocate_exact_size(size, Sense::hover());
@@ -123,6 +124,7 @@ fn transport(ui: &mut Ui, playhead: &mut Playhead, clip: &Clip) {
     }
     fields::note(ui, format!("of {:.2}", clip.duration()));
     ui.separator();
+    ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
     ui.checkbox(&mut playhead.loops, "Loop");
     fields::number(ui, "Speed", &mut playhead.speed, Scale(-4.0..=4.0, " ×"));
 }

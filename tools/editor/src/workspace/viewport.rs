@@ -72,12 +72,15 @@ impl WorkspacePanel {
             );
         }
         legend(&painter, free, subject);
-        ui.scope_builder(UiBuilder::new().max_rect(free.shrink(MARGIN)), |ui| {
+        let bar = ui.scope_builder(UiBuilder::new().max_rect(free.shrink(MARGIN)), |ui| {
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
             let frame = egui::Frame::new().fill(ui.visuals().panel_fill).corner_radius(5.0);
             frame.inner_margin(5.0).show(ui, |ui| {
                 ui.horizontal_wrapped(|ui| toolbar(ui, subject, &mut self.shows_skeleton));
             });
         });
+        let top = (bar.response.rect.bottom() - MARGIN).min(free.center().y);
+        self.frame = Some(Frame { picture, free: free.with_min_y(top) });
     }
 }
 
@@ -140,7 +143,10 @@ fn legend(painter: &Painter, free: Rect, subject: &Subject) {
             ("Influences".into(), counts.map(|it| (count_color(it), Some(label(it)))).collect())
         }
     };
-    let bar = Rect::from_min_size(free.left_bottom() + vec2(18.0, -40.0), vec2(164.0, 10.0));
+    let bar = Rect::from_min_size(
+        free.left_bottom() + vec2(18.0, -40.0),
+        vec2((0.36 * free.width()).min(164.0), 10.0),
+    );
     let (font, width) = (FontId::proportional(12.0), bar.width() / swatches.len() as f32);
     painter.text(
         bar.min - vec2(0.0, 4.0),

@@ -52,7 +52,7 @@ pub(super) fn entry(ui: &mut Ui, fault: &Fault) -> Response {
     };
     if !fault.path.is_empty() {
         job.append(
-            &format!("{} ", fault.path),
+            &format!("{}: ", fault.path),
             0.0,
             format(&FontId::monospace(font.size - 2.0), color),
         );

@@ -172,10 +172,14 @@ impl GraphEditor {
         let (path, mut request) = (self.path().to_owned(), None);
         let mut document = self.file.as_mut().ok();
         let button = |ui: &mut Ui, is_enabled: bool, label: &str, about: &str| {
+            // A disabled button lies in a scope of its own, which would not wrap.
+            if ui.available_size_before_wrap().x < 20.0 + 7.0 * label.len() as f32 {
+                ui.end_row();
+            }
             ui.add_enabled(is_enabled, Button::new(label)).on_hover_text(about).clicked()
         };
         ui.add_space(4.0);
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
             let is_open = document.is_some();
             for (is_enabled, label, about, wish) in [
                 (true, "New", "A new graph for this model", Request::NewGraph),
@@ -200,7 +204,8 @@ impl GraphEditor {
             if button(ui, document.can_redo(), "Redo", "Ctrl+Y") {
                 document.redo();
             }
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            let rest = egui::vec2(ui.available_size_before_wrap().x.max(120.0), 20.0);
+            ui.allocate_ui_with_layout(rest, Layout::right_to_left(Align::Center), |ui| {
                 if document.is_unsaved() {
                     ui.colored_label(theme::WARNING, "unsaved");
                 } else {

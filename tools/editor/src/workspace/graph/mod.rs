@@ -221,32 +221,25 @@ impl GraphEditor {
         });
     }
 
-    /// The diagram and its diagnostics at the right, and the controls below the character.
-    pub(super) fn panels(&mut self, ui: &mut Ui) -> Option<Request> {
-        let room = ui.available_size();
-        let widths = (0.3 * room.x)..=(room.x - 160.0).max(0.3 * room.x);
-        let right = Panel::right("graph").default_size(0.69 * room.x).size_range(widths);
-        let request = right.show_inside(ui, |ui| fields::contained(ui, |ui| self.board(ui)));
-        if self.file.is_ok() {
-            let controls = Panel::bottom("drive").resizable(true).default_size(0.46 * room.y);
-            controls.size_range(60.0..=(0.8 * room.y).max(60.0)).show_inside(ui, |ui| {
-                self.edit(ui, |ui, graph, _, preview| drive::show(ui, graph, preview));
-            });
-        }
-        request.inner
+    /// The parameters and triggers.
+    pub(super) fn controls(&mut self, ui: &mut Ui) {
+        fields::contained(ui, |ui| self.edit(ui, |ui, graph, _, it| drive::show(ui, graph, it)));
     }
 
-    fn board(&mut self, ui: &mut Ui) -> Option<Request> {
-        let request = self.file_bar(ui);
-        match &self.file {
-            Err(malformed) => malformed.show(ui),
-            Ok(_) => self.edit(ui, |ui, graph, desk, preview| {
-                let list = Panel::bottom("diagnostics").frame(egui::Frame::NONE);
-                list.show_inside(ui, |ui| diagnostics::show(ui, graph, desk));
-                diagram::show(ui, graph, desk, preview);
-            }),
-        }
-        request
+    /// The file's buttons, the diagram and its diagnostics.
+    pub(super) fn board(&mut self, ui: &mut Ui) -> Option<Request> {
+        fields::contained(ui, |ui| {
+            let request = self.file_bar(ui);
+            match &self.file {
+                Err(malformed) => malformed.show(ui),
+                Ok(_) => self.edit(ui, |ui, graph, desk, preview| {
+                    let list = Panel::bottom("diagnostics").frame(egui::Frame::NONE);
+                    list.show_inside(ui, |ui| diagnostics::show(ui, graph, desk));
+                    diagram::show(ui, graph, desk, preview);
+                }),
+            }
+            request
+        })
     }
 }
 

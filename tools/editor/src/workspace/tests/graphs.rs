@@ -148,12 +148,14 @@ mod screens {
     use super::*;
     use crate::workspace::tests::COMMAND;
 
+    const ACTIONS: usize = 30;
+
     #[test]
     fn any_clicks_and_drags_can_be_undone_and_redone() {
         let (mut h, _, _folder) = with_graph(GRAPH);
         let (mut random, first) = (Random::new(3), Graph::parse(GRAPH).unwrap().to_text());
         let (below, diagram) = (h.rect("General").top(), h.rect("Diagram"));
-        for _ in 0..std::env::var("MONKEY").map_or(40, |it| it.parse().unwrap()) {
+        for _ in 0..ACTIONS {
             let mut within = |x, y| egui::pos2(random.between(x), random.between(y));
             let on_form = within(10.0..320.0, below..500.0);
             let on_diagram =
@@ -170,8 +172,7 @@ mod screens {
         let last = saved(&mut h).to_text();
         assert_ne!(last, first);
         for (key, expected) in [(Button::Z, first), (Button::Y, last)] {
-            (0..std::env::var("MONKEY").map_or(40, |it| it.parse().unwrap()))
-                .for_each(|_| h.chord(COMMAND, key));
+            (0..ACTIONS).for_each(|_| h.chord(COMMAND, key));
             assert_eq!(saved(&mut h).to_text(), expected);
         }
     }

@@ -130,3 +130,43 @@ fn the_games_character_is_followed_mapped_and_lent_another_rigs_clip() {
     h.click("Give back");
     assert!(pointing(&mut h, 0, ["upper_arm.l", "hand.l"]).y < -0.8);
 }
+
+#[test]
+fn the_model_follows_its_file_and_stays_through_a_change_of_scene() {
+    let (mut h, folder) = with_bar();
+    h.click("twist");
+    h.enter("Time", "1");
+    let file = folder.path().join("bar.gltf");
+    std::fs::write(&file, std::fs::read_to_string(&file).unwrap().replace("walk", "amble"))
+        .unwrap();
+    let model = h.game().reloadables().into_iter().find(|it| it.files().contains(&file)).unwrap();
+    model.replace(h.game(), &model.read().unwrap()).unwrap();
+    wait(&mut h);
+    assert!(h.has("amble") && !h.has("walk"));
+
+    h.game().scenes.switch_to(Scene::new("other", "", |_| Ok(())));
+    h.frames(3);
+    assert_eq!(h.game().scenes.current().unwrap().name(), "other");
+    assert_near(twist(&mut h), 60.0, 0.1);
+}
+
+#[test]
+fn a_narrow_window_keeps_each_view_within_reach() {
+    let (mut h, _folder) = with_bar();
+    h.game().settings.set("editor.scale", "2").unwrap();
+    h.frames(3);
+    let window = egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(640.0, 360.0));
+    let visits = [
+        ("Clips", ["Timeline", "Add event", "Dual quaternion"]),
+        ("Rig", ["upper", "Speed", "Weights"]),
+        ("Mapping", ["Influences: 2", "Timeline", "View"]),
+        ("Graph", ["Redo", "Fit", "State hit"]),
+        ("Drive", ["Fire hit", "Value of speed", "View"]),
+    ];
+    for (tab, controls) in visits {
+        h.click(tab);
+        for control in controls {
+            assert!(window.contains_rect(h.rect(control)), "{control}: {}", h.rect(control));
+        }
+    }
+}

@@ -104,32 +104,7 @@ fn every_view_is_drawn_and_weights_colour_the_mesh() {
     let knight = packs.join("kaykit/adventurers/Knight.glb");
     let capture = packs.join("humanoids/cmu-bvh/02_01.bvh");
     for scale in [1, 2] {
-        if std::env::var("ONLY").is_ok_and(|it| it != scale.to_string()) {
-            continue;
-        }
         tour("figure", scale, None, &knight, ["run", "thigh.l"]);
         tour("knight", scale, Some(&knight), &capture, ["Running_A", "head"]);
-    }
-}
-
-//TMP
-#[test]
-fn gallery() {
-    let Ok(list) = std::env::var("GALLERY") else { return };
-    let scale: f32 = std::env::var("SCALE").map_or(1.0, |it| it.parse().unwrap());
-    let mut h = Harness::drawn(App::new(), [1280, 720], scale);
-    h.open("workspace");
-    h.screenshot("g-empty");
-    for (i, file) in list.split(' ').enumerate() {
-        h.click("Open model…");
-        h.enter("Path", &format!("/work/shared/assets/{file}"));
-        wait(&mut h);
-        for view in ["Clips", "Rig", "Graph"] {
-            if scale == 1.0 && view == "Clips" { continue; }
-            h.click(view);
-            if view == "Rig" { h.click("Influences"); }
-            wait(&mut h);
-            h.screenshot(&format!("g{scale}-{i}-{view}"));
-        }
     }
 }
