@@ -1,4 +1,5 @@
-# Runs the regression scenes on a software driver, spread over several machines.
+# Runs the regression scenes on a software driver, spread over several machines, and checks that the
+# code compiles for Windows.
 # To use this in a game, copy it to the game's .github/workflows and set PACKAGE.
 name: Regression scenes
 
@@ -42,3 +43,18 @@ jobs:
         with:
           name: regress-${{ matrix.shard }}
           path: out/regress
+
+  windows:
+    name: Windows
+    runs-on: windows-2022
+    timeout-minutes: 60
+    steps:
+      # With no Vulkan SDK, shaderc is built from source, which needs Ninja and long paths.
+      - run: |
+          choco install ninja --no-progress
+          git config --global core.longpaths true
+          git config --global core.symlinks true
+          rustup default 1.95
+      - uses: actions/checkout@v4
+      - uses: Swatinem/rust-cache@v2
+      - run: cargo check --workspace
