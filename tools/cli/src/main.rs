@@ -4,7 +4,9 @@
 mod bench;
 mod doctor;
 mod inspect;
+mod new;
 mod pose;
+mod scene_file;
 
 use bunraku_commands::{Catalogue, SceneCommand, run_main};
 use clap::{Parser, Subcommand};
@@ -30,6 +32,8 @@ enum Command {
     Bench(bench::Bench),
     /// Fetches or lists packs of models and clips
     Assets(bunraku_packs::Assets),
+    /// Starts a game of your own in a new folder
+    New(new::New),
     /// Checks this machine's devices, layers and features
     Doctor(doctor::Doctor),
 }
@@ -43,6 +47,7 @@ fn with_editor(scene: bunraku::Scene) -> bunraku::Scene {
 fn main() -> ExitCode {
     let command = CommandLine::parse().command.unwrap_or(Command::Scene(SceneCommand::default()));
     let catalogue = Catalogue::new(bunraku_showcase::scenes().into_iter().map(with_editor))
+        .with_scene_files(|path| scene_file::open(path).map(with_editor))
         .with_viewer(|it| with_editor(bunraku_showcase::viewer(it.path, it.clip, it.clips_from)));
     run_main(|| match command {
         Command::Scene(command) => command.run(&catalogue),
@@ -50,6 +55,7 @@ fn main() -> ExitCode {
         Command::Pose(command) => command.run(),
         Command::Bench(command) => command.run(),
         Command::Assets(command) => command.run(),
+        Command::New(command) => command.run(),
         Command::Doctor(command) => command.run(),
     })
 }

@@ -23,6 +23,7 @@ pub struct ModelFile<'a> {
 pub struct Catalogue {
     pub(crate) scenes: Vec<Scene>,
     open_file: Option<fn(ModelFile<'_>) -> Scene>,
+    open_scene_file: Option<fn(&Path) -> Result<Scene>>,
     pub(crate) game_name: Option<String>,
 }
 
@@ -36,7 +37,8 @@ struct CommandLine {
 impl Catalogue {
     /// The first scene is the default.
     pub fn new(scenes: impl IntoIterator<Item = Scene>) -> Self {
-        Self { scenes: scenes.into_iter().collect(), open_file: None, game_name: None }
+        let scenes = scenes.into_iter().collect();
+        Self { scenes, open_file: None, open_scene_file: None, game_name: None }
     }
 
     /// Names the [folder](bunraku::players_folder) of the player's files. By default it has the
@@ -50,13 +52,19 @@ impl Catalogue {
         Self { open_file: Some(open), ..self }
     }
 
+    /// Lets a `.toml` file stand for a scene. Give it `bunraku_scene_file::open`, or a function
+    /// that calls that and adds the game's own modules.
+    pub fn with_scene_files(self, open: fn(&Path) -> Result<Scene>) -> Self {
+        Self { open_scene_file: Some(open), ..self }
+    }
+
     /// Runs the command that the process's arguments name.
     pub fn main(&self) -> ExitCode {
         let command = CommandLine::parse().command.unwrap_or_default();
         run_main(|| command.run(self))
     }
 
-    /// The scene with this name, the viewer for this file, or the default scene.
+    /// The scene with this name or in this file, the viewer for this model, or the default scene.
     pub(crate) fn open(
         &self,
         name: Option<&Path>,
@@ -64,27 +72,42 @@ impl Catalogue {
         clips_from: Option<&Path>,
     ) -> Result<Scene> {
         let named = |scene: &&Scene| name.is_none_or(|name| name.as_os_str() == scene.name());
-        let is_file = |path: &&Path| path.extension().is_some() || path.exists();
-        match (self.scenes.iter().find(named), self.open_file.zip(name.filter(is_file))) {
-            (Some(scene), _) if clip.is_some() || clips_from.is_some() => {
-                Err(Error::other(format!(
-                    "--clip is for model files, as is --clip-from, and {:?} is a scene; leave it out",
-                    scene.name()
-                )))
-            }
-            (Some(scene), _) => Ok(scene.clone()),
-            (None, Some((open, path))) => Ok(open(ModelFile { path, clip, clips_from })),
-            (None, None) => {
-                let names: Vec<_> = self.scenes.iter().map(Scene::name).collect();
-                let files = if self.open_file.is_some() { ", or a model file" } else { "" };
-                let name = name.unwrap_or(Path::new(""));
-                Err(Error::other(format!(
-                    "no scene {name:?}; give one of {}{files}",
-                    names.join(", ")
-                )))
-            }
+        let path = name.unwrap_or(Path::new(""));
+        let is_toml = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml"));
+        let scene = if let Some(scene) = self.scenes.iter().find(named) {
+            scene.clone()
+        } else if is_toml {
+            self.open_scene_file.ok_or_else(|| no_scene_files(path))?(path)?
+        } else {
+            let viewer = self.open_file.filter(|_| path.extension().is_some() || path.exists());
+            let viewer = viewer.ok_or_else(|| self.unknown(path))?;
+            return Ok(viewer(ModelFile { path, clip, clips_from }));
+        };
+        if clip.is_some() || clips_from.is_some() {
+            return Err(Error::other(format!(
+                "--clip is for model files, as is --clip-from, and {:?} is a scene; leave it out",
+                scene.name()
+            )));
         }
+        Ok(scene)
     }
+
+    fn unknown(&self, name: &Path) -> Error {
+        let names: Vec<_> = self.scenes.iter().map(Scene::name).collect();
+        let files = match (self.open_scene_file.is_some(), self.open_file.is_some()) {
+            (true, true) => ", a scene file, or a model file",
+            (true, false) => ", or a scene file",
+            (false, true) => ", or a model file",
+            (false, false) => "",
+        };
+        Error::other(format!("no scene {name:?}; give one of {}{files}", names.join(", ")))
+    }
+}
+
+fn no_scene_files(path: &Path) -> Error {
+    let problem = "this program opens no scene files; add \
+        `.with_scene_files(bunraku_scene_file::open)` to its Catalogue";
+    Error::File { path: path.into(), problem: problem.into() }
 }
 
 /// The arguments of `scenes`.

@@ -11,7 +11,7 @@ use std::path::PathBuf;
 /// The arguments of `graph`.
 #[derive(Debug, clap::Args)]
 pub struct Graph {
-    /// A scene's name or a model file
+    /// A scene's name, a scene file or a model file
     scene: PathBuf,
     /// The drawing: .svg, .dot or .json
     #[arg(long, value_name = "FILE")]

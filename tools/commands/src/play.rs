@@ -16,7 +16,7 @@ const SAVE_INTERVAL: Duration = Duration::from_secs(1);
 /// The arguments of `play`.
 #[derive(Debug, Default, clap::Args)]
 pub struct Play {
-    /// A scene's name or a model file [default: the first scene]
+    /// A scene's name, a scene file or a model file [default: the first scene]
     scene: Option<PathBuf>,
     /// Saves the play-through as a script that --input replays
     #[arg(long, value_name = "FILE")]

@@ -16,7 +16,7 @@ const TRACY_FILE: &str = "profile.tracy";
 /// The arguments of `profile`.
 #[derive(Debug, clap::Args)]
 pub struct Profile {
-    /// A scene's name or a model file
+    /// A scene's name, a scene file or a model file
     scene: PathBuf,
     /// The folder for the results
     #[arg(long, value_name = "DIR")]

@@ -21,7 +21,7 @@ const MAX_PIXELS: u64 = 1 << 28;
 /// The arguments of `render`.
 #[derive(Debug, clap::Args)]
 pub struct Render {
-    /// A scene's name or a model file
+    /// A scene's name, a scene file or a model file
     scene: PathBuf,
     /// The picture: .png, or .gif for motion
     #[arg(long, value_name = "FILE")]

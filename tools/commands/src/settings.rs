@@ -10,7 +10,7 @@ const MAX_VALUE_WIDTH: usize = 16;
 /// The arguments of `settings`.
 #[derive(Debug, clap::Args)]
 pub struct List {
-    /// A scene's name or a model file
+    /// A scene's name, a scene file or a model file
     scene: PathBuf,
     /// Prints JSON
     #[arg(long)]

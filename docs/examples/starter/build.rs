@@ -1,0 +1,1 @@
+../../../tools/cli/template/build.rs
