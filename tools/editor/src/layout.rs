@@ -1,10 +1,11 @@
 //! The bar of tabs, the side panel, and the notices over the picture.
 
 use crate::{Host, Panel, host::Tone, theme};
-use egui::{Align, Align2, Button, Frame, Layout, Rect, RichText, Stroke, Ui};
+use egui::{Align, Align2, Button, Frame, Layout, Rect, RichText, Stroke, Ui, UiBuilder};
 
 const BAR_HEIGHT: f32 = 34.0;
-const NOTICE_WIDTH: f32 = 460.0;
+/// The least and the most.
+const NOTICE_WIDTHS: [f32; 2] = [240.0, 460.0];
 
 /// Returns the part of the picture that no panel covers.
 pub(crate) fn show(
@@ -26,8 +27,9 @@ pub(crate) fn show(
                 .size_range(panel.width().min(300.0).min(widest)..=widest)
                 .frame(Frame::NONE.fill(theme::PANEL).inner_margin(10))
                 .show_inside(ui, |ui| {
-                    ui.take_available_space();
-                    panel.side(ui, host);
+                    // A row that is too wide would else widen the panel at each run.
+                    let (_, room) = ui.allocate_space(ui.available_size());
+                    panel.side(&mut ui.new_child(UiBuilder::new().max_rect(room)), host);
                 });
         }
         panel.over_picture(ui, host);
@@ -70,7 +72,8 @@ fn notices(ui: &Ui, uncovered: Rect, panels: &mut [Box<dyn Panel>], host: &mut H
     if lines.is_empty() && !panels.iter().any(|panel| panel.has_notice()) {
         return;
     }
-    let width = NOTICE_WIDTH.min(host.picture_rect().width() - 40.0).max(1.0);
+    let width = (uncovered.width() - 20.0).clamp(NOTICE_WIDTHS[0], NOTICE_WIDTHS[1]);
+    let width = width.min(host.picture_rect().width() - 40.0).max(1.0);
     let area = egui::Area::new("notices".into())
         .order(egui::Order::Foreground)
         .pivot(Align2::RIGHT_TOP)

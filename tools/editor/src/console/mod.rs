@@ -8,7 +8,7 @@ mod tests;
 use crate::{Host, Panel, host::Tone, theme, widgets::named};
 use bunraku::prelude::*;
 use egui::{
-    Frame, Id, Key, Label, Modifiers, RichText, ScrollArea, TextEdit, TextStyle, Ui,
+    Align, Id, Key, Label, Layout, Modifiers, RichText, ScrollArea, TextEdit, TextStyle, Ui,
     text::{CCursor, CCursorRange},
 };
 
@@ -46,23 +46,30 @@ impl Panel for ConsolePanel {
     }
 
     fn side(&mut self, ui: &mut Ui, host: &mut Host) {
-        self.show_line(ui, host);
-        self.show_candidates(ui, host);
-        ui.separator();
-        ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true).show(ui, |ui| {
-            if host.desk.lines.is_empty() {
-                ui.weak("Tab completes, and the arrows bring back earlier lines. Try help.");
-            }
-            for line in &host.desk.lines {
-                let color = match line.tone {
-                    Tone::Echo => theme::ACCENT,
-                    Tone::Plain => theme::TEXT,
-                    Tone::Fault => theme::FAULT,
-                };
-                ui.add(Label::new(RichText::new(&line.text).monospace().color(color)).wrap());
-            }
+        ui.with_layout(Layout::bottom_up(Align::Min), |ui| {
+            self.show_line(ui, host);
+            self.show_candidates(ui, host);
+            ui.separator();
+            ui.with_layout(Layout::top_down(Align::Min), |ui| show_log(ui, host));
         });
     }
+}
+
+fn show_log(ui: &mut Ui, host: &Host) {
+    ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true).show(ui, |ui| {
+        if host.desk.lines.is_empty() {
+            ui.weak("Tab completes, and the arrows bring back earlier lines. Try help.");
+        }
+        for line in &host.desk.lines {
+            ui.add_space(if line.tone == Tone::Echo { 8.0 } else { 2.0 });
+            let color = match line.tone {
+                Tone::Echo => theme::ACCENT,
+                Tone::Plain => theme::TEXT,
+                Tone::Fault => theme::FAULT,
+            };
+            ui.add(Label::new(RichText::new(&line.text).monospace().color(color)).wrap());
+        }
+    });
 }
 
 impl ConsolePanel {
@@ -133,18 +140,17 @@ impl ConsolePanel {
             return;
         }
         let candidates = completion::candidates(&self.line, host.game);
-        Frame::NONE.show(ui, |ui| {
-            ui.spacing_mut().item_spacing.y = 0.0;
-            for candidate in candidates.iter().take(MAX_CANDIDATES) {
-                let text = RichText::new(candidate.trim_end()).monospace().color(theme::FAINT);
-                if ui.add(egui::Button::new(text).frame_when_inactive(false).truncate()).clicked() {
-                    self.line.clone_from(candidate);
-                    self.wants_focus = true;
-                }
+        if candidates.len() > MAX_CANDIDATES {
+            ui.weak(format!("  and {} more", candidates.len() - MAX_CANDIDATES));
+        }
+        ui.spacing_mut().item_spacing.y = 0.0;
+        // They are laid out upward.
+        for candidate in candidates.iter().take(MAX_CANDIDATES).rev() {
+            let text = RichText::new(candidate.trim_end()).monospace().color(theme::FAINT);
+            if ui.add(egui::Button::new(text).frame_when_inactive(false).truncate()).clicked() {
+                self.line.clone_from(candidate);
+                self.wants_focus = true;
             }
-            if candidates.len() > MAX_CANDIDATES {
-                ui.weak(format!("  and {} more", candidates.len() - MAX_CANDIDATES));
-            }
-        });
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! The row of one setting.
 
+use super::name_of;
 use crate::{
     Host, theme,
     widgets::{label_cell, named},
@@ -31,7 +32,11 @@ pub(super) fn show(ui: &mut Ui, setting: &Setting, draft: &mut Draft, host: &mut
     let (mut edit, mut resets) = (Edit::default(), false);
     let row = |ui: &mut Ui| {
         let is_changed = setting.value != setting.default;
-        let name = key.split_once('.').map_or(key, |(_, name)| name).replace('_', " ");
+        let name = match (setting.effect, setting.unit) {
+            (SettingEffect::Live, _) | (_, "") => name_of(setting),
+            // The column of units tells the cost instead.
+            (_, unit) => format!("{}, {}", name_of(setting), symbol(unit)),
+        };
         let color = if is_changed { theme::ACCENT } else { theme::TEXT };
         label_cell(ui, RichText::new(name).color(color)).on_hover_ui(|ui| explain(ui, setting));
 
@@ -112,7 +117,8 @@ fn number(
     let is_whole = matches!(setting.kind, SettingKind::Integer { .. });
     let (mut number, usual) = (parse(value), parse(&setting.default));
     // On an even scale, the usual value of such a range would be within a few pixels of its end.
-    let is_logarithmic = *range.start() >= 0.0 && *range.end() >= 50.0 * usual.max(1.0);
+    let is_logarithmic =
+        *range.start() >= 0.0 && *range.end() >= 15.0 * if usual > 0.0 { usual } else { 4.0 };
     let least = if is_whole {
         1.0
     } else if usual > 0.0 {

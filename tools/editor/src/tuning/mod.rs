@@ -8,9 +8,15 @@ mod tests;
 use crate::{Host, Panel, theme, widgets::named};
 use bunraku::{Setting, SettingEffect};
 use control::Draft;
-use egui::{CollapsingHeader, RichText, ScrollArea, TextEdit, Ui};
+use egui::{
+    Align, Button, CollapsingHeader, Label, Layout, Rect, RichText, ScrollArea, TextEdit, Ui,
+    UiBuilder,
+};
 use presets::Presets;
 use std::path::Path;
+
+/// Where the names in a closed section begin: in the column of its controls.
+const SUMMARY_INDENT: f32 = 132.0;
 
 #[derive(Default)]
 pub(crate) struct SettingsPanel {
@@ -59,8 +65,10 @@ impl Panel for SettingsPanel {
         let search = self.search.to_lowercase();
         let is_wanted =
             |it: &&Setting| matches(it, &search) && (!self.only_changed || is_tuned(it));
-        let found: Vec<_> = settings.iter().filter(is_wanted).collect();
+        let mut found: Vec<_> = settings.iter().filter(is_wanted).collect();
+        found.sort_by_key(|setting| section_of(setting));
         let is_filtered = self.only_changed || !search.trim().is_empty();
+        ui.add_space(4.0);
         ScrollArea::vertical().id_salt(&search).auto_shrink(false).show(ui, |ui| {
             if found.is_empty() {
                 ui.weak("No setting matches.");
@@ -82,12 +90,12 @@ impl Panel for SettingsPanel {
 
 impl SettingsPanel {
     fn show_filters(&mut self, ui: &mut Ui) {
-        ui.horizontal(|ui| {
-            let width = ui.available_width() - 80.0;
+        from_the_right(ui, |ui| {
+            let filter = ui.add(Button::new("Changed").selected(self.only_changed));
+            self.only_changed ^=
+                filter.on_hover_text("Shows only what is unlike the scene's own value").clicked();
             let field = TextEdit::singleline(&mut self.search).hint_text("Search");
-            named(ui.add(field.desired_width(width)), "Search");
-            ui.toggle_value(&mut self.only_changed, "Changed")
-                .on_hover_text("Shows only what is unlike the scene's own value");
+            named(ui.add(field.desired_width(f32::INFINITY)), "Search");
         });
     }
 
@@ -111,7 +119,7 @@ impl SettingsPanel {
         let has_changes = settings.iter().any(|setting| is_tuned(setting));
         let color = if has_changes { theme::ACCENT } else { theme::BRIGHT };
         // A search opens sections without disturbing those that were opened by hand.
-        CollapsingHeader::new(RichText::new(name).size(14.0).color(color))
+        let section = CollapsingHeader::new(RichText::new(name).size(14.0).color(color))
             .id_salt((name, is_open))
             .default_open(is_open)
             .show(ui, |ui| {
@@ -119,7 +127,29 @@ impl SettingsPanel {
                     control::show(ui, setting, &mut self.draft, host);
                 }
             });
+        if section.fully_closed() {
+            let names: Vec<_> = settings.iter().map(|setting| name_of(setting)).collect();
+            let header = section.header_response.rect;
+            let room = Rect::from_x_y_ranges(
+                header.right().max(header.left() + SUMMARY_INDENT)..=ui.max_rect().right(),
+                header.y_range(),
+            );
+            let summary = RichText::new(names.join(", ")).small().color(theme::FAINT);
+            let layout = Layout::left_to_right(Align::Center);
+            ui.new_child(UiBuilder::new().max_rect(room).layout(layout))
+                .add(Label::new(summary).truncate());
+        }
     }
+}
+
+/// A line whose last widget, at its left, may take all the room that is left.
+fn from_the_right(ui: &mut Ui, widgets: impl FnOnce(&mut Ui)) {
+    ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), widgets));
+}
+
+/// Within its section, in words.
+fn name_of(setting: &Setting) -> String {
+    setting.key.split_once('.').unwrap_or_default().1.replace('_', " ")
 }
 
 /// Whether it is the game's, and not the editor's own.

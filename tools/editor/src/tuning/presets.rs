@@ -1,6 +1,6 @@
 //! Saves, loads, exports and resets the settings.
 
-use super::{is_of_game, is_tuned, section_of};
+use super::{from_the_right, is_of_game, is_tuned, section_of};
 use crate::{Host, settings::EditorSettings, widgets::named};
 use bunraku::{Setting, VersionedFile, assets::write_file, prelude::*};
 use egui::{TextEdit, Ui};
@@ -13,19 +13,19 @@ pub(super) struct Presets {
 
 impl Presets {
     pub(super) fn show(&mut self, ui: &mut Ui, host: &mut Host) {
-        ui.horizontal(|ui| {
-            let field = TextEdit::singleline(&mut self.name).hint_text("Name of a preset");
-            named(ui.add(field.desired_width(ui.available_width() - 262.0)), "Preset");
+        from_the_right(ui, |ui| {
+            if ui.button("Reset").on_hover_text("Takes back all changes").clicked() {
+                report(reset_all(host.game), host);
+            }
+            ui.menu_button("Export", |ui| self.export(ui, host));
+            ui.menu_button("Load", |ui| self.list(ui, host));
             let path = path_of(&self.name, host.game);
             let verb = if path.as_ref().is_ok_and(|it| it.exists()) { "Replace" } else { "Save" };
             if ui.button(verb).on_hover_text("Writes the changed settings").clicked() {
                 report(path.and_then(|path| save(&path, is_tuned, host.game)), host);
             }
-            ui.menu_button("Load", |ui| self.list(ui, host));
-            ui.menu_button("Export", |ui| self.export(ui, host));
-            if ui.button("Reset").on_hover_text("Takes back all changes").clicked() {
-                report(reset_all(host.game), host);
-            }
+            let field = TextEdit::singleline(&mut self.name).hint_text("Name of a preset");
+            named(ui.add(field.desired_width(f32::INFINITY)), "Preset");
         });
     }
 
