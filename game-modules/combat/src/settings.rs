@@ -39,7 +39,7 @@ impl Section for CombatSettings {
     fn fields(&mut self) -> Vec<Field<'_>> {
         vec![
             Field::toggle("spray", &mut self.spray).about("Whether a cut sprays"),
-            Field::vector("spray_color", &mut self.spray_color, 0.0..=100.0)
+            Field::color("spray_color", &mut self.spray_color, 0.0..=100.0)
                 .about("The linear colour of that spray"),
             Field::number("hit_stop", &mut self.hit_stop, 0.0..=10.0)
                 .about("Multiplies the length of every hit-stop"),

@@ -173,7 +173,7 @@ impl Section for MistSettings {
                 .unit("m")
                 .about("Above the terrain, where it has thinned to 37%"),
             Field::number("wisps", &mut self.wisps, 0.0..=1.0).about("0 is an even layer"),
-            Field::vector("color", &mut self.color, 0.0..=4.0).about("Linear colour"),
+            Field::color("color", &mut self.color, 0.0..=4.0).about("Linear colour"),
             Field::number("glow", &mut self.glow, 0.0..=50.0)
                 .about("Multiplies the light that it takes from point lights"),
             Field::number("valleys", &mut self.valleys, 0.0..=1.0)
@@ -235,14 +235,14 @@ impl Section for LeafSettings {
             Field::integer("drift", &mut self.drift, 0..=Self::MAX_DRIFT)
                 .about("How many are in the air around the camera"),
             Field::number("size", &mut self.size, 0.01..=0.5).unit("m").about("A leaf's length"),
-            Field::vector("color", &mut self.color, 0.0..=1.0).about("Linear colour"),
+            Field::color("color", &mut self.color, 0.0..=1.0).about("Linear colour"),
             Field::number("grass", &mut self.grass, 0.0..=Self::MAX_DENSITY)
                 .unit("per square metre")
                 .about("Blades of grass, where they grow thickest"),
             Field::number("grass_height", &mut self.grass_height, 0.05..=2.0)
                 .unit("m")
                 .about("Of a tall blade"),
-            Field::vector("grass_color", &mut self.grass_color, 0.0..=1.0).about("Linear colour"),
+            Field::color("grass_color", &mut self.grass_color, 0.0..=1.0).about("Linear colour"),
         ]
     }
 }

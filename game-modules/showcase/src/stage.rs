@@ -12,12 +12,22 @@ const FLOOR_SIZE: f32 = 400.0;
 /// A longer lens than the default flatters faces.
 pub(crate) const FIELD_OF_VIEW: f32 = 0.56;
 
-/// Where the camera starts, relative to the scene's own framing.
+/// Where the camera stands, relative to the scene's own framing and to the player's steering.
 #[derive(Default)]
-pub(crate) struct CameraSettings {
+struct CameraSettings {
     yaw: f32,
     pitch: f32,
     zoom: f32,
+    /// Those three, as the camera has them.
+    applied: Vec3,
+}
+
+impl CameraSettings {
+    /// Since it was last asked for.
+    fn take_change(&mut self) -> Vec3 {
+        let now = Vec3::new(self.yaw, self.pitch, self.zoom);
+        now - std::mem::replace(&mut self.applied, now)
+    }
 }
 
 impl Section for CameraSettings {
@@ -25,14 +35,11 @@ impl Section for CameraSettings {
 
     fn fields(&mut self) -> Vec<Field<'_>> {
         vec![
-            Field::number("yaw", &mut self.yaw, -6.3..=6.3)
-                .unit("radians")
-                .about("Turns the opening view"),
+            Field::number("yaw", &mut self.yaw, -6.3..=6.3).unit("radians").about("Turns the view"),
             Field::number("pitch", &mut self.pitch, -1.5..=1.5)
                 .unit("radians")
-                .about("Raises the opening view"),
-            Field::number("zoom", &mut self.zoom, -4.0..=4.0)
-                .about("Each 1 halves the opening distance"),
+                .about("Raises the view"),
+            Field::number("zoom", &mut self.zoom, -4.0..=4.0).about("Each 1 halves the distance"),
         ]
     }
 }
@@ -59,7 +66,24 @@ pub(crate) fn add_backdrop(app: &mut App, pause: Button) -> Result<()> {
 /// The keys and the camera's settings, for a scene with a ground of its own.
 pub(crate) fn add_controls(app: &mut App, pause: Button) -> Result<()> {
     let keys = System::exclusive("pause and quit", move |game| pause_and_quit(game, pause));
-    app.add_settings::<CameraSettings>()?.add_system(Stage::Input, keys);
+    add_camera_settings(app.add_system(Stage::Input, keys))
+}
+
+/// The scene must spawn its camera through [`aim_camera`]. Later changes move that as it stands.
+pub(crate) fn add_camera_settings(app: &mut App) -> Result<()> {
+    app.add_settings::<CameraSettings>()?.on_start(|game| {
+        game.settings.get_mut::<CameraSettings>().take_change();
+        Ok(())
+    });
+    let follow = System::exclusive("follow the camera's settings", |game| {
+        let change = game.settings.get_mut::<CameraSettings>().take_change();
+        for orbit in game.world.query_mut::<&mut OrbitCamera>() {
+            (orbit.yaw, orbit.pitch) = (orbit.yaw + change.x, orbit.pitch + change.y);
+            orbit.distance /= libm::exp2f(change.z);
+        }
+        Ok(())
+    });
+    app.add_system_first(Stage::Input, follow);
     Ok(())
 }
 

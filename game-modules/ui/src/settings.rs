@@ -51,14 +51,14 @@ impl Section for UiSettings {
     fn fields(&mut self) -> Vec<Field<'_>> {
         let scalings = &[("picture", Scaling::Picture), ("display", Scaling::Display)];
         vec![
-            Field::number("scale", &mut self.scale, 0.25..=4.0).about("Multiplies every size."),
+            Field::number("scale", &mut self.scale, 0.25..=4.0).about("Multiplies every size"),
             Field::choice("scaling", &mut self.scaling, scalings)
-                .about("What the size of a unit follows."),
+                .about("What the size of a unit follows"),
             Field::toggle("loading_screen", &mut self.loading_screen)
-                .about("Shows the built-in screen while a scene loads."),
-            Field::toggle("debug_shapes", &mut self.debug_shapes).about("Draws debug shapes."),
+                .about("Shows the built-in screen while a scene loads"),
+            Field::toggle("debug_shapes", &mut self.debug_shapes).about("Draws debug shapes"),
             Field::toggle("frame_stats", &mut self.frame_stats)
-                .about("Shows the frame rate and what frames cost."),
+                .about("Shows the frame rate and what frames cost"),
         ]
     }
 }
@@ -118,13 +118,17 @@ impl Section for Theme {
 
     fn fields(&mut self) -> Vec<Field<'_>> {
         vec![
-            Field::vector("accent", &mut self.accent, 0.0..=1.0),
-            Field::vector("panel", &mut self.panel, 0.0..=1.0),
-            Field::vector("text", &mut self.text, 0.0..=1.0),
-            Field::number("panel_opacity", &mut self.panel_opacity, 0.0..=1.0),
-            Field::number("veil_opacity", &mut self.veil_opacity, 0.0..=1.0),
-            Field::number("radius", &mut self.radius, 0.0..=60.0),
-            Field::number("text_size", &mut self.text_size, 6.0..=96.0),
+            Field::color("accent", &mut self.accent, 0.0..=1.0)
+                .about("The focus, and the filled part of controls"),
+            Field::color("panel", &mut self.panel, 0.0..=1.0).about("Panels and menus"),
+            Field::color("text", &mut self.text, 0.0..=1.0).about("The colour of text"),
+            Field::number("panel_opacity", &mut self.panel_opacity, 0.0..=1.0)
+                .about("How much of the game a panel hides"),
+            Field::number("veil_opacity", &mut self.veil_opacity, 0.0..=1.0)
+                .about("How much of the game a menu's veil hides"),
+            Field::number("radius", &mut self.radius, 0.0..=60.0).about("Of a panel's corners"),
+            Field::number("text_size", &mut self.text_size, 6.0..=96.0)
+                .about("The height of an em of plain text"),
         ]
     }
 }

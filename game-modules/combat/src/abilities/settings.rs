@@ -176,7 +176,7 @@ impl Section for DoubleSettings {
             seconds("patience", &mut self.patience, "When one gives up"),
             metres("second_choice", &mut self.second_choice, "How near a lost foe another may be"),
             seconds("fade_time", &mut self.fade_time, "How long they burn away"),
-            Field::vector("color", &mut self.color, 0.0..=1.0).about("The colour of their rim"),
+            Field::color("color", &mut self.color, 0.0..=1.0).about("The colour of their rim"),
             Field::number("rim", &mut self.rim, 0.0..=100.0).about("The radiance of that rim"),
         ];
         self.aim.fields().into_iter().chain(own).collect()
@@ -228,7 +228,7 @@ impl Section for JudgementSettings {
                 .unit("metres")
                 .about("The fist's width"),
             metres("blast", &mut self.blast, "How near other foes are thrown clear"),
-            Field::vector("color", &mut self.color, 0.0..=1.0).about("The seal's colour"),
+            Field::color("color", &mut self.color, 0.0..=1.0).about("The seal's colour"),
             Field::number("glow", &mut self.glow, 0.0..=100.0).about("Its radiance, once charged"),
         ];
         self.aim.fields().into_iter().chain(own).chain(self.blow.fields()).collect()
@@ -282,7 +282,7 @@ impl Section for FlightSettings {
             speed(&mut self.speed, "How fast it strikes"),
             seconds("ring_time", &mut self.ring_time, "How long it rings in the ground"),
             seconds("burn_time", &mut self.burn_time, "How long it burns away"),
-            Field::vector("color", &mut self.color, 0.0..=1.0).about("The colour of their rim"),
+            Field::color("color", &mut self.color, 0.0..=1.0).about("The colour of their rim"),
             Field::number("rim", &mut self.rim, 0.0..=100.0).about("Its radiance in a strike"),
         ];
         self.aim.fields().into_iter().chain(own).chain(self.blow.fields()).collect()

@@ -90,7 +90,9 @@ impl Section for TerrainSettings {
                 .about("From rolling downs to sharp crests"),
             Field::number("mountains", &mut self.mountains, 0.0..=200.0)
                 .about("The height of the ranges between the plains, in amplitudes"),
-            Field::integer("seed", &mut self.seed, 0..=u32::MAX).about("Shuffles the noise"),
+            Field::integer("seed", &mut self.seed, 0..=u32::MAX)
+                .rebuilds()
+                .about("Shuffles the noise"),
             Field::number("spacing", &mut self.spacing, 0.125..=4.0)
                 .unit("m")
                 .about("Between the nearest vertices, in steps of 0.125"),
@@ -98,12 +100,15 @@ impl Section for TerrainSettings {
                 .unit("m")
                 .about("How far the rings reach"),
             Field::choice("material", &mut self.material, materials)
+                .rebuilds()
                 .about("The ground when there is no texture set"),
-            Field::text("texture_set", &mut self.texture_set).about("A folder of tiling maps"),
+            Field::text("texture_set", &mut self.texture_set)
+                .rebuilds()
+                .about("A folder of tiling maps"),
             Field::number("tile_size", &mut self.tile_size, 0.1..=100.0)
                 .unit("m")
                 .about("After which the maps repeat"),
-            Field::vector("tint", &mut self.tint, 0.0..=4.0).about("Multiplies their colour"),
+            Field::color("tint", &mut self.tint, 0.0..=4.0).about("Multiplies their colour"),
             Field::number("moss", &mut self.moss, 0.0..=1.0)
                 .about("How green the ground is where grass grows"),
         ]

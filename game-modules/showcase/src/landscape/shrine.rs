@@ -77,7 +77,7 @@ pub(crate) fn build(game: &mut Context, plan: &Plan) -> Result<()> {
     tend(game)
 }
 
-pub(super) fn tend(game: &mut Context) -> Result<()> {
+pub(crate) fn tend(game: &mut Context) -> Result<()> {
     let terrain = Terrain::of(game)?;
     for place in game.world.query_mut::<&mut Transform>().with::<&Planted>() {
         place.translation.y = terrain.height(place.translation.x, place.translation.z);

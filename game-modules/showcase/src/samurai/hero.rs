@@ -1,7 +1,7 @@
 //! The samurai.
 
 use super::moves::{self, Kind, MOVES};
-use super::{StageSettings, abilities, cast::Cast, gear, sounds::Sounds};
+use super::{abilities, cast::Cast, gear, sounds::Sounds};
 use crate::figure::turn;
 use bunraku::{ecs::Ref, prelude::*};
 use bunraku_characters::{Controller, FootIk};
@@ -58,10 +58,8 @@ pub(super) fn obey(game: &mut Context) -> Result<()> {
         }
     }
     let (view, stick) = (game.single::<OrbitCamera>()?.yaw, game.input.axis_2d("move"));
-    let &StageSettings { foes, nearest, farthest, .. } = game.settings.get();
-    for (body, ring) in &mut game.world.query::<(&mut Controller, &mut FoeRing)>() {
+    for body in &mut game.world.query::<&mut Controller>().with::<&Hero>() {
         body.steer(turn(Vec3::Y, view) * Vec3::new(stick.x, 0.0, -stick.y) * speed);
-        (ring.count, ring.inner_radius, ring.outer_radius) = (foes as usize, nearest, farthest);
     }
     Ok(())
 }

@@ -3,6 +3,7 @@
 mod abilities;
 mod camera;
 mod cast;
+mod commands;
 mod gear;
 mod hero;
 mod hud;
@@ -10,6 +11,7 @@ mod icons;
 mod moves;
 mod pause;
 mod quality;
+mod ring;
 mod scenery;
 mod sounds;
 pub(crate) mod studio;
@@ -17,7 +19,7 @@ mod tally;
 mod targets;
 mod veil;
 
-use crate::{landscape::shrine, stage::CameraSettings};
+use crate::{landscape::shrine, stage::add_camera_settings};
 use bunraku::prelude::*;
 use bunraku_audio::Audio;
 use bunraku_combat::Combat;
@@ -46,17 +48,20 @@ impl Section for StageSettings {
     fn fields(&mut self) -> Vec<Field<'_>> {
         let metres = |name, value| Field::number(name, value, 1.0..=30.0).unit("metres");
         vec![
-            Field::choice("quality", &mut self.quality, quality::NAMES).about(
+            Field::choice("quality", &mut self.quality, quality::NAMES).rebuilds().about(
                 "Sets what is not set otherwise; auto is low in a window on a software driver",
             ),
             Field::integer("foes", &mut self.foes, 0..=100).about("How many foes stand around"),
             Field::integer("horde", &mut self.horde, 0..=200_000)
+                .rebuilds()
                 .about("How many more surround the fight"),
             metres("nearest", &mut self.nearest).about("The nearest that a foe appears"),
             metres("farthest", &mut self.farthest).about("The farthest that a foe appears"),
             Field::text("catalogue", &mut self.catalogue)
+                .at_start()
                 .about("A file of more weapons and attachments"),
             Field::text("loadout", &mut self.loadout)
+                .at_start()
                 .about("A file of what the samurai wears, in place of what the player has saved"),
         ]
     }
@@ -85,7 +90,9 @@ pub(crate) fn scene() -> Scene {
 fn add_to(app: &mut App) -> Result<()> {
     app.add_module(Landscape)?.add_module(Combat)?.add_module(Trails)?.add_module(Decals)?;
     app.add_module(Fires)?.add_module(Ui)?.add_module(Audio)?.add_actions(moves::actions())?;
-    app.add_module(Studios)?.add_settings::<CameraSettings>()?;
+    app.add_module(Studios)?;
+    add_camera_settings(app)?;
+    commands::add_to(app);
     abilities::add(app)?;
     cast::add_to(app)?;
     scenery::light(&mut app.context.settings);
@@ -96,9 +103,11 @@ fn add_to(app: &mut App) -> Result<()> {
         .add_system_first(Stage::Input, System::exclusive("zoom", camera::zoom))
         .add_system_first(Stage::Input, System::exclusive("visit the studio", studio::toggle))
         .add_system(Stage::Input, veil::system())
+        .add_system(Stage::Input, System::exclusive("tend the shrine", shrine::tend))
         .add_system(Stage::Gameplay, System::exclusive("arm the samurai", gear::arm))
         .add_system(Stage::Gameplay, System::exclusive("count the fallen", tally::count))
         .add_system(Stage::Gameplay, System::exclusive("obey the player", hero::obey))
+        .add_system(Stage::Gameplay, System::exclusive("size the ring", ring::follow_settings))
         .add_system(Stage::Follow, System::exclusive("answer the moves", hero::answer))
         .add_system(Stage::Follow, targets::system())
         .add_system(Stage::Follow, System::exclusive("trail the samurai", camera::trail))

@@ -26,6 +26,10 @@ struct HordeSettings {
     lantern_color: Vec3,
 }
 
+/// On the horde: the share and the colour of the lanterns that it was raised with.
+#[derive(PartialEq)]
+struct Lanterns(f32, Vec3);
+
 impl Section for HordeSettings {
     const NAME: &str = "horde";
 
@@ -40,8 +44,10 @@ impl Section for HordeSettings {
             Field::integer("challengers", &mut self.challengers, 0..=100)
                 .about("How many step forward at once"),
             Field::number("lanterns", &mut self.lanterns, 0.0..=1.0)
-                .about("The share who carry a lantern, as the horde is raised"),
-            Field::vector("lantern_color", &mut self.lantern_color, 0.0..=100.0)
+                .rebuilds()
+                .about("The share who carry a lantern"),
+            Field::color("lantern_color", &mut self.lantern_color, 0.0..=100.0)
+                .rebuilds()
                 .about("The radiance of those lanterns"),
         ]
     }
@@ -66,7 +72,13 @@ pub(super) fn add_to(app: &mut App) -> Result<()> {
 /// Keeps the horde as the settings have it. There is none, and no cost, until they ask for one.
 pub(in crate::samurai) fn tend(game: &mut Context) -> Result<()> {
     let count = game.settings.get::<StageSettings>().horde as usize;
-    let &HordeSettings { clearing, spacing, challengers, .. } = game.settings.get();
+    let &HordeSettings { clearing, spacing, challengers, lanterns, lantern_color } =
+        game.settings.get();
+    let lanterns = Lanterns(lanterns, lantern_color);
+    let mut raised = game.world.query_mut::<(Entity, &Lanterns)>().into_iter();
+    if let Some((outdated, _)) = raised.find(|it| *it.1 != lanterns) {
+        game.world.despawn(outdated).map_err(Error::other)?;
+    }
     let tune = |horde: &mut Horde| {
         (horde.count, horde.challengers) = (count, challengers as usize);
         (horde.clearing, horde.spacing) = (clearing, spacing);
@@ -77,7 +89,8 @@ pub(in crate::samurai) fn tend(game: &mut Context) -> Result<()> {
         let mut horde = raise(game)?;
         tune(&mut horde);
         game.world.insert_one(horde.quarry, Focus::new(0.0)).map_err(Error::other)?;
-        horde.spawn(game)?;
+        let horde = horde.spawn(game)?;
+        game.world.insert_one(horde, lanterns).map_err(Error::other)?;
     }
     for focus in game.world.query_mut::<&mut Focus>().with::<&FoeRing>() {
         focus.radius = clearing + PROMOTED_DEPTH;

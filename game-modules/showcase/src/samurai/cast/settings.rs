@@ -59,6 +59,6 @@ impl Section for CastSettings {
         fields.extend(CLIPS.into_iter().zip(&mut self.choices).map(|(name, choice)| {
             Field::text(name, choice).about("A clip of that file, or `built-in`")
         }));
-        fields
+        fields.into_iter().map(Field::at_start).collect()
     }
 }

@@ -1,9 +1,11 @@
 //! The scene `samurai`, played by keys, a mouse and a gamepad.
 
 mod abilities;
+mod commands;
 mod controls;
 mod endurance;
 mod gear;
+mod live;
 mod rings;
 
 use bunraku::{InputEvent, prelude::*};
