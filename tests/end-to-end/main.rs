@@ -8,6 +8,7 @@ mod app;
 mod assets;
 mod commands;
 mod crowd;
+mod editor;
 mod effects;
 mod faults;
 mod new_game;

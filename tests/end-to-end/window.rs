@@ -234,6 +234,39 @@ fn the_samurai_opens_at_a_low_quality_and_slashes_and_pauses_in_a_window() {
 }
 
 #[test]
+#[cfg(feature = "editor")]
+fn a_slider_of_the_editor_brightens_a_paused_game_and_is_saved() {
+    const SIZE: [u32; 2] = [400, 300];
+    let mut desktop = Desktop::play(
+        "figure",
+        "--size 400x300 --validate --set shadows.size=256 --set display.render_scale=0.25 --set editor.scale=0.5",
+    );
+    desktop.press_f12();
+    desktop.xdotool("key space");
+    let (closed, floor) = (desktop.still(SIZE), [390, 290]);
+
+    // Spaces that are typed into the search must not reach the game, which they would resume.
+    desktop.xdotool("key F1 mousemove 60 44 click 1 key e x p o s u r e space");
+    let open = desktop.still(SIZE);
+    assert_ne!(open.bytes([5, 290]), closed.bytes([5, 290]));
+    assert_eq!(open.bytes(floor), closed.bytes(floor));
+
+    desktop.xdotool("mousemove 98 68 mousedown 1 mousemove 94 68 mousemove 102 68 mouseup 1");
+    desktop.wait_until("the slider brightens the picture", |it| {
+        it.press_f12().radiance(floor).y > 1.5 * closed.radiance(floor).y
+    });
+    desktop.xdotool("mousemove 30 27 click 1 key n o o n mousemove 104 27 click 1");
+    desktop.wait_until("it is saved", |it| it.terminal.path("presets/noon.toml").exists());
+    assert!(desktop.terminal.text("presets/noon.toml").contains("[post]\nexposure = "));
+
+    desktop.xdotool("key F1 key Escape");
+    desktop.wait_until("Escape quits", |it| it.game.0.try_wait().unwrap().is_some());
+    let log = desktop.terminal.text("log");
+    assert_eq!(desktop.game.0.wait().unwrap().code(), Some(0), "{log}");
+    assert!(log.contains("device closed: true; live allocations: 0"), "{log}");
+}
+
+#[test]
 fn with_no_display_play_writes_a_still_and_prints_its_path() {
     let terminal = Terminal::new();
     Rig::twisted_tube(90.0).write(&terminal);

@@ -1,4 +1,6 @@
-//! The live editor.
+//! The live editor of the Bunraku engine.
+//!
+#![doc = include_str!("../../../docs/editor.md")]
 #![forbid(unsafe_code)]
 #![allow(dead_code)]
 
