@@ -1,6 +1,6 @@
 //! Compiles edited shaders and hands them to the device. All of it runs on another thread.
 
-use super::files::Paths;
+use super::{files::Paths, lender::Loan};
 use bunraku::{
     gpu::{Device, ShaderSource},
     prelude::*,
@@ -54,9 +54,13 @@ impl Compiled {
         &mut self,
         programs: impl Iterator<Item = Program>,
         device: &Device,
+        loan: &Loan,
     ) -> Result<()> {
         let mut edited = Vec::new();
         for program @ Program { file, library } in programs {
+            if loan.is_recalled() {
+                return Err(Error::other("the scene has ended"));
+            }
             let stages = match self.0.entry(program) {
                 Entry::Occupied(entry) => entry.into_mut(),
                 Entry::Vacant(entry) => entry.insert(program.compile()?),

@@ -20,7 +20,7 @@ pub(super) struct Fault {
     pub(super) is_guessed: bool,
     /// With whole paths.
     pub(super) message: String,
-    /// Its first lines, without the folders.
+    /// Its first lines, without the folders and the place.
     pub(super) summary: String,
     /// Lines with their numbers.
     pub(super) excerpt: Vec<(usize, String)>,
@@ -41,7 +41,9 @@ impl Fault {
             None => (edited.first().or(sources.first()).cloned().unwrap_or_default(), None),
         };
         let excerpt = line.map(|line| excerpt(&file, line)).unwrap_or_default();
-        let summary = summary(&message, sources.iter().chain([&file]));
+        let short = without_folders(&message, sources.iter().chain([&file]));
+        let lines = short.lines().take(MAX_LINES).map(|it| cut(without_place(it, &file, line)));
+        let summary = Vec::from_iter(lines).join("\n");
         Self { file, line, is_guessed, message, summary, excerpt }
     }
 
@@ -61,12 +63,19 @@ fn excerpt(file: &Path, line: usize) -> Vec<(usize, String)> {
     near.map(|(number, text)| (number, cut(text).replace('\t', "    "))).collect()
 }
 
-fn summary<'a>(message: &str, sources: impl Iterator<Item = &'a PathBuf>) -> String {
+fn without_folders<'a>(message: &str, sources: impl Iterator<Item = &'a PathBuf>) -> String {
     let folders = sources.filter_map(|it| it.parent()?.to_str()).filter(|it| it.len() > 1);
     let mut folders = Vec::from_iter(folders.map(|it| format!("{it}{MAIN_SEPARATOR}")));
     folders.sort_by_key(|folder| std::cmp::Reverse(folder.len()));
-    let short = folders.iter().fold(message.to_owned(), |text, folder| text.replace(folder, ""));
-    Vec::from_iter(short.lines().take(MAX_LINES).map(cut)).join("\n")
+    folders.iter().fold(message.to_owned(), |text, folder| text.replace(folder, ""))
+}
+
+/// Leaves out what the title says.
+fn without_place<'a>(text: &'a str, file: &Path, line: Option<usize>) -> &'a str {
+    let (name, line) = (name_of(file), line.unwrap_or_default());
+    let rest = text.trim_start_matches("../");
+    let places = [format!("{name}:{line}: error: "), format!("{name}: line {line}: "), name + ": "];
+    places.iter().find_map(|place| rest.strip_prefix(place.as_str())).unwrap_or(text)
 }
 
 fn cut(line: &str) -> String {

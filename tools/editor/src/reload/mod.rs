@@ -5,6 +5,7 @@ mod compile;
 mod fault;
 mod files;
 mod job;
+mod lender;
 mod news;
 mod place;
 mod presets;
@@ -53,7 +54,7 @@ impl Panel for ReloadPanel {
     }
 
     fn join(&mut self, app: &mut App) -> Result<()> {
-        app.add_render_feature::<shaders::Lender>();
+        app.add_render_feature::<lender::Lender>();
         Ok(())
     }
 

@@ -4,25 +4,20 @@
 //! and counts as taken only after a few frames have run it, since a pass may still refuse it.
 
 use super::{
-    ReloadPanel,
     compile::{Compiled, Program, Programs},
     fault::Fault,
     files::{Files, Paths, was_written_after},
     job::Job,
+    lender::Loan,
     news::{self, Entry, Status},
 };
-use crate::{Host, Session};
-use bunraku::{
-    gpu::Device,
-    graph::FrameGraph,
-    prelude::*,
-    render::{FrameTargets, RenderFeature, RenderPoint, RenderSetup},
-};
+use crate::Host;
+use bunraku::{gpu::Device, prelude::*};
 use std::{
     collections::BTreeMap,
     mem::take,
     path::{Path, PathBuf},
-    sync::{Arc, Mutex, PoisonError},
+    sync::Arc,
     time::SystemTime,
 };
 
@@ -162,7 +157,7 @@ impl Shaders {
     }
 
     /// Comes once in each frame that is drawn.
-    fn serve(&mut self, device: &Device, loan: &Loan) {
+    pub(super) fn serve(&mut self, device: &Device, loan: &Arc<Loan>) {
         if !self.newest.programs.is_empty() {
             self.refusal = self.refusal.take().or_else(|| device.take_shader_refusal());
         }
@@ -182,7 +177,7 @@ impl Shaders {
 
     /// A broken edit may only lack this one, as a fragment stage lacks its vertex stage. So all are
     /// tried together first, and then this one alone.
-    fn start(&mut self, mut to_list: Programs, loan: Loan) {
+    fn start(&mut self, mut to_list: Programs, loan: Arc<Loan>) {
         let mut edit = take(&mut self.waiting);
         let touched = self.broken.extract_if(.., |it| !it.programs.is_disjoint(&edit.programs));
         Vec::from_iter(touched).into_iter().for_each(|other| edit.absorb(other));
@@ -191,48 +186,18 @@ impl Shaders {
         to_list.extend(&own);
         self.compiling = edit;
         self.job = Job::start(move || {
-            let device = loan.lock().unwrap_or_else(PoisonError::into_inner);
+            let device = loan.device();
             let Some(device) = &*device else { return Outcome { listed: vec![], applied: None } };
             let listed = to_list.into_iter().map(|it| (it, it.files())).collect();
             let applied = (!own.is_empty()).then(|| {
                 let (mut compiled, all) = (Compiled::default(), others.iter().chain(&own).copied());
-                if !others.is_empty() && compiled.apply(all, device).is_ok() {
+                if !others.is_empty() && compiled.apply(all, device, &loan).is_ok() {
                     return Ok(true);
                 }
-                compiled.apply(own.iter().copied(), device).map(|()| false)
+                compiled.apply(own.iter().copied(), device, &loan).map(|()| false)
             });
-            Outcome { listed, applied }
+            // What the end of a scene cut short is tried again in the next.
+            Outcome { listed, applied: applied.filter(|it| it.is_ok() || !loan.is_recalled()) }
         });
-    }
-}
-
-/// The device, which a job keeps locked, and which is taken back before it closes.
-type Loan = Arc<Mutex<Option<Device>>>;
-
-/// Gives the panel its way to the device. It adds no pass.
-pub(super) struct Lender(Loan);
-
-impl RenderFeature for Lender {
-    fn new(setup: &RenderSetup<'_>) -> Result<Self> {
-        Ok(Self(Arc::new(Mutex::new(Some(setup.device.clone())))))
-    }
-
-    fn add_passes(
-        &mut self,
-        point: RenderPoint,
-        graph: &mut FrameGraph,
-        _: &mut FrameTargets,
-        game: &Context,
-    ) -> Result<()> {
-        if let (RenderPoint::Overlay, Some(session)) = (point, Session::of(game)) {
-            session.with_panel(|it: &mut ReloadPanel| it.shaders.serve(graph.device(), &self.0));
-        }
-        Ok(())
-    }
-}
-
-impl Drop for Lender {
-    fn drop(&mut self) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).take();
     }
 }

@@ -77,6 +77,9 @@ impl FileList {
             Status::Unchanged => ("", theme::TEXT),
             Status::Reloaded => ("reloaded", theme::GOOD),
             Status::Reading => ("reading", theme::WARNING),
+            Status::Broken if entry.fault.is_some_and(|it| it.file != *file) => {
+                ("held back", theme::FAINT)
+            }
             Status::Broken => ("broken", theme::FAULT),
         };
         let is_selected = self.opened.as_ref() == Some(file);
