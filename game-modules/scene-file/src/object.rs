@@ -77,6 +77,9 @@ impl ObjectEntry {
         }
         let parent = self.parent.as_ref().map(|name| named[name.get_ref().as_str()]);
         if let Some((parent, joint)) = parent.zip(self.joint.as_ref()) {
+            if !game.world.satisfies::<&ModelInstance>(parent) {
+                return Err(source.error(joint, "the parent has no joints; give it a model"));
+            }
             let socket = Socket::on(&game.world, parent, &**joint.get_ref(), self.transform());
             parts.add_bundle(socket.map_err(|error| source.error(joint, error))?);
         } else if let Some(parent) = parent {

@@ -17,7 +17,7 @@ fn each_example_draws_something_that_moves() {
         }
         app.send_input(InputEvent::Press(Button::W));
         let mut headless = Headless::new(app, &device, [160, 90]).unwrap();
-        let [early, late] = [12, 54].map(|tick| {
+        let [early, late] = [12, 47].map(|tick| {
             headless.app.advance_to_tick(tick).unwrap();
             headless.capture().unwrap()
         });
