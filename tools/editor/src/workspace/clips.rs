@@ -37,6 +37,7 @@ pub(super) fn list(ui: &mut Ui, subject: &mut Subject) -> Option<Request> {
         let groups = [(lender, 0..borrowed), (model.name(), borrowed..model.clips().len())];
         for (owner, indices) in groups.into_iter().filter(|(_, indices)| !indices.is_empty()) {
             widgets::heading(ui, &format!("{owner}: {}", fields::count(indices.len(), "clip")));
+            ui.add_space(3.0);
             for index in indices.filter(|index| matches(model.clips()[*index].name())) {
                 let (clip, is_chosen) = (&model.clips()[index], playhead.clip == Some(index));
                 let length = format!("{:.2} s", clip.duration());

@@ -82,6 +82,8 @@ impl Panel for WorkspacePanel {
         if let Some(subject) = &mut self.subject {
             subject.graph.keep_draft(host);
         }
+        // The first layout then has the model, and the first picture is framed by it.
+        self.update(host);
     }
 
     fn update(&mut self, host: &mut Host) {
@@ -137,15 +139,16 @@ impl Panel for WorkspacePanel {
 impl WorkspacePanel {
     /// Takes the model that has arrived, or else sends for the game's first character.
     fn receive(&mut self, host: &mut Host) {
-        let Some(arrival) = &mut self.arrival else {
+        if self.arrival.is_none() {
             let request = match self.subject {
                 Some(_) => self.waiting_graph.take().map(Request::OpenGraph),
                 None if self.failure.is_some() => None,
                 None => subject::cast(host.game).first().map(|it| Request::OpenCharacter(it.0)),
             };
-            return self.serve(request, host);
-        };
-        let (Some(rig), reason) = (arrival.task.poll(), arrival.reason) else { return };
+            self.serve(request, host);
+        }
+        let Some(arrival) = &mut self.arrival else { return };
+        let (Some(rig), reason) = (arrival.task.poll(host.game), arrival.reason) else { return };
         self.arrival = None;
         match (rig, &mut self.subject) {
             (Err(error), _) => self.failure = Some(error.to_string()),

@@ -113,7 +113,7 @@ impl Subject {
 
     /// Takes what other threads have finished. An error is that of borrowing.
     pub(super) fn collect(&mut self, host: &mut Host) -> Result<()> {
-        if let Some(painted) = self.painting.as_mut().and_then(Task::poll) {
+        if let Some(painted) = self.painting.as_mut().and_then(|it| it.poll(host.game)) {
             self.painting = None;
             self.painted = painted.inspect_err(|error| host.warn(error)).ok();
             if self.painted.is_none() {
@@ -126,7 +126,7 @@ impl Subject {
             let model = Arc::clone(&self.rig.model);
             self.painting = Some(Task::start(move || Ok((paint, Arc::new(paint.apply(&model)?)))));
         }
-        if let Some(loan) = self.borrowing.as_mut().and_then(Task::poll) {
+        if let Some(loan) = self.borrowing.as_mut().and_then(|it| it.poll(host.game)) {
             self.borrowing = None;
             self.set_loan(Some(loan?));
         }

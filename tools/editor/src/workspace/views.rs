@@ -92,7 +92,9 @@ impl WorkspacePanel {
         }
         if self.subject.is_none() {
             let hint = "Open a glTF, FBX, OBJ or BVH file, or drop one on the window.";
-            fields::note(ui, hint);
+            if self.arrival.is_none() {
+                fields::note(ui, hint);
+            }
             return request;
         }
         let views = [(View::Clips, "Clips"), (View::Rig, "Rig"), (View::Graph, "Graph")];

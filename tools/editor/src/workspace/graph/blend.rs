@@ -49,7 +49,7 @@ pub(super) fn show(
         edits::add_point(state, clip);
     }
     widgets::row(ui, "Smoothing", |ui| {
-        fields::number(ui, "Smoothing", &mut state.smoothing, fields::SECONDS)
+        fields::number(ui, "Smoothing", &mut state.smoothing, fields::SECONDS);
     });
 }
 

@@ -19,7 +19,7 @@ pub(super) fn show(ui: &mut Ui, graph: &Graph, preview: &mut Preview) {
         if !triggers.is_empty() {
             widgets::heading(ui, "Triggers");
             ui.horizontal_wrapped(|ui| {
-                triggers.into_iter().for_each(|it| trigger(ui, it, preview))
+                triggers.into_iter().for_each(|it| trigger(ui, it, preview));
             });
         }
         widgets::heading(ui, "Parameters");

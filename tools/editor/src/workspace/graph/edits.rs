@@ -119,7 +119,7 @@ pub(super) fn rename_parameter(graph: &mut Graph, old: &str, name: &str) {
 pub(super) fn folded(mut graph: Graph, generated: Option<&Layer>) -> Graph {
     match generated {
         Some(layer) if graph.auto && graph.layers.first() == Some(layer) => {
-            drop(graph.layers.remove(0))
+            drop(graph.layers.remove(0));
         }
         Some(_) => {
             graph.auto = false;

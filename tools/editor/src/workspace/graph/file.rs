@@ -159,7 +159,7 @@ impl GraphEditor {
     pub(super) fn follow_file(&mut self) {
         match &mut self.file {
             Ok(document) => {
-                self.messages.extend(document.follow_file().err().map(|it| (true, it.to_string())))
+                self.messages.extend(document.follow_file().err().map(|it| (true, it.to_string())));
             }
             Err(malformed) => match open(&malformed.path) {
                 Ok(document) => self.take(Ok(document)),

@@ -17,7 +17,7 @@ pub(super) fn show(ui: &mut Ui, graph: &mut Graph, desk: &mut Desk, preview: &mu
         (Selection::Layer, _) => layer(ui, &mut graph.layers, desk),
         (Selection::State(index), Some(layer)) => state_form::show(ui, layer, index, desk, preview),
         (Selection::Transition(index), Some(layer)) => {
-            transition_form::show(ui, layer, index, desk)
+            transition_form::show(ui, layer, index, desk);
         }
     }
 }
@@ -55,7 +55,7 @@ fn parameter(ui: &mut Ui, graph: &mut Graph, name: &str, desk: &mut Desk) {
     };
     let mut renamed = None;
     widgets::row(ui, "Name", |ui| {
-        renamed = fields::name(ui, "Name", name, ui.available_width(), is_free)
+        renamed = fields::name(ui, "Name", name, ui.available_width(), is_free);
     });
     if let Some(first) = graph.parameters.get_mut(name) {
         widgets::row(ui, "First value", |ui| fields::number(ui, "First value", first, fields::ANY));

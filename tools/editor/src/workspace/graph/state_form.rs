@@ -79,7 +79,7 @@ fn playback(ui: &mut Ui, state: &mut State, is_additive: bool, desk: &Desk) {
         );
     });
     widgets::row(ui, "Rate", |ui| {
-        fields::number(ui, "Rate", &mut state.rate, Scale(-1e6..=1e6, " ×"))
+        fields::number(ui, "Rate", &mut state.rate, Scale(-1e6..=1e6, " ×"));
     });
     fields::optional_pick(ui, "Rate times", &mut state.rate_parameter, &desk.names.parameters);
     fields::optional_number(

@@ -42,7 +42,7 @@ pub(super) fn show(ui: &mut Ui, layer: &mut Layer, index: usize, desk: &mut Desk
 
     widgets::heading(ui, "Joining the poses");
     widgets::row(ui, "Duration", |ui| {
-        fields::number(ui, "Duration", &mut transition.duration, fields::SECONDS)
+        fields::number(ui, "Duration", &mut transition.duration, fields::SECONDS);
     });
     widgets::row(ui, "Blend", |ui| {
         let blends = [(Blend::Crossfade, "Crossfade"), (Blend::Inertialize, "Inertialize")];

@@ -43,7 +43,6 @@ fn wait(h: &mut Harness) {
     };
     h.frames(1);
     while h.panel(is_busy) {
-        std::thread::sleep(std::time::Duration::from_millis(10));
         h.frames(1);
     }
     h.frames(3);

@@ -101,7 +101,7 @@ fn the_games_character_is_followed_mapped_and_lent_another_rigs_clip() {
     let entity = app.context.world.spawn(body);
     let (mut h, folder) = (Harness::new(app), tempfile::tempdir().unwrap());
     h.open("workspace");
-    wait(&mut h);
+    assert!(h.has("Timeline"));
 
     h.click("Graph");
     h.game().world.get::<&mut Character>(entity).unwrap().trigger("death").unwrap();
