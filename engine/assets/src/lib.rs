@@ -14,6 +14,7 @@
 
 #![forbid(unsafe_code)]
 
+mod disk_cache;
 mod error;
 mod files;
 mod import;
@@ -25,6 +26,7 @@ mod mesh;
 mod model;
 mod picture;
 
+pub use disk_cache::made_once;
 pub use error::{AssetError, AssetErrorKind};
 pub use files::{pack_folder, read_file, write_file};
 pub use levels::{Level, MAX_LEVELS};

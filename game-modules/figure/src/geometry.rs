@@ -1,6 +1,8 @@
 //! The dressed mesh in the bind pose.
 
+use bunraku::assets::made_once;
 use bunraku::math::{Vec3, Vec4};
+use serde::{Deserialize, Serialize};
 
 use crate::body;
 use crate::curve::ease;
@@ -8,6 +10,7 @@ use crate::outfit::{self, Finish, Layer};
 use crate::sculpt::Clay;
 use crate::surface::{Detail, Embossed, Surface, emboss};
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Geometry {
     pub(crate) mesh: Embossed,
     /// Linear, by vertex.
@@ -15,16 +18,22 @@ pub(crate) struct Geometry {
 }
 
 pub(crate) fn geometry() -> Geometry {
-    dressed(&body::clay(), &body::detail(), outfit::layers())
+    dressed("figure", &body::clay(), &body::detail(), outfit::layers())
 }
 
-/// Meshes clay and covers it in layers, the outermost first.
+/// Meshes clay and covers it in layers, the outermost first. That takes most of a scene's start, so
+/// the result is kept on disk by its name.
 pub(crate) fn dressed(
+    name: &str,
     clay: &Clay,
     detail: &Detail,
     layers: impl Iterator<Item = Layer>,
 ) -> Geometry {
-    covered(Surface::of(clay, detail), clay, [Finish::SKIN, Finish::TREAD], layers)
+    let bytes = made_once(&format!("{} {name}", module_path!()), || {
+        let made = covered(Surface::of(clay, detail), clay, [Finish::SKIN, Finish::TREAD], layers);
+        postcard::to_allocvec(&made).expect("lists of numbers can be written")
+    });
+    postcard::from_bytes(&bytes).expect("this very program wrote them")
 }
 
 /// Covers the surface of some clay. What no layer claims is `bare`, and a `tread` faces down.

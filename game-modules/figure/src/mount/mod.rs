@@ -84,7 +84,8 @@ impl Pieces {
 }
 
 fn mesh() -> Result<Mesh, AssetError> {
-    let Geometry { mesh, colors } = dressed(&body::clay(), &body::detail(), coat::layers());
+    let Geometry { mesh, colors } =
+        dressed("mount", &body::clay(), &body::detail(), coat::layers());
     let mut data = MeshData::new(mesh.positions, mesh.indices);
     (data.normals, data.colors) = (mesh.normals, colors);
     let mut pieces = Pieces { mesh: data, influences: Influences::new() };

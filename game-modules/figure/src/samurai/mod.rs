@@ -39,7 +39,7 @@ pub fn samurai_with(props: &[Prop]) -> Result<Model, AssetError> {
 }
 
 fn build(props: &[Prop]) -> Result<Model, AssetError> {
-    let body = skinned(dressed(&body::helmeted_clay(), &body::detail(), clothes::layers()));
+    let body = skinned(dressed(NAME, &body::helmeted_clay(), &body::detail(), clothes::layers()));
     // Little of the body shows, so quick levels of detail do for it.
     let mut assembly = Assembly::new(NAME, levels::build(body)?, motion::samurai());
     let Assembly { builder, first_slot } = &mut assembly;

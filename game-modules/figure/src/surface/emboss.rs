@@ -2,12 +2,13 @@
 //! hems have an edge and the surface stays closed.
 
 use bunraku::math::Vec3;
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::Surface;
 
 /// A mesh whose vertices are doubled along borders, where the label or the normal jumps.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Embossed {
     pub(crate) positions: Vec<Vec3>,
     pub(crate) normals: Vec<Vec3>,
