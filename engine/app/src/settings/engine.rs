@@ -16,17 +16,19 @@ impl Settings {
     pub(crate) fn of_engine() -> Self {
         let RenderSettings { meshes, sun, sky, shadows, post, grade, .. } =
             RenderSettings::default();
+        let sections: Vec<Box<dyn super::AnySection>> = vec![
+            Box::new(meshes),
+            Box::new(sun),
+            Box::new(sky),
+            Box::new(shadows),
+            Box::new(post),
+            Box::new(grade),
+            Box::new(DisplaySettings::default()),
+            Box::new(InputSettings::default()),
+        ];
         Self {
-            sections: vec![
-                Box::new(meshes),
-                Box::new(sun),
-                Box::new(sky),
-                Box::new(shadows),
-                Box::new(post),
-                Box::new(grade),
-                Box::new(DisplaySettings::default()),
-                Box::new(InputSettings::default()),
-            ],
+            types: sections.iter().map(|it| (&**it as &dyn std::any::Any).type_id()).collect(),
+            sections,
             chosen: Default::default(),
             kept_elsewhere: Default::default(),
             defaults: Default::default(),

@@ -10,7 +10,11 @@ pub use field::Field;
 pub use listing::{Setting, SettingEffect, SettingKind};
 
 use crate::{Error, Result, error::suggestion};
-use std::{any::Any, collections::BTreeMap, path::PathBuf};
+use std::{
+    any::{Any, TypeId},
+    collections::BTreeMap,
+    path::PathBuf,
+};
 
 /// A struct of settings, whose keys are `NAME.field`.
 ///
@@ -71,6 +75,8 @@ impl<T: Section> AnySection for T {
 /// The sections of the engine and of every module.
 pub struct Settings {
     sections: Vec<Box<dyn AnySection>>,
+    /// Those of the sections, side by side, since systems look sections up in every frame.
+    types: Vec<TypeId>,
     /// What was set by key since the scene was built, and what earlier scenes handed on.
     chosen: BTreeMap<String, String>,
     /// The player's values for the kept sections of other scenes.
@@ -91,12 +97,13 @@ impl Settings {
             return Err(Error::Setting { key: T::NAME.into(), problem });
         }
         self.sections.push(Box::new(section));
+        self.types.push(TypeId::of::<T>());
         Ok(())
     }
 
     /// A section, if it was added.
     pub fn try_get<T: Section>(&self) -> Option<&T> {
-        self.sections.iter().find_map(|section| (&**section as &dyn Any).downcast_ref())
+        (&*self.sections[self.index_of(TypeId::of::<T>())?] as &dyn Any).downcast_ref()
     }
 
     /// A section.
@@ -114,8 +121,8 @@ impl Settings {
     /// If it was never added.
     #[track_caller]
     pub fn get_mut<T: Section>(&mut self) -> &mut T {
-        let mut sections = self.sections.iter_mut();
-        let found = sections.find_map(|section| (&mut **section as &mut dyn Any).downcast_mut());
+        let index = self.index_of(TypeId::of::<T>());
+        let found = index.and_then(|it| (&mut *self.sections[it] as &mut dyn Any).downcast_mut());
         found.unwrap_or_else(|| never_added(T::NAME))
     }
 
@@ -168,6 +175,10 @@ impl Settings {
             field.describe(key, default)
         };
         fields_of(&mut self.sections).map(describe).collect()
+    }
+
+    fn index_of(&self, section: TypeId) -> Option<usize> {
+        self.types.iter().position(|it| *it == section)
     }
 
     fn field(&mut self, key: &str) -> Option<Field<'_>> {

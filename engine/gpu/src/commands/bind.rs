@@ -22,7 +22,7 @@ impl<'a> Encoder<'a> {
     /// Binds a pipeline. Returns whether its layout differs from the last one's, in which case
     /// sets and constants must be given again.
     pub fn bind_pipeline(&mut self, pipeline: &'a Pipeline) -> Result<bool> {
-        let object = pipeline.object()?;
+        let (object, raw) = (pipeline.object()?, pipeline.raw(&self.list.device)?);
         let is_new_layout =
             self.pipeline.is_none() || !std::ptr::eq(self.layout(), &*object.layout);
         if is_new_layout {
@@ -32,7 +32,7 @@ impl<'a> Encoder<'a> {
         let (device, commands) = self.vulkan();
         // SAFETY: the buffer is recording, and the pipeline is borrowed until it is submitted.
         unsafe {
-            device.cmd_bind_pipeline(commands, object.layout.bind_point, object.pipeline.raw);
+            device.cmd_bind_pipeline(commands, object.layout.bind_point, raw);
         };
         Ok(is_new_layout)
     }

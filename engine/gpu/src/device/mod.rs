@@ -26,7 +26,7 @@ pub(crate) use owned::{Garbage, Owned};
 pub use survey::{DeviceReport, Survey, survey};
 
 use crate::error::{GpuError, Result};
-use crate::pipeline::{Editing, Layouts, PipelineCache};
+use crate::pipeline::{Backlog, Editing, Layouts, PipelineCache};
 use crate::resource::Samplers;
 
 /// A shared handle to an open device. The device closes when this and all it made are dropped.
@@ -41,6 +41,7 @@ pub(crate) struct Caches {
     pub(crate) samplers: Samplers,
     pub(crate) layouts: Layouts,
     pub(crate) pipelines: PipelineCache,
+    pub(crate) backlog: Backlog,
     pub(crate) editing: parking_lot::Mutex<Editing>,
 }
 
@@ -86,6 +87,7 @@ impl Device {
             samplers: Samplers::default(),
             layouts: Layouts::default(),
             pipelines: PipelineCache::open(&context, options.cache_folder.as_deref())?,
+            backlog: Backlog::default(),
             editing: Default::default(),
         });
         if context.info.is_software {
@@ -127,6 +129,7 @@ impl Device {
 
     /// What is alive now. Dropped objects count until the device has finished with them.
     pub fn usage(&self) -> Usage {
+        self.finish_pipelines();
         self.context.collect_garbage();
         self.context.instance.counters.usage()
     }

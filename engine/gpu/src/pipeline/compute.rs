@@ -4,8 +4,8 @@ use ash::vk;
 use bunraku_shaders::Shader;
 
 use super::edits::Edit;
-use super::stage::{Stage, specialize};
-use super::{Pipeline, PipelineObject, Recipe};
+use super::stage::Stage;
+use super::{Pipeline, Recipe};
 use crate::error::{GpuError, Result};
 use crate::{Device, Interface};
 
@@ -30,21 +30,23 @@ impl std::ops::Deref for ComputePipeline {
 }
 
 impl Device {
-    /// Builds a compute pipeline. A value's index in `specialization` is its `constant_id`.
+    /// Makes a compute pipeline, which is [compiled](Self::finish_pipelines) before the next frame.
+    /// A value's index in `specialization` is its `constant_id`.
     pub fn compute_pipeline(
         &self,
         shader: Shader,
         specialization: &[u32],
     ) -> Result<ComputePipeline> {
-        Ok(ComputePipeline(self.keep_editable(self.build_compute(shader, specialization, None)?)))
+        let pipeline = self.compile_later(self.plan_compute(shader, specialization, None)?);
+        Ok(ComputePipeline(self.keep_editable(pipeline)))
     }
 
-    pub(super) fn build_compute(
+    pub(super) fn plan_compute(
         &self,
         shader: Shader,
         specialization: &[u32],
         edit: Option<Edit<'_>>,
-    ) -> Result<Pipeline> {
+    ) -> Result<(Pipeline, Vec<Stage>)> {
         let (context, name) = (&self.context, shader.name());
         let mut interface = Interface::default();
         let compute = vk::PipelineStageFlags2::COMPUTE_SHADER;
@@ -53,18 +55,22 @@ impl Device {
         check_local_size(name, interface.local_size(), &context.properties.limits)?;
         let layout =
             self.caches.layouts.get(context, name, &interface, vk::PipelineBindPoint::COMPUTE)?;
-        let created = specialize(specialization, |constants| {
-            let info = vk::ComputePipelineCreateInfo::default()
-                .stage(stage.info(constants))
-                .layout(layout.object.raw);
-            // SAFETY: the layout was derived from this shader, and both outlive the call.
-            unsafe {
-                context.raw.create_compute_pipelines(self.caches.pipelines.raw(), &[info], None)
-            }
-        });
-        let pipeline = context.own(name, created.map(|all| all[0]).map_err(|failure| failure.1))?;
         let recipe = Recipe::Compute(shader, specialization.to_vec());
-        Ok(Pipeline::new(name, interface, recipe, Some(PipelineObject { pipeline, layout })))
+        Ok((Pipeline::new(name, interface, recipe, Some(layout)), vec![stage]))
+    }
+
+    pub(super) fn create_compute(
+        &self,
+        stage: vk::PipelineShaderStageCreateInfo<'_>,
+        layout: vk::PipelineLayout,
+    ) -> Result<vk::Pipeline, vk::Result> {
+        let info = vk::ComputePipelineCreateInfo::default().stage(stage).layout(layout);
+        // SAFETY: the layout was derived from this shader, and both outlive the call.
+        unsafe {
+            self.context.raw.create_compute_pipelines(self.caches.pipelines.raw(), &[info], None)
+        }
+        .map(|all| all[0])
+        .map_err(|failure| failure.1)
     }
 }
 

@@ -134,15 +134,8 @@ impl Pipeline {
         shaders.into_iter().flatten()
     }
 
-    fn specialization(&self) -> &[u32] {
-        match &self.0.recipe {
-            Recipe::Compute(_, values) => values,
-            Recipe::Raster(desc) => &desc.specialization,
-        }
-    }
-
     fn signature(&self, name: &str, spirv: &[u8]) -> Result<Signature> {
-        Ok(Signature::of(&reflect::words(name, spirv)?, self.specialization()))
+        Ok(Signature::of(&reflect::words(name, spirv)?, self.0.recipe.specialization()))
     }
 }
 
@@ -179,7 +172,7 @@ impl Generation {
         let version = match &original.0.recipe {
             Recipe::Compute(shader, values) => {
                 let edit = Edit { generation: self, original, stages: &stages, known };
-                device.build_compute(*shader, values, Some(edit))?
+                device.plan_compute(*shader, values, Some(edit))?
             }
             Recipe::Raster(desc) => {
                 let mut desc = desc.clone();
@@ -190,10 +183,10 @@ impl Generation {
                 rules::check_varyings(&stages[0], stages.get(1), limits)
                     .map_err(|problem| GpuError::invalid(original.name(), problem))?;
                 let edit = Edit { generation: self, original, stages: &stages, known };
-                device.build_raster(original.name(), &desc, Some(edit))?
+                device.plan_raster(original.name(), &desc, Some(edit))?
             }
         };
-        self.insert(original, version);
+        self.insert(original, device.compile_now(version)?);
         Ok(())
     }
 }

@@ -1,5 +1,6 @@
 //! Pipelines, their layouts and cache, and the groups of resources that they bind.
 
+mod backlog;
 mod bind_group;
 mod cache;
 mod compute;
@@ -10,11 +11,12 @@ mod raster;
 mod raster_desc;
 mod stage;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use ash::vk;
 use bunraku_shaders::Shader;
 
+pub(crate) use backlog::Backlog;
 pub use bind_group::{BindGroup, BindGroupBuilder};
 pub(crate) use cache::PipelineCache;
 pub use compute::ComputePipeline;
@@ -26,7 +28,7 @@ pub use raster_desc::{Blend, RasterDesc};
 
 use crate::device::Owned;
 use crate::error::{GpuError, Result};
-use crate::{Interface, SET_COUNT};
+use crate::{Device, Interface, SET_COUNT};
 
 /// A counted handle to a pipeline of either kind. Handles are equal if they share the pipeline.
 #[derive(Clone)]
@@ -49,8 +51,18 @@ enum Recipe {
     Raster(RasterDesc),
 }
 
+impl Recipe {
+    fn specialization(&self) -> &[u32] {
+        match self {
+            Self::Compute(_, values) => values,
+            Self::Raster(desc) => &desc.specialization,
+        }
+    }
+}
+
 pub(crate) struct PipelineObject {
-    pub(crate) pipeline: Owned<vk::Pipeline>,
+    /// Empty while it is in the [`Backlog`].
+    pipeline: OnceLock<Result<Owned<vk::Pipeline>>>,
     pub(crate) layout: Arc<PipelineLayout>,
 }
 
@@ -59,8 +71,9 @@ impl Pipeline {
         name: &str,
         interface: Interface,
         recipe: Recipe,
-        object: Option<PipelineObject>,
+        layout: Option<Arc<PipelineLayout>>,
     ) -> Self {
+        let object = layout.map(|layout| PipelineObject { pipeline: OnceLock::new(), layout });
         let uses_set = std::array::from_fn(|set| !interface.set(set as u32).is_empty());
         Self(Arc::new(Inner { name: name.into(), interface, uses_set, recipe, object }))
     }
@@ -88,6 +101,18 @@ impl Pipeline {
         match &self.0.recipe {
             Recipe::Raster(desc) => Some(desc),
             Recipe::Compute(..) => None,
+        }
+    }
+
+    /// What the driver made of it.
+    pub(crate) fn raw(&self, device: &Device) -> Result<vk::Pipeline> {
+        let compiled = &self.object()?.pipeline;
+        if compiled.get().is_none() {
+            device.finish_pipelines();
+        }
+        match compiled.get() {
+            Some(compiled) => compiled.as_ref().map(|it| it.raw).map_err(GpuError::clone),
+            None => Err(GpuError::invalid(self.name(), "it was made on another device")),
         }
     }
 

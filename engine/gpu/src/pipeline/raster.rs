@@ -3,8 +3,8 @@
 use ash::vk;
 
 use super::edits::Edit;
-use super::stage::{Stage, specialize};
-use super::{Blend, Pipeline, PipelineObject, RasterDesc, Recipe};
+use super::stage::Stage;
+use super::{Blend, Pipeline, RasterDesc, Recipe};
 use crate::error::{GpuError, Result};
 use crate::{Device, Interface};
 
@@ -35,18 +35,19 @@ impl std::ops::Deref for RasterPipeline {
 }
 
 impl Device {
-    /// Builds a raster pipeline.
+    /// Makes a raster pipeline, which is [compiled](Self::finish_pipelines) before the next frame.
     pub fn raster_pipeline(&self, name: &str, desc: &RasterDesc) -> Result<RasterPipeline> {
         self.check_attachment_formats(name, desc)?;
-        Ok(RasterPipeline(self.keep_editable(self.build_raster(name, desc, None)?)))
+        let pipeline = self.compile_later(self.plan_raster(name, desc, None)?);
+        Ok(RasterPipeline(self.keep_editable(pipeline)))
     }
 
-    pub(super) fn build_raster(
+    pub(super) fn plan_raster(
         &self,
         name: &str,
         desc: &RasterDesc,
         edit: Option<Edit<'_>>,
-    ) -> Result<Pipeline> {
+    ) -> Result<(Pipeline, Vec<Stage>)> {
         let mut interface = Interface::default();
         let shaders = [(desc.vertex, vk::PipelineStageFlags2::VERTEX_SHADER)]
             .into_iter()
@@ -63,12 +64,7 @@ impl Device {
             &interface,
             vk::PipelineBindPoint::GRAPHICS,
         )?;
-        let created = specialize(&desc.specialization, |constants| {
-            let stages: Vec<_> = stages.iter().map(|stage| stage.info(constants)).collect();
-            self.create_raster(desc, &stages, layout.object.raw)
-        });
-        let object = PipelineObject { pipeline: self.context.own(name, created)?, layout };
-        Ok(Pipeline::new(name, interface, Recipe::Raster(desc.clone()), Some(object)))
+        Ok((Pipeline::new(name, interface, Recipe::Raster(desc.clone()), Some(layout)), stages))
     }
 
     fn check_attachment_formats(&self, name: &str, desc: &RasterDesc) -> Result<()> {
@@ -88,7 +84,7 @@ impl Device {
         Ok(())
     }
 
-    fn create_raster(
+    pub(super) fn create_raster(
         &self,
         desc: &RasterDesc,
         stages: &[vk::PipelineShaderStageCreateInfo<'_>],

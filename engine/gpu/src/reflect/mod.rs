@@ -56,6 +56,28 @@ pub struct Binding {
     pub kind: BindingKind,
     /// The stages that use it, and whether their code loads, stores or both.
     pub scope: Scope,
+    key: u64,
+}
+
+impl Binding {
+    fn new(name: &str, set: u32, index: u32, kind: BindingKind, scope: Scope) -> Self {
+        Self { name: name.into(), set, index, kind, scope, key: Self::key_of(name) }
+    }
+
+    /// A digest of its name, by which the frame graph matches it without reading any text.
+    #[doc(hidden)]
+    #[inline]
+    pub fn key(&self) -> u64 {
+        self.key
+    }
+
+    /// The [key](Self::key) of a name: FNV-1a.
+    #[doc(hidden)]
+    #[inline]
+    pub fn key_of(name: &str) -> u64 {
+        let step = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+        name.bytes().fold(0xcbf2_9ce4_8422_2325, step)
+    }
 }
 
 /// Everything that a pipeline needs bound.
@@ -78,7 +100,7 @@ impl Interface {
     #[must_use]
     pub fn with_binding(mut self, set: u32, name: &str, kind: BindingKind, scope: Scope) -> Self {
         let index = self.set(set).len() as u32;
-        self.bindings.push(Binding { name: name.into(), set, index, kind, scope });
+        self.bindings.push(Binding::new(name, set, index, kind, scope));
         self.bindings.sort_by_key(|binding| (binding.set, binding.index));
         self
     }

@@ -191,7 +191,7 @@ impl Module<'_> {
             (_, false, true) => vk::AccessFlags2::SHADER_STORAGE_WRITE,
             _ => vk::AccessFlags2::SHADER_STORAGE_READ | vk::AccessFlags2::SHADER_STORAGE_WRITE,
         };
-        Ok(Binding { name: name.into(), set, index, kind, scope: Scope::new(stages, access) })
+        Ok(Binding::new(name, set, index, kind, Scope::new(stages, access)))
     }
 }
 

@@ -12,7 +12,8 @@ pub(super) const PASS_SET: u32 = 1;
 /// A resource that a pass gives to its shaders under a name.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Given {
-    pub(crate) name: &'static str,
+    pub(super) name: &'static str,
+    pub(crate) key: u64,
     pub(crate) handle: Handle,
     pub(crate) sampler: SamplerDesc,
     pub(super) intent: Intent,
@@ -31,6 +32,7 @@ impl Given {
     ) -> Self {
         Self {
             name,
+            key: Binding::key_of(name),
             handle,
             sampler,
             intent,
@@ -42,8 +44,7 @@ impl Given {
 
 impl Frame {
     pub(super) fn give(&mut self, given: Given) {
-        if self.givens[self.open.record.givens.start..].iter().any(|other| other.name == given.name)
-        {
+        if self.givens[self.open.record.givens.start..].iter().any(|other| other.key == given.key) {
             self.fail(given.name, Misuse::BoundTwice);
         }
         self.givens.push(given);
@@ -94,12 +95,10 @@ impl Frame {
 
     fn find_given(&mut self, binding: &Binding) -> Option<usize> {
         let first = self.open.record.givens.start;
-        let own = self.givens[first..].iter().position(|given| given.name == &*binding.name);
+        let own = self.givens[first..].iter().position(|given| given.key == binding.key());
         own.map(|at| first + at).or_else(|| {
-            let shared = self
-                .shares
-                .iter()
-                .find(|given| binding.set == 0 && given.name == &*binding.name)?;
+            let shared =
+                self.shares.iter().find(|given| binding.set == 0 && given.key == binding.key())?;
             self.givens.push(*shared);
             Some(self.givens.len() - 1)
         })

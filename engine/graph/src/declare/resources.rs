@@ -165,7 +165,7 @@ impl Frame {
             return self.fail_in("share", given.handle.name, problem);
         }
         given.handle.stamp = u32::MAX;
-        self.shares.retain(|shared| shared.name != given.name);
+        self.shares.retain(|shared| shared.key != given.key);
         self.shares.push(given);
     }
 

@@ -218,7 +218,7 @@ impl<'a> Recorder<'a, '_> {
             Some(&written) => written,
             None => {
                 let descriptors = pipeline.interface().set(set).iter().map(|binding| {
-                    let given = self.givens.iter().find(|given| given.name == &*binding.name);
+                    let given = self.givens.iter().find(|given| given.key == binding.key());
                     self.resolver
                         .descriptor(given.expect("declaring checks that each binding is given"))
                 });
