@@ -7,21 +7,21 @@
 
 layout(local_size_x = 64) in;
 
-// A few leaves of one family and one tile.
-struct Batch {
+// The leaves of one family on one tile.
+struct Patch {
     // The tile's corner in its layer of `rings`, the layer's scale, and its index.
     vec4 mapping;
     // Relative to the camera.
     vec2 corner;
     // How many the whole tile has.
     float total;
-    uint first;
     uint seed;
     uint family;
-    vec2 padding;
 };
 
-layout(set = 1, binding = 2) readonly buffer Batches { Batch at[]; } batches;
+layout(set = 1, binding = 2) readonly buffer Patches { Patch at[]; } patches;
+// The index of a first leaf in the low half of each, and that of its patch in the high half.
+layout(set = 1, binding = 4) readonly buffer Batches { uint at[]; } batches;
 // The position, and the radiance in 11, 11 and 10 bits.
 layout(set = 1, binding = 3) writeonly buffer Vertices { uvec4 at[]; } vertices;
 
@@ -146,23 +146,24 @@ void write(uint vertex, Leaf leaf, vec3 radiance, float t, float side) {
 }
 
 void main() {
-    Batch batch = batches.at[gl_GlobalInvocationID.x / BATCH_LEAVES];
-    uint index = batch.first + gl_GlobalInvocationID.x % BATCH_LEAVES;
-    uint plant = batch.family == GRASS ? index / TUFT_BLADES * TUFT_BLADES : index;
-    vec2 start = random2(batch.seed + 3 * plant);
-    vec4 kind = random4(batch.seed + 3 * index + 1);
-    vec2 place = batch.family <= GRASS ? start * TILE : drift_place(start, kind);
-    vec4 ground = textureLod(rings, vec3(batch.mapping.xy + place * batch.mapping.z, batch.mapping.w), 0.0);
-    vec3 root = vec3(batch.corner + place, above_camera(ground.x)).xzy;
-    float size = presence(float(plant) / batch.total, root);
+    uint word = batches.at[gl_GlobalInvocationID.x / BATCH_LEAVES];
+    Patch leaves = patches.at[word >> 16];
+    uint index = (word & 0xffffu) + gl_GlobalInvocationID.x % BATCH_LEAVES;
+    uint plant = leaves.family == GRASS ? index / TUFT_BLADES * TUFT_BLADES : index;
+    vec2 start = random2(leaves.seed + 3 * plant);
+    vec4 kind = random4(leaves.seed + 3 * index + 1);
+    vec2 place = leaves.family <= GRASS ? start * TILE : drift_place(start, kind);
+    vec4 ground = textureLod(rings, vec3(leaves.mapping.xy + place * leaves.mapping.z, leaves.mapping.w), 0.0);
+    vec3 root = vec3(leaves.corner + place, above_camera(ground.x)).xzy;
+    float size = presence(float(plant) / leaves.total, root);
 
     Leaf leaf;
-    if (batch.family == LITTER) leaf = fallen_leaf(kind, ground, leaf_size * size);
-    else if (batch.family == GRASS) leaf = blade(kind, random4(batch.seed + 3 * plant + 2), root, ground, size);
+    if (leaves.family == LITTER) leaf = fallen_leaf(kind, ground, leaf_size * size);
+    else if (leaves.family == GRASS) leaf = blade(kind, random4(leaves.seed + 3 * plant + 2), root, ground, size);
     else leaf = drifting_leaf(kind, place);
     leaf.start += root;
     // The last batch may have more than are wanted, and those get no area.
-    if (float(index) >= batch.total) leaf.along = leaf.bend = leaf.across = vec3(0.0);
+    if (float(index) >= leaves.total) leaf.along = leaf.bend = leaf.across = vec3(0.0);
 
     vec3 radiance = lit(leaf.color, normalize(leaf.normal), leaf.start + 0.5 * leaf.along + 0.25 * leaf.bend);
     write(0, leaf, radiance, 0.0, 0.0);

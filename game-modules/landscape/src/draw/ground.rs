@@ -151,8 +151,8 @@ impl GroundPasses {
         rings: &Rings,
         lamps: Buffer,
     ) -> Result<()> {
-        let mut blocks =
-            self.gather(graph, view, rings, |center, half| view.may_see(center, half))?;
+        let mut blocks = self
+            .gather(graph, view, rings, f32::INFINITY, |center, half| view.may_see(center, half))?;
         let maps = view.land.maps(view.game);
         let [colors, bumps] = self.maps(graph, Arc::clone(&maps))?;
         let anisotropy = view.game.settings.get::<MeshSettings>().anisotropy;
@@ -182,7 +182,7 @@ impl GroundPasses {
         }
         let reach = CASTER_REACH * view.game.settings.get::<ShadowSettings>().far;
         let is_near = |center: Vec3, half: Vec3| (center.abs() - half).max_element() < reach;
-        let blocks = self.gather(graph, view, rings, is_near)?;
+        let blocks = self.gather(graph, view, rings, reach, is_near)?;
         for (index, cascade) in (1..).zip(&mut targets.cascades) {
             blocks.draw(graph.raster("terrain shadows").depth(cascade), &self.shadow, index);
         }
@@ -190,24 +190,30 @@ impl GroundPasses {
     }
 
     /// The blocks that no finer ring covers and whose boxes are `wanted`, from the finest ring out.
+    /// None is wanted that lies farther along X or Z than `reach`.
     fn gather(
         &mut self,
         graph: &mut FrameGraph,
         view: &View<'_>,
         rings: &Rings,
+        reach: f32,
         wanted: impl Fn(Vec3, Vec3) -> bool,
     ) -> Result<Blocks> {
         let all = rings.all();
         self.blocks.clear();
         for (layer, ring) in all.iter().enumerate() {
             let (grid, finer) = (ring.grid, all[..layer].last());
+            let corners = [-reach, reach].map(|it| view.place() + f64::from(it));
+            if finer.is_some_and(|it| corners.iter().all(|corner| it.grid.holds(*corner))) {
+                break;
+            }
             let next = all.get(layer + 1).unwrap_or(ring).grid;
             let size = grid.block_size() as f32 * UNIT as f32;
             let rise = view.land.relief.greatest_rise(size * FRAC_1_SQRT_2);
             let half = Vec3::new(size / 2.0, rise, size / 2.0);
             for ((block, middle), height) in grid.blocks().zip(&ring.heights) {
                 let center = view.relative(DVec3::new(middle.x, f64::from(*height), middle.y));
-                if !finer.is_some_and(|it| it.grid.holds(middle)) && wanted(center, half) {
+                if wanted(center, half) && !finer.is_some_and(|it| it.grid.holds(middle)) {
                     self.blocks.push(Block {
                         ring_corner: grid.corner - all[0].grid.corner,
                         spacing: grid.spacing,

@@ -36,17 +36,24 @@ const MAX_LEAVES: u32 = 1 << 16;
 const VERTEX_BYTES: u32 = 16;
 const LEAF_INDICES: [u32; 12] = [0, 1, 2, 1, 3, 2, 2, 3, 4, 3, 5, 4];
 
-/// `Batch` of `grow.comp`.
+/// `Patch` of `grow.comp`: the leaves of one family on one tile.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-struct Batch {
+struct Patch {
     mapping: Vec4,
     corner: Vec2,
     total: f32,
-    first: u32,
     seed: u32,
     family: u32,
-    padding: Vec2,
+    padding: Vec3,
+}
+
+/// One word of `batches` in `grow.comp`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Batch {
+    first: u16,
+    patch: u16,
 }
 
 /// `Constants` of `grow.comp`.
@@ -69,6 +76,7 @@ pub(super) struct LeafPass {
     grow: [ComputePipeline; 2],
     draw: RasterPipeline,
     indices: Option<gpu::Buffer>,
+    patches: Vec<Patch>,
     batches: Vec<Batch>,
     grounds: TileGrounds,
 }
@@ -82,6 +90,7 @@ impl LeafPass {
             grow: [grow(0)?, grow(1)?],
             draw: device.raster_pipeline("leaves", &desc.vertex_stream(VERTEX_BYTES, &inputs))?,
             indices: None,
+            patches: Vec::new(),
             batches: Vec::new(),
             grounds: TileGrounds::default(),
         })
@@ -119,11 +128,13 @@ impl LeafPass {
         let (rings, indices) = (rings.import(graph), graph.import_buffer("leaves", indices));
         let count = BATCH_LEAVES * (self.batches.len() * LEAF_INDICES.len()) as u32;
         self.batches.resize(self.batches.len().next_multiple_of(GROUP_BATCHES), Batch::zeroed());
+        let patches = graph.upload("leaf patches", &self.patches);
         let batches = graph.upload("leaf batches", &self.batches);
         let mut vertices = graph.buffer("leaf vertices", (6 * VERTEX_BYTES * MAX_LEAVES).into());
         graph
             .compute("grow leaves", &self.grow[usize::from(view.is_fully_lit())])
             .read("rings", rings)
+            .read("patches", patches)
             .read("batches", batches)
             .offer("Lamps", lamps)
             .write("vertices", &mut vertices)
@@ -141,21 +152,24 @@ impl LeafPass {
 
     fn gather(&mut self, view: &View<'_>, rings: &Rings) {
         let leaves = view.game.settings.get::<LeafSettings>();
+        self.patches.clear();
         self.batches.clear();
         let total = leaves.drift.min(LeafSettings::MAX_DRIFT) as f32 * view.detail.share;
         let mapping = rings.floor_mapping(view.place());
-        self.add(Batch { mapping, total, family: DRIFT, ..Batch::zeroed() }, 1.0);
+        self.add(Patch { mapping, total, family: DRIFT, ..Patch::zeroed() }, 1.0);
 
         let tiles = (f64::from(view.detail.leaf_reach[1]) / TILE).ceil() as i32;
-        for z in -tiles..=tiles {
-            for x in -tiles..=tiles {
-                let tile = (view.place() / TILE).floor() + DVec2::new(x.into(), z.into());
+        let own_tile = (view.place() / TILE).floor();
+        for z in -tiles..tiles + 1 {
+            for x in -tiles..tiles + 1 {
+                let tile = own_tile + DVec2::new(x.into(), z.into());
                 self.add_tile(view, rings, tile, leaves);
             }
         }
         let room = (MAX_LEAVES / BATCH_LEAVES) as usize;
         if self.batches.len() > room {
-            let distance = |batch: &Batch| (batch.corner + TILE as f32 / 2.0).length_squared();
+            let corner = |batch: &Batch| self.patches[usize::from(batch.patch)].corner;
+            let distance = |batch: &Batch| (corner(batch) + TILE as f32 / 2.0).length_squared();
             self.batches.sort_unstable_by(|a, b| distance(a).total_cmp(&distance(b)));
             self.batches.truncate(room);
         }
@@ -164,7 +178,7 @@ impl LeafPass {
     fn add_tile(&mut self, view: &View<'_>, rings: &Rings, tile: DVec2, leaves: &LeafSettings) {
         let (middle, half) = ((tile + 0.5) * TILE, TILE as f32 / 2.0);
         let gap = ((middle - view.place()).as_vec2().abs() - half).max(Vec2::ZERO).length();
-        if kept_share(gap, view.detail.leaf_reach) == 0.0 {
+        if gap >= view.detail.leaf_reach[1] {
             return;
         }
         let ground = self.grounds.at(&view.land.relief, tile, middle);
@@ -173,31 +187,33 @@ impl LeafPass {
         let rise = half * (0.25 + ground.y.abs() + ground.z.abs());
         let bounds = Vec3::new(half, rise, half)
             + vec3(1.0, 1.4, 1.0) * within(leaves.grass_height, 0.05, 2.0);
-        let Some(mapping) =
-            rings.mapping(tile * TILE, TILE).filter(|_| view.may_see(center, bounds))
-        else {
+        if !view.may_see(center, bounds) {
             return;
-        };
-        let gap = gap.hypot((center.y.abs() - bounds.y).max(0.0));
+        }
+        let Some(mapping) = rings.mapping(tile * TILE, TILE) else { return };
+        let gap = Vec2::new(gap, (center.y.abs() - bounds.y).max(0.0)).length();
+        let share = kept_share(gap, view.detail.leaf_reach);
         let mut seeds =
             Random::new(u64::from(tile.x as i32 as u32) << 32 | u64::from(tile.y as i32 as u32));
         for (family, density) in [(LITTER, leaves.litter), (GRASS, leaves.grass)] {
-            let batch = Batch {
+            let patch = Patch {
                 corner: (tile * TILE - view.place()).as_vec2(),
                 mapping,
                 total: within(density, 0.0, LeafSettings::MAX_DENSITY) * (TILE * TILE) as f32,
                 seed: seeds.bits() as u32,
                 family,
-                ..Batch::zeroed()
+                ..Patch::zeroed()
             };
-            self.add(batch, kept_share(gap, view.detail.leaf_reach));
+            self.add(patch, share);
         }
     }
 
     /// Adds enough batches for the first `share` of the leaves.
-    fn add(&mut self, batch: Batch, share: f32) {
-        let firsts = (0..(batch.total * share).ceil() as u32).step_by(BATCH_LEAVES as usize);
-        self.batches.extend(firsts.map(|first| Batch { first, ..batch }));
+    fn add(&mut self, leaves: Patch, share: f32) {
+        let firsts = (0..(leaves.total * share).ceil() as u16).step_by(BATCH_LEAVES as usize);
+        let patch = self.patches.len() as u16;
+        self.batches.extend(firsts.map(|first| Batch { first, patch }));
+        self.patches.push(leaves);
     }
 }
 

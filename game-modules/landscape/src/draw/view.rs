@@ -3,7 +3,7 @@
 use crate::{LandscapeSettings, Quality, land::Land};
 use bunraku::{
     gpu::Device,
-    math::{DVec2, DVec3, Vec3Swizzles},
+    math::{DVec2, DVec3, Mat4, Vec3Swizzles},
     prelude::*,
     render::{FrameTargets, Viewpoint},
 };
@@ -61,8 +61,9 @@ pub(super) struct View<'a> {
     pub(super) is_software: bool,
     /// The picture's height in pixels.
     pub(super) height: f32,
-    /// The picture's sides and the camera's own plane, facing inward.
-    planes: [Vec4; 5],
+    /// A row for the plane of each of the picture's sides, facing inward.
+    sides: Mat4,
+    forward: Vec3,
 }
 
 impl<'a> View<'a> {
@@ -82,8 +83,9 @@ impl<'a> View<'a> {
         let [width, height] = targets.depth.size();
         let clip_from_world = camera.clip_from_world(width as f32 / height as f32);
         let [x, y, _, w] = [0, 1, 2, 3].map(|row| clip_from_world.row(row));
-        let planes = [w + x, w - x, w + y, w - y, camera.forward().extend(0.0)];
-        Self { game, land, camera, detail, is_software, height: height as f32, planes }
+        let sides = Mat4::from_cols(w + x, w - x, w + y, w - y).transpose();
+        let forward = camera.forward();
+        Self { game, land, camera, detail, is_software, height: height as f32, sides, forward }
     }
 
     /// Matte shading knows no spot lights, so one of those brings the full shading back.
@@ -104,9 +106,11 @@ impl<'a> View<'a> {
     }
 
     /// Whether an upright box, relative to the camera, may reach into the picture.
+    #[inline]
     pub(super) fn may_see(&self, center: Vec3, half_size: Vec3) -> bool {
-        let reaches = |it: &Vec4| it.dot(center.extend(1.0)) + it.truncate().abs().dot(half_size);
-        self.planes.iter().all(|plane| reaches(plane) >= 0.0)
+        let inward = self.sides * center.extend(1.0) + self.sides.abs() * half_size.extend(0.0);
+        inward.cmpge(Vec4::ZERO).all()
+            && self.forward.dot(center) + self.forward.abs().dot(half_size) >= 0.0
     }
 }
 
