@@ -10,7 +10,7 @@ use crate::grounding::{self, Footing, Grounder};
 use crate::person::EYE_LIMITS;
 use crate::state::{Layer, State};
 use crate::{PeopleSettings, Person, Posture};
-use bunraku::anim::{Pose, ground::Ground, ground::Surface};
+use bunraku::anim::{Pose, SkinningMethod, ground::Ground, ground::Surface};
 use bunraku::{math::Affine3A, prelude::*};
 
 /// One person's buffers, and what is kept of the last frame.
@@ -26,6 +26,8 @@ pub(crate) struct Poser {
     pub resting_in: Option<(Affine3A, Option<Surface>, Option<f32>)>,
     /// For one who is far away, the span of steps in which the pose was last made, and its length.
     pub made_in: Option<[u64; 2]>,
+    /// For one who is skinned linearly for being far away, the method to go back to.
+    near_skinning: Option<SkinningMethod>,
 }
 
 #[derive(Clone, Copy)]
@@ -58,6 +60,7 @@ pub(crate) fn system() -> System {
             let under =
                 is_grounded.then(|| grounding::under(ground, place.translation.into())).flatten();
             let shows_face = distance <= 2.0;
+            poser.choose_skinning(instance, !shows_face);
             let setting = Some((place, under, shows_face.then(|| state.lids(fraction))));
             if poser.resting_in != setting && place.inverse().is_finite() {
                 let (is_at_rest, is_far) = (state.is_at_rest(), span.is_some());
@@ -100,6 +103,17 @@ impl Poser {
             shown_on: None,
             resting_in: None,
             made_in: None,
+            near_skinning: None,
+        }
+    }
+
+    /// Bounds cost several times as much with dual quaternions, whose gain is lost in the distance.
+    fn choose_skinning(&mut self, instance: &mut ModelInstance, is_far: bool) {
+        if is_far && instance.skinning() != SkinningMethod::Linear {
+            self.near_skinning = Some(instance.skinning());
+            instance.set_skinning(SkinningMethod::Linear);
+        } else if let Some(method) = self.near_skinning.take_if(|_| !is_far) {
+            instance.set_skinning(method);
         }
     }
 

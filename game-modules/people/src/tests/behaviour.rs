@@ -133,7 +133,10 @@ fn a_face_is_neutral_from_far_away_and_comes_back() {
         for (limit, are_alike) in [("10", true), ("30", false)] {
             let [plain, moved] = games.each_mut().map(|game| {
                 game.watch_from_afar(limit);
-                game.after(0.1).instance().pose().clone()
+                let instance = game.after(0.1).instance();
+                let is_linear = instance.skinning() == bunraku::anim::SkinningMethod::Linear;
+                assert_eq!(is_linear, are_alike);
+                instance.pose().clone()
             });
             assert_eq!(plain == moved, are_alike);
         }
