@@ -64,7 +64,7 @@ impl Keys {
             });
             match packed {
                 Some(_) => {
-                    self.values.extend(bundle.iter().flat_map(|it| Some(it.lattice()?.step)))
+                    self.values.extend(bundle.iter().flat_map(|it| Some(it.lattice()?.step)));
                 }
                 None => self.push_values(bundle),
             }
