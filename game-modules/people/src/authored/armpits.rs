@@ -21,8 +21,13 @@ const GIRDLE: [(f32, f32); 2] = [(0.36, 0.014), (0.3, 0.028)];
 const SWING: f32 = 2.33;
 /// How far the tension evens out a surface, in metres.
 const TENSION: f32 = 0.092;
-/// The share of its folds that a stretched surface keeps.
-const FOLDS: f32 = 0.45;
+/// The share of its folds that stretched skin keeps, and stretched cloth.
+const SKIN_FOLDS: f32 = 0.45;
+const CLOTH_FOLDS: f32 = 0.25;
+/// How much farther down the arm the underside of a sleeve is drawn taut, in metres.
+const SLEEVE: f32 = 0.08;
+/// How much farther from the middle the tension begins above the shoulder, to spare the neck.
+const BESIDE_NECK: f32 = 0.04;
 /// From the shoulder to the middle of the pit, and its depth between the muscles that frame it.
 const PIT: Vec3 = Vec3::new(-0.005, -0.072, 0.006);
 const PIT_DEPTH: f32 = 0.014;
@@ -105,16 +110,15 @@ impl Armpits {
         let (bone, motions) = ((elbow - shoulder).normalize(), self.raised(rig, base));
         let (rest, quads) = (cage.fitting.fit(base), &cage.quads);
         let offsets: Vec<_> = rest.iter().map(|it| it.with_x(it.x.abs()) - shoulder).collect();
-        // The underside of a sleeve is drawn taut too.
         let sleeve = |offset: &Vec3| {
-            if is_skin { 0.0 } else { 0.08 * ramp(-0.03, -0.06, offset.dot(Vec3::Z.cross(bone))) }
+            if is_skin { 0.0 } else { SLEEVE * ramp(-0.03, -0.06, offset.dot(Vec3::Z.cross(bone))) }
         };
         let give = |(offset, weights): (&Vec3, &[(u32, f32)])| {
             let sleeve = sleeve(offset);
             let on_arm = weights.iter().filter(|it| motions[it.0 as usize].0.w < 0.7);
             let off_arm = ramp(0.9, 0.6, on_arm.map(|it| it.1).sum());
             ramp(0.24, 0.13, offset.length() - 0.4 * sleeve)
-                * ramp(0.04, 0.1, offset.x + shoulder.x - 0.04 * ramp(-0.04, 0.03, offset.y))
+                * ramp(0.04, 0.1, offset.x + shoulder.x - BESIDE_NECK * ramp(-0.04, 0.03, offset.y))
                 * ramp(0.07, 0.02, offset.y)
                 * ramp(0.04, -0.04, offset.dot(Vec3::Z.cross(bone)))
                 * ramp(0.14, 0.05, offset.dot(bone) - sleeve).max(off_arm)
@@ -128,8 +132,8 @@ impl Armpits {
             [&rest, &posed].map(|places| graph.relaxed(places, &rest, &gives, TENSION));
         for (point, place) in taut.iter_mut().enumerate() {
             // A breast keeps its shape.
-            let folds =
-                (if is_skin { FOLDS } else { 0.25 }).lerp(1.0, ramp(0.06, 0.11, offsets[point].z));
+            let folds = (if is_skin { SKIN_FOLDS } else { CLOTH_FOLDS })
+                .lerp(1.0, ramp(0.06, 0.11, offsets[point].z));
             *place += moves[point].0 * (rest[point] - smooth[point]) * folds;
         }
         let depth = if is_skin { PIT_DEPTH } else { 0.5 * PIT_DEPTH };

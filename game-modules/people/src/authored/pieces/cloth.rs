@@ -21,6 +21,11 @@ const HELD: f32 = 0.045;
 const FREE: f32 = hems::WIDEST;
 /// Subdivision draws a curved cage in by about this much.
 const SHRINKAGE: f32 = 0.0015;
+/// Loose cloth spans hollows from this far below the neck. A swimsuit does so below its straps.
+const LOOSE_TOP: f32 = 0.03;
+const TIGHT_TOP: f32 = 0.11;
+/// How far a swimsuit may leave the body anywhere.
+const TIGHT_SLACK: f32 = 0.0015;
 /// How far a hem's facing goes into the skin.
 const FACING_DEPTH: f32 = 0.006;
 
@@ -29,7 +34,7 @@ pub(crate) fn drape(pack: &Pack, is_loose: bool) -> Drape {
     let marks = &pack.landmarks;
     let armpit = marks.shoulder - Vec3::Y * 0.09;
     let crotch = Vec3::new(0.0, marks.hip.y - 0.11, 0.02);
-    let top = marks.neck.y - if is_loose { 0.03 } else { 0.11 };
+    let top = marks.neck.y - if is_loose { LOOSE_TOP } else { TIGHT_TOP };
     let slack = |place: Vec3| {
         let place = place.with_x(place.x.abs());
         let free = ramp(0.05, 0.13, place.distance(armpit))
@@ -41,7 +46,7 @@ pub(crate) fn drape(pack: &Pack, is_loose: bool) -> Drape {
         if is_loose {
             0.003 + free * (0.008 + 0.022 * on_trunk)
         } else {
-            0.0015 + free * (0.004 + 0.009 * on_bust)
+            TIGHT_SLACK + free * (0.004 + 0.009 * on_bust)
         }
     };
     Drape::new(

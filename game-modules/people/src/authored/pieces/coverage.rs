@@ -17,7 +17,9 @@ const WIDEST_GAP: f32 = 0.05;
 const SKIRT_GAP: f32 = 0.45;
 /// How much farther than under cut clothes the skin goes on: under a hem that is turned in, by an
 /// armpit, which swells and folds, and under a skirt.
-const TUCKS: [f32; 3] = [0.004, 0.0, 0.045];
+const HEM_TUCK: f32 = 0.004;
+const ARMPIT_TUCK: f32 = 0.0;
+const SKIRT_TUCK: f32 = 0.045;
 /// Cloth may lie this far under the skin.
 const SUNKEN: f32 = 0.01;
 
@@ -115,9 +117,9 @@ pub(super) fn covers(wardrobe: &Wardrobe, item: ItemName, levels: u32) -> Vec<Op
         let (gap, hip) = (gap.sqrt(), pack.landmarks.hip.y);
         let is_lined = item == ItemName::Elegant && place.y < hip + 0.02;
         let from_armpit = place.with_x(place.x.abs()).distance(armpit);
-        let tuck = TUCKS[0].lerp(TUCKS[1], ramp(0.095, 0.06, from_armpit));
+        let tuck = HEM_TUCK.lerp(ARMPIT_TUCK, ramp(0.095, 0.06, from_armpit));
         let (tuck, paint) =
-            if is_lined { (TUCKS[2], fitted::paint(item, false)) } else { (tuck, paint) };
+            if is_lined { (SKIRT_TUCK, fitted::paint(item, false)) } else { (tuck, paint) };
         let depth = if is_covered { gap } else { -gap } - tuck;
         Some(Cover { depth: depth.clamp(-DEEPEST, DEEPEST), paint, is_lined })
     };

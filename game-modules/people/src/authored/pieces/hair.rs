@@ -14,6 +14,12 @@ pub(super) const WHORL: Vec3 = Vec3::new(0.012, 0.85, 0.01);
 pub(super) const SKULL: Vec3 = Vec3::new(0.0, 0.745, 0.05);
 /// The metres of one unit of U, across the strands.
 const STRANDS_WIDTH: f32 = 0.085;
+/// The height that long hair ends at over the spine, and how that rises with the square of X.
+const TIPS: f32 = 0.24;
+const ROUNDING: f32 = 8.0;
+/// How much of the sky the shell sees, and how much where long locks hang over it.
+pub(super) const OPENNESS: f32 = 0.8;
+const UNDER_LOCKS: f32 = 0.5;
 /// The shell is opaque from a density of 1. Its fringe goes on over it up to this one.
 pub(super) const FULL: f32 = 1.3;
 
@@ -58,7 +64,7 @@ pub(crate) fn hair(wardrobe: &Wardrobe, cut: Cut, tier: Tier, levels: u32) -> Pi
 
 /// How far a place is above the line that long hair is cut along, which is lowest in the middle.
 pub(super) fn above_tips(place: Vec3) -> f32 {
-    place.y - 0.24 - 8.0 * place.x * place.x
+    place.y - TIPS - ROUNDING * place.x * place.x
 }
 
 pub(super) fn paint(finish: Finish, shade: f32, alpha: f32, occlusion: f32) -> Paint {
@@ -96,7 +102,8 @@ fn shell(surface: &Surface, is_long: bool, is_fringe: bool) -> Draft {
         let (alpha, lift) = if is_fringe { (SHEER / FULL, 0.0002) } else { (0.5, 0.0) };
         // What shows between long locks lies in their shade.
         let depth = f32::from(is_long) * ramp(0.8, 0.68, places[point].y);
-        let paint = paint(Finish::Hair, 0.85, alpha * densities[point], 0.8_f32.lerp(0.5, depth));
+        let paint =
+            paint(Finish::Hair, 0.85, alpha * densities[point], OPENNESS.lerp(UNDER_LOCKS, depth));
         Vertex { lift, ..Vertex::new(Blend::point(point as u32), uv, paint) }
     })
 }

@@ -86,12 +86,11 @@ fn trace(quads: &Quads, places: &[Vec3], depths: &[f32]) -> Vec<Stitch> {
 
 /// The far side of a strap runs the other way, and has no say.
 fn faired(hem: &[Stitch]) -> Vec<Stitch> {
-    let reach = FAIRING;
     let fair = |place: Vec3, way: Vec3| {
         let (mut sum, mut total) = (Vec3::ZERO, 1e-9);
         for &[from, to] in hem {
             let offset = from.midpoint(to) - place;
-            let nearness = 1.0 - offset.length_squared() / (reach * reach);
+            let nearness = 1.0 - offset.length_squared() / (FAIRING * FAIRING);
             if nearness > 0.0 && (to - from).normalize_or_zero().dot(way) > -0.6 {
                 let weight = nearness * nearness * from.distance(to);
                 (sum, total) = (sum + offset * weight, total + weight);

@@ -1,7 +1,7 @@
 //! Locks: ribbons that are combed over a shell of hair, and give it depth and a broken outline.
 //! Places are on the base mesh, and lengths in metres.
 
-use super::hair::{FULL, SKULL, WHORL, above_tips, densities, paint};
+use super::hair::{FULL, OPENNESS, SKULL, WHORL, above_tips, densities, paint};
 use super::{Draft, Finish, Vertex, paint::SHEER};
 use crate::authored::geometry::{Blend, Nearest, Surface, ramp};
 use bunraku::{
@@ -80,11 +80,7 @@ pub(super) fn comb(surface: &Surface, is_long: bool) -> (Draft, Vec<Vec<[u32; 3]
     let flow = if is_long { along_texture(surface) } else { from_whorl(surface) };
     let head =
         Head { shell: Nearest::new(&surface.neutral.positions, &surface.quads), flow, is_long };
-    let combs = if is_long {
-        &[Comb { count: 150, half_width: 0.014, volume: 0.017, wave: 0.007, ..LONG }, STRAY][..]
-    } else {
-        &[SHORT]
-    };
+    let combs: &[Comb] = if is_long { &[LONG, STRAY] } else { &[SHORT] };
     let (roots, mut random) = (roots(surface, is_long), Random::new(7));
     let (mut vertices, mut levels) = (Vec::new(), vec![Vec::new(); combs[0].strides.len()]);
     for comb in combs.iter().filter(|_| !roots.is_empty()) {
@@ -202,7 +198,7 @@ impl Head {
                 Finish::Lock,
                 0.85.lerp(shade, stand.sqrt()),
                 SHEER * density / FULL,
-                0.8.lerp(0.6 + 0.4 * height, stand),
+                OPENNESS.lerp(0.6 + 0.4 * height, stand),
             );
             vertices.extend([-1.0, 1.0].map(|side: f32| {
                 let along = if self.is_long { gone / 0.14 } else { t };

@@ -10,6 +10,11 @@ use bunraku::math::{FloatExt, Vec3};
 
 /// Makes a bound that only parts two regions too steep to count as a hem.
 const STEEP: f32 = 5.0;
+/// From the shoulder to the middle of a swimsuit's armhole, which is an ellipsoid.
+const ARMHOLE: Vec3 = Vec3::new(0.016, 0.0, 0.005);
+const ARMHOLE_RADII: Vec3 = Vec3::new(0.076, 0.145, 0.17);
+/// Its neckline is an ellipse about the neck, as seen from the front.
+const SCOOP_RADII: Vec3 = Vec3::new(0.07, 0.128, 1.0);
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Garment {
@@ -97,9 +102,8 @@ impl Lines<'_> {
         };
         let Landmarks { shoulder, neck, .. } = *self.marks;
         // It meets the ribs at an angle, where a cut from the front would graze them.
-        let armhole =
-            outside(shoulder + Vec3::new(0.016, 0.0, 0.005), Vec3::new(0.076, 0.145, 0.17));
-        let scoop = outside(neck.with_z(self.place.z), Vec3::new(0.07, 0.128, 1.0));
+        let armhole = outside(shoulder + ARMHOLE, ARMHOLE_RADII);
+        let scoop = outside(neck.with_z(self.place.z), SCOOP_RADII);
         // The bound passes through the armhole, well clear of its hem.
         let off_arms = self.off_arms().max(STEEP * (shoulder.x - self.place.x));
         armhole.min(scoop).min(off_arms).min(self.off_head())
