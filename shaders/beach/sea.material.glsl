@@ -12,7 +12,7 @@ float wave_phase(vec2 point) {
 
 void move_vertex(inout Vertex vertex) {
     // Far out, the mesh is too coarse to carry a wave.
-    float near = smoothstep(45.0, 25.0, length(vertex.bind_position.xz));
+    float near = 1.0 - smoothstep(25.0, 45.0, length(vertex.bind_position.xz));
     vertex.position.y += WAVE_HEIGHT * near * cos(wave_phase(vertex.bind_position.xz));
 }
 
@@ -28,8 +28,8 @@ void change_surface(inout Surface surface, Fragment fragment) {
     slope *= smoothstep(0.0, 0.2, depth) / (1.0 + 0.4 * pixel);
     surface.normal = normalize(vec3(slope.x, 1.0, slope.y));
 
-    float crest = smoothstep(0.6, 1.0, cos(phase - 0.4)) * smoothstep(0.75, 0.2, depth);
-    float edge = smoothstep(0.045, 0.005, depth);
+    float crest = smoothstep(0.6, 1.0, cos(phase - 0.4)) * (1.0 - smoothstep(0.2, 0.75, depth));
+    float edge = 1.0 - smoothstep(0.005, 0.045, depth);
     float foam = smoothstep(0.0, 0.25, max(edge, crest * (0.45 + 0.6 * chop.x)) - lace);
     vec3 water = mix(SHALLOW, DEEP, 1.0 - exp(-0.9 * depth));
     surface.base_color = mix(mix(WET_SAND, water, 1.0 - exp(-7.0 * depth)), vec3(0.85), foam);

@@ -2,12 +2,14 @@
 
 const float HEM_WIDTH = 0.016;
 const float TRIM_WIDTH = 0.006;
-// As in skin.rs. A lining has no hem of its own.
+// As in skin.rs.
 const float LINING_SLACK = 0.25;
 
 void cloth_surface(inout Surface surface, Fragment fragment, Slopes slopes, uint finish) {
     vec3 place = fragment.bind_position, normal = surface.normal;
-    float from_hem = abs(fragment.uv.y - LINING_SLACK) < 0.01 ? 0.04 : fragment.uv.x;
+    float from_hem = fragment.uv.x;
+    // A lining has no hem of its own. Where its edge peeps out beside a trim, it is part of that.
+    if (abs(fragment.uv.y - LINING_SLACK) < 0.01) from_hem = finish == SWIM ? 0.003 + 0.4 * from_hem : 0.04;
     float slack = fragment.uv.y * smoothstep(0.0, 0.04, from_hem + 0.012);
 
     // Folds hang down the body and wander.
@@ -21,8 +23,8 @@ void cloth_surface(inout Surface surface, Fragment fragment, Slopes slopes, uint
     float blur = 0.0007 + slopes.footprint, seam = finish == SWIM ? TRIM_WIDTH : HEM_WIDTH;
     float off_seam = (from_hem - seam) / (0.0006 + blur), groove = exp(-off_seam * off_seam) * 0.0015 / (0.0008 + blur);
     vec3 inward = gradient(slopes, normal, transpose(slopes.uv)[0]);
-    slope += inward * (0.9 * smoothstep(0.003, 0.0, from_hem) + 0.7 * off_seam * groove);
-    float on_hem = smoothstep(seam + blur, seam - blur, from_hem);
+    slope += inward * (0.9 * (1.0 - smoothstep(0.0, 0.003, from_hem)) + 0.7 * off_seam * groove);
+    float on_hem = 1.0 - smoothstep(seam - blur, seam + blur, from_hem);
     if (finish == SWIM) {
         surface.base_color = mix(surface.base_color, fragment.parameters[1].rgb, on_hem);
     } else {

@@ -15,12 +15,12 @@ void eye_surface(inout Surface surface, Fragment fragment, Slopes slopes) {
     vec2 spoke = uv / max(radius, 1e-3);
     float fibres = noise(vec3(spoke * 14.0, radius * 2.5)) + 0.6 * noise(vec3(spoke * 5.0, radius * 5.0));
     vec3 iris = surface.base_color * (1.0 + 0.45 * fibres * resolved(900.0, slopes.footprint));
-    iris = mix(iris, iris * vec3(1.5, 1.1, 0.6), smoothstep(0.65, 0.4, radius));
+    iris = mix(iris, iris * vec3(1.5, 1.1, 0.6), 1.0 - smoothstep(0.4, 0.65, radius));
     // The cornea gathers light on the side away from the sky.
     iris *= (1.0 - 0.35 * uv.y) * mix(1.0, 0.25, smoothstep(0.74, 0.98, radius));
     iris = mix(vec3(0.002), iris, smoothstep(PUPIL - blur, PUPIL + blur, radius));
 
-    float vein = smoothstep(0.12, 0.0, abs(noise(vec3(fragment.uv * vec2(1.6, 3.5), 0.5))));
+    float vein = 1.0 - smoothstep(0.0, 0.12, abs(noise(vec3(fragment.uv * vec2(1.6, 3.5), 0.5))));
     float corner = smoothstep(1.2, 2.4, outer);
     vec3 white = mix(vec3(0.56, 0.53, 0.5), vec3(0.48, 0.28, 0.25), corner * (0.6 + 0.4 * vein));
     surface.base_color = mix(iris, white, smoothstep(1.0 - blur, 1.04 + blur, outer));

@@ -89,13 +89,15 @@ vec3 hair_color(vec3 color, Surface surface, Fragment fragment, Slopes slopes) {
     vec3 open_sky = sky_diffuse(behind);
     vec3 lights[3] = {frame.sun_color / PI * lit * smoothstep(-0.25, 0.4, dot(normal, sun)), 0.5 * sky_diffuse(normal), 0.8 * mix(open_sky, vec3(luminance(open_sky)), 0.7)};
     vec3 ways[3] = {sun, vec3(0.0, 0.8, 0.0), behind};
+    // The sun's white highlight would grey a fringe, and dark hair in the shade has only the sky's.
+    const vec3 GLOSS = vec3(0.04, 0.1, 0.17);
     vec3 sheen = surface.base_color * (0.1 * lights[0] + 1.3 * lights[1]);
     for (int light = 0; light < 3; light++) {
         vec3 halfway = normalize(ways[light] + view);
         float facing = max(dot(normal, halfway), 0.0);
         vec2 tilts = dot(along, halfway) + (shift + vec2(0.04, -0.14)) * facing;
         vec2 lobes = exp(-tilts * tilts * vec2(70.0, 20.0)) * (0.3 + 0.7 * facing * facing);
-        sheen += lights[light] * (tress.tone * (0.08 * lobes.x + 0.011) + 0.7 * surface.base_color * lobes.y);
+        sheen += lights[light] * (tress.tone * GLOSS[light] * (lobes.x + 0.13) + 0.7 * surface.base_color * lobes.y);
     }
     return (color * (0.4 + 0.6 * surface.occlusion) + sheen * surface.occlusion) * tress.openness;
 }
@@ -112,5 +114,5 @@ float lash_coverage(float density, Fragment fragment, Slopes slopes) {
     float reach = (0.75 + 0.4 * lash) * (0.6 + 0.4 * sin(PI * fragment.uv.x)) * (0.3 + 0.7 * density);
     float width = clamp(1.0 - fragment.uv.y / reach, 0.0, 1.0) * (0.1 + 1.2 * density);
     float off_middle = abs(2.0 * fract(along_lid) - 1.0 + (lash - 0.5) * fragment.uv.y);
-    return mix(min(width, 1.0), smoothstep(width + 0.15, width - 0.15, off_middle) * min(6.0 * width, 1.0), resolved(1500.0, slopes.footprint));
+    return mix(min(width, 1.0), (1.0 - smoothstep(width - 0.15, width + 0.15, off_middle)) * min(6.0 * width, 1.0), resolved(1500.0, slopes.footprint));
 }

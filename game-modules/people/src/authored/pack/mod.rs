@@ -16,7 +16,7 @@ pub(crate) use text::{Text, fault};
 use super::{
     armpits::Armpits,
     face::FaceLibrary,
-    geometry::{Blend, Cage, Fitting, Nearest, Rows},
+    geometry::{Blend, Cage, Fitting, Nearest, Rows, ramp},
 };
 use crate::Appearance;
 use bunraku::{Result, math::Vec3};
@@ -43,6 +43,18 @@ pub(crate) struct Landmarks {
     pub(crate) ribs: Vec3,
     pub(crate) neck: Vec3,
     pub(crate) eye: Vec3,
+}
+
+impl Landmarks {
+    /// 1 where a lowered arm presses on the ribs, and 0 well away from there.
+    pub(crate) fn by_armpit(&self, place: Vec3) -> f32 {
+        ramp(0.105, 0.07, place.with_x(place.x.abs()).distance(self.shoulder - Vec3::Y * 0.09))
+    }
+
+    /// Likewise, where a raised thigh presses on the belly.
+    pub(crate) fn by_groin(&self, place: Vec3) -> f32 {
+        ramp(-0.01, 0.04, place.z) * ramp(0.2, 0.15, (place.y - self.hip.y).abs())
+    }
 }
 
 pub(crate) struct Pack {
@@ -111,6 +123,7 @@ impl Pack {
         let mut tights = group(&mesh, "helper-tights", &weights)?.1;
         skin.hollows = Some(armpits.hollows(&rig, &base, &skin, true));
         tights.hollows = Some(armpits.hollows(&rig, &base, &tights, false));
+        let on_skin = Nearest::new(&base[..BODY_VERTICES], &skin.quads);
         for name in [ItemName::Jeans, ItemName::Sport, ItemName::Elegant] {
             let cage = &mut items[name as usize].cage;
             cage.hollows = Some(armpits.hollows(&rig, &base, cage, false));
@@ -124,7 +137,7 @@ impl Pack {
         );
         let worn = items.iter().map(|item| &item.cage.weights).chain([&weights]);
         Ok(Some(Self {
-            on_skin: Nearest::new(&base[..BODY_VERTICES], &skin.quads),
+            on_skin,
             tights,
             landmarks: Landmarks {
                 shoulder: joint("upperarm01.L")?,

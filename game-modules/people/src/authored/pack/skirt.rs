@@ -7,6 +7,8 @@ use bunraku::math::{FloatExt, Vec3};
 
 /// The share of the thighs' rise that the cloth between them stays behind, and so sags into a lap.
 const LAG: f32 = 0.2;
+/// From the middle to where it moves with one thigh alone, in metres: at the hips, and at the hem.
+const HALF_GAPS: [f32; 2] = [0.08, 0.115];
 
 /// Below the hips, gives each side of the cage to its thigh, and spans the gap between them evenly.
 pub(super) fn hang(cage: &mut Cage, base: &[Vec3], [left, right]: [usize; 2], hip_height: f32) {
@@ -15,7 +17,7 @@ pub(super) fn hang(cage: &mut Cage, base: &[Vec3], [left, right]: [usize; 2], hi
         let drop = hip_height - place.y;
         // The lap folds at the groin, and the seat only under the buttocks.
         let (front, half_gap) =
-            (ramp(-0.06, 0.06, place.z), 0.08.lerp(0.14, ramp(0.1, 0.36, drop)));
+            (ramp(-0.06, 0.06, place.z), HALF_GAPS[0].lerp(HALF_GAPS[1], ramp(0.1, 0.36, drop)));
         let lag = LAG * front * ramp(half_gap, 0.0, place.x.abs());
         let hung = ramp(0.02, 0.22.lerp(0.12, front), drop) * (1.0 - lag);
         let on_left = ramp(-half_gap, half_gap, place.x);

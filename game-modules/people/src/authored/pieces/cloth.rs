@@ -26,6 +26,10 @@ const LOOSE_TOP: f32 = 0.03;
 const TIGHT_TOP: f32 = 0.11;
 /// How far a swimsuit may leave the body anywhere.
 const TIGHT_SLACK: f32 = 0.0015;
+/// Long faces would cut into the neck and the chest, so every level keeps a hem that is this near
+/// to the middle of them. Of a swimsuit it keeps a rim this wide.
+const NECKLINE: f32 = 0.09;
+const RIM: f32 = 0.008;
 /// How far a hem's facing goes into the skin.
 const FACING_DEPTH: f32 = 0.006;
 
@@ -134,9 +138,8 @@ impl Cutter<'_> {
             Hold::new(self.skin_under(on), hug * ramp(FREE, 0.0, depth), ramp(FREE, HELD, depth))
         });
         let uv = Vec2::new(depth.min(HELD), f32::from(self.garment.is_loose()));
-        // Long faces would cut into the chest under a tight neckline, so every level keeps its rim.
-        let is_neckline = place.x.abs() < 0.08 && place.y > self.pack.landmarks.ribs.y + 0.1;
-        let is_pinned = depth < 0.008 && is_neckline && !self.garment.is_loose();
+        let is_neckline = place.x.abs() < NECKLINE && place.y > self.pack.landmarks.ribs.y + 0.1;
+        let is_pinned = is_neckline && depth <= if self.garment.is_loose() { 0.0 } else { RIM };
         Vertex { hold, lift: ease, is_pinned, ..Vertex::new(on, uv, self.garment.paint()) }
     }
 }

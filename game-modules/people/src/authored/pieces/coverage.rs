@@ -15,11 +15,14 @@ pub(super) const DEEPEST: f32 = 0.05;
 /// The farthest that cloth stands off the skin; and a skirt, off the far leg.
 const WIDEST_GAP: f32 = 0.05;
 const SKIRT_GAP: f32 = 0.45;
-/// How much farther than under cut clothes the skin goes on: under a hem that is turned in, by an
-/// armpit, which swells and folds, and under a skirt.
+/// How much farther than under cut clothes the skin goes on: under a hem that is turned in, and
+/// under a skirt.
 const HEM_TUCK: f32 = 0.004;
-const ARMPIT_TUCK: f32 = 0.0;
-const SKIRT_TUCK: f32 = 0.045;
+const SKIRT_TUCK: f32 = 0.025;
+/// It ends sooner where it folds, or turns inside a collar, and so could cross the cloth.
+const GROIN_TUCK: f32 = -0.008;
+const ARMPIT_TUCK: f32 = -0.02;
+const COLLAR_TUCK: f32 = -0.002;
 /// Cloth may lie this far under the skin.
 const SUNKEN: f32 = 0.01;
 
@@ -110,14 +113,16 @@ pub(super) fn covers(wardrobe: &Wardrobe, item: ItemName, levels: u32) -> Vec<Op
         }
     }
 
-    let armpit = pack.landmarks.shoulder - Vec3::Y * 0.09;
+    let marks = &pack.landmarks;
     let cover = |(place, is_covered): (&Vec3, bool)| {
         let gaps = hem.iter().map(|(at, paint)| (at.distance_squared(*place), paint));
         let (gap, &paint) = gaps.min_by(|a, b| a.0.total_cmp(&b.0))?;
-        let (gap, hip) = (gap.sqrt(), pack.landmarks.hip.y);
+        let (gap, hip) = (gap.sqrt(), marks.hip.y);
         let is_lined = item == ItemName::Elegant && place.y < hip + 0.02;
-        let from_armpit = place.with_x(place.x.abs()).distance(armpit);
-        let tuck = HEM_TUCK.lerp(ARMPIT_TUCK, ramp(0.095, 0.06, from_armpit));
+        let is_tight = f32::from(item == ItemName::Sport);
+        let tuck = (HEM_TUCK.lerp(GROIN_TUCK, is_tight * marks.by_groin(*place)))
+            .lerp(ARMPIT_TUCK, marks.by_armpit(*place))
+            .lerp(COLLAR_TUCK, ramp(-0.05, -0.02, place.y - marks.neck.y));
         let (tuck, paint) =
             if is_lined { (SKIRT_TUCK, fitted::paint(item, false)) } else { (tuck, paint) };
         let depth = if is_covered { gap } else { -gap } - tuck;

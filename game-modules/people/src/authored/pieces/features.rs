@@ -10,6 +10,10 @@ use bunraku::math::{Vec2, Vec3};
 
 /// On the base mesh, in metres.
 const IRIS_RADIUS: f32 = 0.0059;
+/// Warmer than a tongue is, since only the blue sky lights it, and no light bounces in the mouth.
+const TONGUE: Vec3 = Vec3::new(0.72, 0.19, 0.12);
+/// It is lit as the teeth are that lie this much farther forward.
+const TONGUE_LIGHT: f32 = 0.014;
 
 fn at(point: usize) -> Blend {
     Blend::point(point as u32)
@@ -69,12 +73,12 @@ pub(crate) fn teeth(wardrobe: &Wardrobe) -> Piece {
 
 pub(crate) fn tongue(wardrobe: &Wardrobe, levels: u32) -> Piece {
     let surface = wardrobe.item(ItemName::Tongue, levels);
-    let paint = Paint::plain(Finish::Smooth, Vec3::new(0.52, 0.15, 0.15), 0.35);
+    let paint = Paint::plain(Finish::Smooth, TONGUE, 0.35);
     let draft = Draft::of_faces(
         &surface.quads,
         |_| true,
         |_, point, _| {
-            let occlusion = in_mouth(surface.neutral.positions[point] + Vec3::Z * 0.006);
+            let occlusion = in_mouth(surface.neutral.positions[point] + Vec3::Z * TONGUE_LIGHT);
             Vertex::new(at(point), Vec2::ZERO, Paint { occlusion, ..paint })
         },
     );

@@ -9,7 +9,7 @@ use crate::{
         wardrobe::Wardrobe,
     },
 };
-use bunraku::math::{Vec2, Vec3};
+use bunraku::math::{FloatExt, Vec2, Vec3};
 use std::collections::HashMap;
 
 /// Up to this far from a hem, cloth is tied to the skin, in metres.
@@ -17,8 +17,14 @@ const HELD: f32 = 0.06;
 /// The pack turns hems in toward the skin. That rim is this wide, and stays this far above it.
 const RIM: f32 = 0.014;
 const OVER_SKIN: f32 = 0.002;
-/// How far forward the inside of a skirt is between the thighs.
-const GUSSET: f32 = 0.04;
+/// By an armpit it is tied only this far, or a short sleeve could not be drawn taut.
+const HELD_BY_ARMPIT: f32 = 0.02;
+/// How far the hems of sportswear are drawn onto the skin, from 0 to 1.
+const SPORT_HUG: f32 = 0.3;
+const WAISTBAND_HUG: f32 = 0.9;
+/// How far above its lowest point a skirt is closed, and how much of the sky its inside sees.
+const CLOSED_AT: f32 = 0.1;
+const INSIDE_LIGHT: f32 = 0.4;
 /// Cloth lies over other cloth that is no farther away than this.
 const WIDEST_GAP: f32 = 0.07;
 
@@ -75,8 +81,10 @@ fn sewn(pack: &Pack, surface: &Surface, item: ItemName, paint: impl Fn(usize) ->
             let anchor = pack.on_skin.to(places[point], limb);
             let gap = anchor.of(&pack.base) - places[point];
             let is_over_skin = anchor.of(&pack.on_skin.normals).dot(normals[point]) > 0.0;
-            let follow = ramp(HELD, HELD / 2.0, depth) * ramp(0.05, 0.02, gap.length());
-            let hug = if item == ItemName::Sport { 0.5 * follow } else { 0.0 };
+            let reach = HELD.lerp(HELD_BY_ARMPIT, pack.landmarks.by_armpit(places[point]));
+            let follow = ramp(reach, reach - HELD / 2.0, depth) * ramp(0.05, 0.02, gap.length());
+            let tight = SPORT_HUG.lerp(WAISTBAND_HUG, pack.landmarks.by_groin(places[point]));
+            let hug = if item == ItemName::Sport { tight * follow } else { 0.0 };
             let hold = Hold::new(anchor, hug, follow);
             let up = anchor.of(&pack.on_skin.normals).normalize_or_zero();
             let hold = Hold { clearance: (depth < RIM).then_some((up, OVER_SKIN)), ..hold };
@@ -122,28 +130,59 @@ pub(crate) fn clothes(wardrobe: &Wardrobe, item: ItemName, levels: u32) -> Piece
     let mut draft = sewn(pack, &surface, item, |point| paint(item, is_top(point)));
     tuck_in(&mut draft, pack, &surface, is_top);
     if item == ItemName::Elegant {
-        add_inside(&mut draft, &surface, pack.landmarks.hip.y - 0.03);
+        add_inside(&mut draft, &surface, pack.landmarks.hip.y);
     }
     Piece::new(pack, Layer::Solid, surface, draft)
 }
 
-/// Gives a skirt a dark inner side below a height, so that no one sees through it from below.
-/// In front that lies deep between the thighs, where the belly of one who sits does not reach.
-fn add_inside(draft: &mut Draft, surface: &Surface, height: f32) {
-    let mut known = HashMap::new();
-    let is_low = |point: &u32| surface.neutral.positions[*point as usize].y < height;
-    for &[a, b, c, d] in surface.quads.points.iter().filter(|face| face.iter().all(is_low)) {
-        let inner = [a, d, c, b].map(|point| {
-            *known.entry(point).or_insert_with(|| {
-                let outer = draft.vertices[point as usize];
-                let paint = Paint { occlusion: 0.3, ..outer.paint };
-                let place = surface.neutral.positions[point as usize];
-                let sag = ramp(0.14, 0.06, place.x.abs()) * ramp(0.0, HELD, outer.uv.x);
-                let offset = Vec3::NEG_Z * sag * (place.z - GUSSET).max(0.0);
-                draft.add(Vertex { lift: outer.lift - 0.002, offset, paint, ..outer })
-            })
-        });
-        draft.triangles.extend(Quads::triangles(inner));
+/// Gives a skirt a dark inner side below the hips, and closes it around the legs just above its
+/// hem. The belly of one who sits is between the thighs, and would show through it from below.
+fn add_inside(draft: &mut Draft, surface: &Surface, hip_height: f32) {
+    let (places, mut known) = (&surface.neutral.positions, HashMap::new());
+    let mut inner = |draft: &mut Draft, point: u32| {
+        *known.entry(point).or_insert_with(|| {
+            let outer = draft.vertices[point as usize];
+            let paint = Paint { occlusion: INSIDE_LIGHT, ..outer.paint };
+            draft.add(Vertex { lift: outer.lift - 0.002, paint, ..outer })
+        })
+    };
+    let below = |height: f32| {
+        let is_low = |face: &[u32; 4]| face.iter().all(|it| places[*it as usize].y < height);
+        Vec::from_iter(surface.quads.points.iter().copied().filter(is_low))
+    };
+    for [a, b, c, d] in below(hip_height - 0.03) {
+        let quad = [a, d, c, b].map(|point| inner(draft, point));
+        draft.triangles.extend(Quads::triangles(quad));
+    }
+
+    let height = places.iter().map(|it| it.y).fold(f32::MAX, f32::min) + CLOSED_AT;
+    let (mut ring, hems) = (border(&below(height)), border(&surface.quads.points));
+    ring.retain(|edge| !hems.contains(edge));
+    // It goes on across the slit.
+    let [first, last] = [0, 1].map(|end| {
+        ring.iter().map(|it| it[end]).find(|point| ring.iter().all(|it| it[1 - end] != *point))
+    });
+    ring.extend(last.zip(first).map(<[u32; 2]>::from));
+    let by_x = |a: &u32, b: &u32| places[*a as usize].x.total_cmp(&places[*b as usize].x);
+    let points = || ring.iter().map(|edge| edge[0]);
+    let Some((left, right)) = points().max_by(by_x).zip(points().min_by(by_x)) else { return };
+    let side = draft.vertices[left as usize];
+    let on = Blend { points: [left, right, right], shares: [0.5, 0.5, 0.0] };
+    let paint = Paint { occlusion: 0.5 * INSIDE_LIGHT, ..side.paint };
+    let middle = draft.add(Vertex { is_pinned: true, ..Vertex::new(on, side.uv, paint) });
+    for edge in ring {
+        let [from, to] = edge.map(|point| inner(draft, point));
+        draft.vertices[from as usize].is_pinned = true;
+        draft.triangles.push([from, to, middle]);
+    }
+
+    // Above that, a pleat lies behind the slit.
+    let Some((first, last)) = first.zip(last) else { return };
+    let heights = places[first as usize].y.min(places[last as usize].y)..hip_height - 0.03;
+    let is_slit = |it: &u32| heights.contains(&places[*it as usize].y);
+    for [from, to] in hems.into_iter().filter(|it| it.iter().all(is_slit) && !it.contains(&first)) {
+        let triangle = [to, from, first].map(|point| inner(draft, point));
+        draft.triangles.push(triangle);
     }
 }
 

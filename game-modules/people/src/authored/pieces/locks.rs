@@ -14,6 +14,8 @@ use std::{collections::BTreeMap, f32::consts::TAU};
 const ROOT_SPACING: f32 = 0.018;
 /// From crest to crest of long hair's waves. `strands.glsl` has the same number.
 const WAVELENGTH: f32 = 0.17;
+/// The share of its volume that a long lock has on the skull.
+const SLEEK: f32 = 0.15;
 
 /// How one kind of lock is combed.
 #[derive(Clone, Copy)]
@@ -179,8 +181,11 @@ impl Head {
             let across = ahead.cross(up).normalize_or_zero();
             // Long hair is sleek on the skull, and loosens below it.
             let loose = if self.is_long { ramp(0.8, 0.62, place.y) } else { 0.0 };
-            let stand =
-                if self.is_long { ramp(0.0, 0.09, gone) * 0.25.lerp(1.0, loose) } else { t.sqrt() };
+            let stand = if self.is_long {
+                ramp(0.0, 0.09, gone) * SLEEK.lerp(1.0, loose)
+            } else {
+                t.sqrt()
+            };
             let phase = TAU * place.y / WAVELENGTH + 14.0 * place.x + lag;
             let (swing, swell) = libm::sincosf(phase);
             let rise = 0.0008 + stand * comb.volume * height * (1.0 + 0.25 * loose * swell);

@@ -10,6 +10,10 @@ use bunraku::math::{FloatExt, Vec3};
 
 /// Makes a bound that only parts two regions too steep to count as a hem.
 const STEEP: f32 = 5.0;
+/// A waistband that shows is not drawn all the way onto the skin, whose facets it would take.
+const TRUNKS_HUG: f32 = 0.6;
+/// How far a swimsuit stands off the skin.
+const SWIM_EASE: f32 = 0.0025;
 /// From the shoulder to the middle of a swimsuit's armhole, which is an ellipsoid.
 const ARMHOLE: Vec3 = Vec3::new(0.016, 0.0, 0.005);
 const ARMHOLE_RADII: Vec3 = Vec3::new(0.076, 0.145, 0.17);
@@ -143,16 +147,16 @@ impl Garment {
         let collar = ramp(marks.shoulder.y - 0.06, marks.shoulder.y, place.y)
             * ramp(0.15, 0.1, place.x.abs());
         let wrist = ramp(marks.elbow.x, marks.wrist.x - 0.04, place.x.abs());
+        let waist = ramp(marks.hip.y - 0.05, marks.hip.y, place.y);
         let leg = ramp(marks.hip.y, marks.hip.y - 0.3, place.y);
         let (hug, ease) = match self {
             Self::Shirt => (collar, 0.008.lerp(0.004, collar)),
             Self::RashGuard | Self::Sweater => {
                 (collar.max(wrist), 0.008.lerp(0.004, collar.max(wrist)))
             }
-            Self::Shorts | Self::Trunks | Self::Trousers => {
-                (ramp(marks.hip.y - 0.05, marks.hip.y, place.y), 0.003.lerp(0.012, leg))
-            }
-            Self::Swimsuit | Self::SwimTop | Self::Briefs => (0.0, 0.002),
+            Self::Shorts | Self::Trousers => (waist, 0.003.lerp(0.012, leg)),
+            Self::Trunks => (TRUNKS_HUG * waist, 0.003.lerp(0.012, leg)),
+            Self::Swimsuit | Self::SwimTop | Self::Briefs => (0.0, SWIM_EASE),
         };
         Fit { hug, ease }
     }

@@ -3,7 +3,9 @@
 //! From its edge a lining of the garment's own cloth goes on a little way, which leaves no gap.
 
 use super::coverage::{self, Cover, DEEPEST};
-use super::{Draft, Finish, Layer, Paint, Piece, Tint, Vertex, complexion, fitted, patterns};
+use super::{
+    Draft, Finish, Garment, Layer, Paint, Piece, Tint, Vertex, complexion, fitted, patterns,
+};
 use crate::{
     Outfit,
     authored::{
@@ -17,9 +19,16 @@ use std::collections::HashMap;
 
 /// The skin goes this far under a hem, in metres.
 const TUCK: f32 = 0.004;
+/// It goes less far under a swimsuit, which leaves it no room, and least where it folds.
+const SWIM_TUCK: f32 = 0.002;
+const GROIN_TUCK: f32 = -0.001;
+/// A hem presses the skin in by this much at its end, and over this width.
+const DIP: f32 = 0.0035;
+const GROIN_DIP: f32 = 0.001;
+const DIP_WIDTH: f32 = 0.016;
 /// How far the lining goes on from there.
 const UNDERLAP: f32 = 0.014;
-/// How far it sinks into the body over that way, which the skin begins at the hem.
+/// How far it sinks into the body over that way.
 const SINKING: f32 = 0.004;
 /// Its V, which no outer cloth has. `cloth.glsl` has the same number.
 pub(crate) const LINING_SLACK: f32 = 0.25;
@@ -48,13 +57,18 @@ pub(crate) fn head(wardrobe: &Wardrobe, levels: u32) -> Piece {
 pub(crate) fn body(wardrobe: &Wardrobe, outfit: Outfit, shoes: bool, levels: u32) -> Piece {
     let (pack, garments) = (&wardrobe.pack, patterns::garments(outfit));
     let cuts: Vec<_> =
-        garments.iter().map(|it| (it.paint(), wardrobe.depths(*it, levels.max(1)))).collect();
+        garments.iter().map(|it| (*it, wardrobe.depths(*it, levels.max(1)))).collect();
     let items = fitted::item_of(outfit).into_iter().chain(shoes.then_some(ItemName::Shoes));
     let items: Vec<_> = items.map(|item| coverage::covers(wardrobe, item, levels.min(1))).collect();
     let cover = |(point, &place): (usize, &Vec3)| {
-        let cut = cuts.iter().map(|(paint, depths)| Cover {
-            depth: depths.on_skin[point],
-            paint: *paint,
+        let tuck = |garment: Garment| match garment {
+            Garment::Trunks => SWIM_TUCK,
+            _ if garment.is_loose() => TUCK,
+            _ => SWIM_TUCK.lerp(GROIN_TUCK, pack.landmarks.by_groin(place)),
+        };
+        let cut = cuts.iter().map(|(garment, depths)| Cover {
+            depth: depths.on_skin[point] + TUCK - tuck(*garment),
+            paint: garment.paint(),
             is_lined: false,
         });
         let all = cut.chain(items.iter().filter_map(|covers| covers[point]));
@@ -73,13 +87,16 @@ fn skin(wardrobe: &Wardrobe, covers: &[Cover], is_head: bool, levels: u32) -> Pi
     // Each end of the corner is a point, and its texture coordinates.
     let vertex = |Corner(from, to): Corner<(u32, u32)>, lining: Option<Paint>| {
         let (on, depth) = Corner(from.0, to.0).placed(&depths);
-        let lift = -SINKING * ((depth + TUCK) / UNDERLAP).clamp(0.0, 3.0);
+        let place = on.of(&surface.neutral.positions);
+        let dip = DIP.lerp(GROIN_DIP, pack.landmarks.by_groin(place));
+        let lift =
+            -dip * ramp(-DIP_WIDTH, 0.0, depth) - SINKING * (depth / UNDERLAP).clamp(0.0, 3.0);
         if let Some(paint) = lining {
             let paint = Paint { occlusion: 0.6.lerp(1.0, ramp(0.0, UNDERLAP, depth)), ..paint };
             return Vertex { lift, ..Vertex::new(on, Vec2::new(depth, LINING_SLACK), paint) };
         }
         let [roughness, occlusion, beard] = on.of(&finishes).to_array();
-        let scalp = complexion::above_hairline(on.of(&surface.neutral.positions));
+        let scalp = complexion::above_hairline(place);
         let paint = Paint {
             shade: on.of(&shades),
             alpha: (0.5 + scalp / 0.016).clamp(-1.0, 2.0),
@@ -88,7 +105,7 @@ fn skin(wardrobe: &Wardrobe, covers: &[Cover], is_head: bool, levels: u32) -> Pi
             ..Paint::new(Finish::Skin, Tint::Skin, roughness)
         };
         let [near, far] = [from.1, to.1].map(|uv| surface.quads.uvs[uv as usize]);
-        Vertex::new(on, near.lerp(far, on.shares[1]), paint)
+        Vertex { lift, ..Vertex::new(on, near.lerp(far, on.shares[1]), paint) }
     };
 
     let (mut draft, mut known) = (Draft::default(), HashMap::new());
