@@ -1,7 +1,7 @@
 //! Garments that are cut from the helper mesh.
 
 use super::{
-    Draft, Hold, Layer, Paint, Piece, Vertex, hems,
+    Draft, Finish, Hold, Layer, Paint, Piece, Vertex, hems,
     patterns::{Fit, Garment, garments},
 };
 use crate::{
@@ -32,6 +32,8 @@ const NECKLINE: f32 = 0.09;
 const RIM: f32 = 0.008;
 /// How far a hem's facing goes into the skin.
 const FACING_DEPTH: f32 = 0.006;
+/// How much of the sky it sees there. That of swimwear is pale, or it would speckle the trim.
+const FACING_LIGHT: [f32; 2] = [0.15, 0.75];
 
 /// Lets cloth span the trunk's hollows, but hardly those that limbs open and close.
 pub(crate) fn drape(pack: &Pack, is_loose: bool) -> Drape {
@@ -152,10 +154,11 @@ pub(super) fn face_hems(draft: &mut Draft, edges: &[[u32; 2]]) {
         let [[outer_a, inner_a], [outer_b, inner_b]] = [a, b].map(|index| {
             *known.entry(index).or_insert_with(|| {
                 let outer = draft.vertices[index as usize];
+                let occlusion = FACING_LIGHT[usize::from(outer.paint.finish == Finish::Swim)];
                 let inner = Vertex {
                     hold: outer.hold.map(|hold| Hold::new(hold.anchor, 1.0, 1.0)),
                     lift: -FACING_DEPTH,
-                    paint: Paint { occlusion: 0.15, ..outer.paint },
+                    paint: Paint { occlusion, ..outer.paint },
                     ..outer
                 };
                 // The copy makes the hem a seam, which coarser levels do not pull under the skin.
