@@ -53,7 +53,7 @@ fn portrait(studio: &mut Studio, model: Model) -> Option<Picture> {
 
 #[test]
 #[ignore = "slow: tools/test --full runs it"]
-fn every_gltf_file_draws_and_draco_is_refused_by_name() {
+fn every_gltf_file_draws() {
     let Some(packs) = pack_folder() else { return };
     let files = gltf_files(&packs);
     assert!(!files.is_empty(), "{} holds no glTF file", packs.display());
@@ -63,13 +63,9 @@ fn every_gltf_file_draws_and_draco_is_refused_by_name() {
         let empty = studio.capture();
         for path in files {
             let name = path.display().to_string();
-            match Model::load(&path) {
-                Ok(model) => {
-                    let covered = portrait(studio, model).map(|it| it.pixels_unlike(&empty, 2));
-                    assert!(covered.is_none_or(|it| it > 30), "{name} covers {covered:?} pixels");
-                }
-                Err(error) => assert!(error.to_string().contains("KHR_draco_mesh"), "{error}"),
-            }
+            let picture = portrait(studio, Model::load(&path).unwrap());
+            let covered = picture.map(|it| it.pixels_unlike(&empty, 2));
+            assert!(covered.is_none_or(|it| it > 30), "{name} covers {covered:?} pixels");
             assert_eq!(studio.headless.device().validation_messages(), 0, "{name}");
         }
     });

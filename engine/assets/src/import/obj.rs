@@ -37,19 +37,39 @@ fn statements(text: &str) -> impl Iterator<Item = (usize, &str, &str)> {
     })
 }
 
+fn list_of(keyword: &str) -> Option<usize> {
+    LISTS.iter().position(|list| list.0 == keyword)
+}
+
+fn corners(face: &str) -> impl Iterator<Item = &str> {
+    face.split_ascii_whitespace().take_while(|word| !word.starts_with(['#', '\\']))
+}
+
+/// The length of each list. A mesh that is too large is refused here, before the parser builds it.
+fn count(text: &str) -> Result<[i64; 3]> {
+    let (mut totals, mut in_mesh) = ([0; 3], 0);
+    for (line, keyword, rest) in statements(text) {
+        match keyword {
+            "f" => in_mesh += corners(rest).count(),
+            "o" | "g" | "usemtl" => in_mesh = 0,
+            _ => list_of(keyword).into_iter().for_each(|list| totals[list] += 1),
+        }
+        limits::check(in_mesh, limits::MESH_VERTICES, "corners of faces")
+            .map_err(|error| error.at(format!("line {line}")))?;
+    }
+    Ok(totals)
+}
+
 /// The parser would mend a wrong index silently, and cannot tell its line.
 fn check_faces(text: &str) -> Result<()> {
-    let list_of = |keyword: &str| LISTS.iter().position(|list| list.0 == keyword);
-    let mut totals = [0; 3];
-    statements(text).filter_map(|line| list_of(line.1)).for_each(|list| totals[list] += 1);
+    let totals = count(text)?;
     let (mut so_far, mut has_faces) = ([0; 3], false);
     for (line, keyword, rest) in statements(text) {
         if let Some(list) = list_of(keyword) {
             so_far[list] += 1;
         } else if keyword == "f" {
             has_faces = true;
-            let corners = rest.split_whitespace().take_while(|word| !word.starts_with(['#', '\\']));
-            for (list, index) in corners.flat_map(|corner| (0..3).zip(corner.split('/'))) {
+            for (list, index) in corners(rest).flat_map(|corner| (0..3).zip(corner.split('/'))) {
                 check_index(index, list, so_far[list], totals[list])
                     .map_err(|error| error.at(format!("line {line}")))?;
             }

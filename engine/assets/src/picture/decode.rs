@@ -1,5 +1,6 @@
 //! Image decoding, within limits.
 
+use super::ktx2;
 use crate::error::{AssetError, Result, contain_panic};
 use crate::limits;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
@@ -11,12 +12,21 @@ const DECODER: &str = "image decoder";
 
 /// Decodes an image whose format is told by its content, whatever the file's name.
 pub(super) fn decode(bytes: &[u8]) -> Result<DynamicImage> {
-    contain_panic(DECODER, || DynamicImage::from_decoder(open(bytes)?.0).map_err(damaged))
+    contain_panic(DECODER, || match bytes.starts_with(ktx2::MAGIC) {
+        true => texels(bytes).and_then(|_| ktx2::decode(bytes)).map(DynamicImage::from),
+        false => DynamicImage::from_decoder(open(bytes)?.0).map_err(damaged),
+    })
 }
 
 /// The width times the height, from the header alone.
 pub(crate) fn texels(bytes: &[u8]) -> Result<usize> {
-    contain_panic(DECODER, || Ok(open(bytes)?.1))
+    if !bytes.starts_with(ktx2::MAGIC) {
+        return contain_panic(DECODER, || Ok(open(bytes)?.1));
+    }
+    let (width, height) = ktx2::size(bytes)?;
+    check_size(width, height)?;
+    let texels = width as usize * height as usize;
+    limits::check_texels(texels, bytes.len()).map(|()| texels)
 }
 
 fn open(bytes: &[u8]) -> Result<(impl ImageDecoder, usize)> {
@@ -54,11 +64,7 @@ fn format_of(bytes: &[u8]) -> Result<ImageFormat> {
     let problem = match image::guess_format(bytes) {
         Ok(format) if format.reading_enabled() => return Ok(format),
         Ok(format) => format!("{} images are not supported", format!("{format:?}").to_uppercase()),
-        Err(_) if bytes.starts_with(b"\xABKTX 20") => {
-            let repair = "convert it with `ktx extract in.ktx2 out.png`, of Khronos's KTX-Software";
-            return Err(AssetError::unsupported("KTX2 images are not supported", repair));
-        }
-        Err(_) if bytes.starts_with(b"\xABKTX") => "KTX images are not supported".into(),
+        Err(_) if bytes.starts_with(b"\xABKTX 11") => "KTX 1 images are not supported".into(),
         Err(_) if bytes.starts_with(b"#?RGBE") => return Ok(ImageFormat::Hdr),
         Err(_) => "is not an image of a known format".into(),
     };

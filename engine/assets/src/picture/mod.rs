@@ -3,6 +3,7 @@
 mod decode;
 mod gif;
 mod hdr;
+mod ktx2;
 mod rgba;
 
 pub(crate) use decode::texels;

@@ -29,7 +29,7 @@ impl Image {
         Ok(Self { width, height, pixels })
     }
 
-    /// Reads a PNG, JPEG or WebP file, or the first frame of a GIF.
+    /// Reads a PNG, JPEG, WebP or KTX2 file, or the first frame of a GIF.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, AssetError> {
         let path = path.as_ref();
         Self::decode(&read_file(path, limits::FILE_BYTES)?).map_err(|error| error.in_file(path))

@@ -1,6 +1,7 @@
 //! Draco, WebP, KTX2, instancing and lights.
 
-use crate::encoded::{DRACO_GRID, WEBP_FLAT, WEBP_LOSSLESS, WEBP_LOSSY, bytes};
+use crate::encoded::{DRACO_GRID, KTX2_ETC1S, KTX2_QUARTERS, KTX2_UASTC};
+use crate::encoded::{WEBP_FLAT, WEBP_LOSSLESS, WEBP_LOSSY, bytes};
 use crate::fbx_materials::texel;
 use crate::gltf_file::{F32, Gltf, I16, TRIANGLE, U8, U16, assert_mentions};
 use crate::posing::{assert_points, posed};
@@ -105,19 +106,54 @@ fn webp_comes_before_its_fallback() {
 }
 
 #[test]
-fn ktx2_gives_way_to_its_fallback_or_is_refused_by_name() {
-    let mut file = with_image_under("KHR_texture_basisu", b"\xABKTX 20\xBB\r\n\x1A\n");
+fn ktx2_gives_the_colours_that_were_encoded() {
+    for (ktx2, tolerance) in [(KTX2_ETC1S, 8), (KTX2_UASTC, 0)] {
+        let mut file = with_image_under("KHR_texture_basisu", &bytes(ktx2));
+        file.json["textures"][0]["source"] = Value::Null;
+        let model = file.load();
+        let image = &model.materials()[0].base_color_map.as_ref().unwrap().image;
+        assert_eq!((image.width(), image.height(), model.warnings().len()), (8, 8, 0));
+        for (at, found) in image.pixels().chunks(4).enumerate() {
+            let expected = KTX2_QUARTERS[at / 32 * 2 + at % 8 / 4];
+            let is_near = found.iter().zip(expected).all(|(a, b)| a.abs_diff(b) <= tolerance);
+            assert!(is_near, "texel {at}: {found:?}");
+        }
+    }
+}
+
+#[test]
+fn other_kinds_of_ktx2_are_named_and_false_lengths_are_refused() {
+    let changed = |at: usize, values: &[u8]| {
+        let mut image = bytes(KTX2_UASTC);
+        image[at..at + values.len()].copy_from_slice(values);
+        with_image_under("KHR_texture_basisu", &image).try_load()
+    };
+    let (color_model, channel, faces, unpacked_length, frame_flags) = (116, 135, 36, 101, 188);
+    for (at, value, words) in
+        [(color_model, 134, "other than ETC1S"), (channel, 5, "two channels"), (faces, 6, "faces")]
+    {
+        let warnings = changed(at, &[value]).unwrap().warnings().concat();
+        assert_mentions(warnings, &["KTX2", words, "ktx extract", "placeholder"]);
+    }
+    for (at, values) in [(unpacked_length, &[1][..]), (frame_flags, &[0, 0xF0])] {
+        assert_mentions(changed(at, values).unwrap_err(), &["images[1]", "KTX2", "length"]);
+    }
+}
+
+#[test]
+fn avif_gives_way_to_its_fallback_or_is_refused_by_name() {
+    let mut file = with_image_under("EXT_texture_avif", b"\0\0\0\x1Cftypavif");
     let model = file.load();
     assert_eq!(texel(&model.materials()[0].base_color_map), [255, 0, 0, 255]);
-    assert_mentions(&model.warnings()[0], &["KTX2", "fallbacks"]);
+    assert_mentions(&model.warnings()[0], &["AVIF", "fallbacks"]);
 
     file.json["textures"][0]["source"] = Value::Null;
     let error = file.try_load().unwrap_err();
     assert_eq!(error.kind(), AssetErrorKind::Unsupported);
-    assert_mentions(error, &["KHR_texture_basisu", "KTX2", "gltf-transform ktxdecompress"]);
+    assert_mentions(error, &["EXT_texture_avif", "AVIF", "export the model with PNG"]);
 
     file.json["extensionsRequired"] = json!([]);
-    assert_mentions(file.load().warnings().concat(), &["ktxdecompress", "placeholder"]);
+    assert_mentions(file.load().warnings().concat(), &["with PNG", "placeholder"]);
 }
 
 /// Two copies of a triangle on a node that is moved: one shifted, one turned and doubled.

@@ -1,6 +1,6 @@
 //! Input past the stated limits is refused from its counts and headers, before its data is read.
 
-use crate::encoded::{WEBP_FLAT, bytes};
+use crate::encoded::{KTX2_ETC1S, WEBP_FLAT, bytes};
 use crate::extensions::{instanced, with_image_under};
 use crate::gltf_file::{F32, Gltf, assert_mentions, load_files, png};
 use bunraku_assets::{AssetError, AssetErrorKind, Model};
@@ -43,6 +43,12 @@ fn counts_are_judged_before_their_data() {
 }
 
 #[test]
+fn an_obj_mesh_is_counted_before_it_is_parsed() {
+    let text = format!("f{}\n", " 1".repeat(1 << 14)).repeat(1025);
+    assert_too_large(load_files(&[("a.obj", text.as_bytes())]), &["line 1025", "corners"]);
+}
+
+#[test]
 fn a_shared_mesh_counts_each_time_that_it_is_placed() {
     let points = Vec::from_iter((0..3000).map(|i| [i as f32, (i % 3 / 2) as f32, 0.0]));
     let mut file = Gltf::with_positions(&points);
@@ -65,6 +71,9 @@ fn json_is_counted_before_it_is_parsed() {
 fn images_are_judged_by_their_headers_alone_and_together() {
     let load = |image: &[u8]| with_image_under("EXT_texture_webp", image).try_load();
     assert_too_large(load(&flat_webp(16_000)), &["images[1]", "256000000 texels"]);
+    let mut ktx2 = bytes(KTX2_ETC1S);
+    ktx2[20..24].copy_from_slice(&16_385_u32.to_le_bytes());
+    assert_too_large(load(&ktx2), &["images[1]", "16385x8"]);
 
     let mut file = with_image_under("EXT_texture_webp", &flat_webp(8000));
     let image = file.push("images", file.json["images"][1].clone());

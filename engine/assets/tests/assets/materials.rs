@@ -1,4 +1,4 @@
-use crate::gltf_file::{Gltf, assert_mentions, load_files, png};
+use crate::gltf_file::{Gltf, TRIANGLE, assert_mentions, load_files, png};
 use bunraku_assets::{AlphaMode, TextureMap, Wrap};
 use glam::{Vec2, Vec3, Vec4};
 use serde_json::json;
@@ -62,6 +62,29 @@ fn every_factor_and_map_arrives() {
 }
 
 #[test]
+fn each_map_keeps_the_coordinates_of_its_own_uv_set() {
+    let mut file = Gltf::triangle();
+    file.attribute("TEXCOORD_0", &UVS);
+    file.attribute("TEXCOORD_1", &TRIANGLE.map(|[x, y, _]| [x / 4.0, y / 2.0]));
+    let [first, second] = [0, 1].map(|set| json!({"index": file.texture([9; 4]), "texCoord": set}));
+    for (color, occlusion) in [(&first, &second), (&second, &first), (&second, &second)] {
+        let surface = json!({"baseColorTexture": color});
+        file.material(json!({"pbrMetallicRoughness": surface, "occlusionTexture": occlusion}));
+        let model = file.load();
+        let (material, mesh) = (&model.materials()[0], &model.meshes()[0]);
+        for (map, info) in [(&material.base_color_map, color), (&material.occlusion_map, occlusion)]
+        {
+            let uvs = [mesh.uvs(), mesh.second_uvs()][map.as_ref().unwrap().uv_set as usize];
+            let uv = |&Vec3 { x, y, .. }: &Vec3| match info == &first {
+                true => Vec2::new(x, 1.0 - y),
+                false => Vec2::new(x / 4.0, y / 2.0),
+            };
+            assert_eq!(uvs, Vec::from_iter(mesh.positions().iter().map(uv)));
+        }
+    }
+}
+
+#[test]
 fn the_default_material_is_gltfs_and_unused_attributes_are_dropped() {
     let mut file = Gltf::triangle();
     file.attribute("NORMAL", &[[0.0, 0.0, 1.0]; 3]);
@@ -90,7 +113,7 @@ fn a_texture_that_cannot_be_had_warns_and_gets_a_placeholder() {
         ("https://textures.invalid/a.png", "never fetched"),
         ("pointer.png", "Git LFS pointer"),
         (r"\\server\maps\a.png", "never fetched"),
-        ("new.png", "ktx extract"),
+        ("new.png", "KTX 1 images"),
     ] {
         let mut file = Gltf::character();
         file.json["images"][0] = json!({"uri": uri});
@@ -98,7 +121,7 @@ fn a_texture_that_cannot_be_had_warns_and_gets_a_placeholder() {
         let files = [
             ("a.glb", &file.glb()[..]),
             ("pointer.png", pointer),
-            ("new.png", b"\xABKTX 20\xBB\r\n\x1A\n"),
+            ("new.png", b"\xABKTX 11\xBB\r\n\x1A\n"),
         ];
         let model = load_files(&files).unwrap();
         assert_mentions(&model.warnings()[0], &["images[0]", words, "placeholder"]);

@@ -2,7 +2,7 @@
 
 use crate::accessors::compressed_triangle;
 use crate::brute_force::assert_well_formed;
-use crate::encoded::{WEBP_LOSSLESS, WEBP_LOSSY, bytes};
+use crate::encoded::{KTX2_ETC1S, KTX2_UASTC, WEBP_LOSSLESS, WEBP_LOSSY, bytes};
 use crate::extensions::{draco_grid, instanced, lit};
 use crate::gltf_file::{Gltf, png};
 use crate::posing::posed;
@@ -29,7 +29,7 @@ pub(crate) fn loads_soundly(path: &Path, seed: u64) -> bool {
     let outcome = std::panic::catch_unwind(|| Model::load(path).map(|model| exercise(&model)));
     let outcome = outcome.unwrap_or_else(|_| panic!("{path:?}, seed {seed} panicked"));
     let Err(error) = outcome else { return true };
-    assert!(!error.problem().contains("importer panicked"), "seed {seed}: {error}");
+    assert!(!error.problem().contains("panicked"), "seed {seed}: {error}");
     assert_eq!(error.file(), Some(path), "seed {seed}");
     false
 }
@@ -82,17 +82,21 @@ fn damaged_images_never_panic() {
         file.into_inner()
     };
     let [jpeg, gif] = [image::ImageFormat::Jpeg, image::ImageFormat::Gif].map(encoded);
-    let originals = [png([9; 4]), bytes(WEBP_LOSSLESS), bytes(WEBP_LOSSY), jpeg, gif, sky.to_vec()];
+    let mut originals = vec![png([9; 4]), jpeg, gif, sky.to_vec()];
+    originals.extend([WEBP_LOSSLESS, WEBP_LOSSY, KTX2_ETC1S, KTX2_UASTC].map(bytes));
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("mutant.png");
-    assert_some_survive(seeds(180), |seed| {
+    assert_some_survive(seeds(400), |seed| {
         let original = &originals[seed as usize % originals.len()];
         std::fs::write(&path, damage(original, &mut Rng::with_seed(seed))).unwrap();
         let outcome = match original == sky {
             true => HdrImage::load(&path).map(drop),
             false => Image::load(&path).map(drop),
         };
-        outcome.inspect_err(|error| assert_eq!(error.file(), Some(&*path), "seed {seed}")).is_ok()
+        let Err(error) = outcome else { return true };
+        assert!(!error.problem().contains("panicked"), "seed {seed}: {error}");
+        assert_eq!(error.file(), Some(&*path), "seed {seed}");
+        false
     });
 }
 

@@ -1,4 +1,4 @@
-use crate::gltf_file::{Gltf, TRIANGLE, U8, assert_mentions, data_uri, load_files, png};
+use crate::gltf_file::{F32, Gltf, TRIANGLE, U8, assert_mentions, data_uri, load_files, png};
 use crate::posing::{assert_points, posed, triangle_at};
 use bunraku_assets::Model;
 use glam::{Mat4, Quat, Vec3};
@@ -58,6 +58,29 @@ fn a_scene_is_chosen_by_its_name_or_index_after_the_path() {
     }
     assert_mentions(load("#Nihgt").unwrap_err(), &["no#1.glb:", "mean \"Night #2/b\""]);
     assert_mentions(load("#2").unwrap_err(), &["scenes[2]", "empty"]);
+}
+
+#[test]
+fn reading_again_keeps_the_chosen_scene_and_that_of_borrowed_clips() {
+    let mut file = Gltf::triangle();
+    let moon = file.push("nodes", json!({"name": "moon", "mesh": 0}));
+    let places = file.accessor(F32, &[[0.0_f32; 3], [0.0, 0.0, 4.0]]);
+    file.channel(moon, "translation", "LINEAR", &[0.0, 1.0], places);
+    file.push("scenes", json!({"name": "Night", "nodes": [moon]}));
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.glb");
+    std::fs::write(&path, file.glb()).unwrap();
+    let night = Model::load(folder.path().join("a.glb#Night")).unwrap();
+    let borrower = night.clone().with_clips_from(&night).unwrap();
+
+    file.json["scenes"].as_array_mut().unwrap().insert(0, json!({"nodes": [0]}));
+    std::fs::write(&path, file.glb()).unwrap();
+    for model in [night, borrower] {
+        let again = model.read_again().unwrap().read_again().unwrap();
+        assert_eq!((again.scene(), &*again.parts()[0].name), (Some(2), "moon"));
+        assert!(again.files().all(|file| file == path));
+        assert_points(&posed(&again, Some((0, 0.5)))[0], &triangle_at([0.0, 0.0, 2.0]));
+    }
 }
 
 #[test]

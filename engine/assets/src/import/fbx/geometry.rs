@@ -34,6 +34,9 @@ impl<'a> Geometry<'a> {
     }
 
     pub(super) fn part(&self, part: &MeshPart, needs: &Needs, log: &mut Log) -> Result<MeshData> {
+        let faces = part.face_indices.iter().map(|&face| self.mesh.faces[face as usize]);
+        let count = faces.map(|face| face.num_indices as usize).sum();
+        limits::check(count, limits::MESH_VERTICES, "corners of faces")?;
         let (corners, indices) = self.triangulate(part);
         log.spend::<Vertex>(corners.len())?;
         let vertices: Vec<u32> = corners.iter().map(|&c| self.mesh.vertex_indices[c]).collect();

@@ -3,7 +3,7 @@
 use super::{Warnings, schema::Document};
 use crate::error::{AssetError, Result};
 
-const SUPPORTED: [&str; 10] = [
+const SUPPORTED: [&str; 11] = [
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
     "EXT_texture_webp",
@@ -13,12 +13,12 @@ const SUPPORTED: [&str; 10] = [
     "KHR_materials_unlit",
     "KHR_mesh_quantization",
     "KHR_meshopt_compression",
+    "KHR_texture_basisu",
     "KHR_texture_transform",
 ];
 
 /// Extensions whose images are not decoded, with the name of their format.
-const OTHER_IMAGES: [(&str, &str); 3] =
-    [("KHR_texture_basisu", "KTX2"), ("EXT_texture_avif", "AVIF"), ("MSFT_texture_dds", "DDS")];
+const OTHER_IMAGES: [(&str, &str); 2] = [("EXT_texture_avif", "AVIF"), ("MSFT_texture_dds", "DDS")];
 
 /// Returns those of the file's extensions that are read.
 pub(super) fn check(document: &Document, warnings: &Warnings) -> Result<Vec<String>> {
@@ -59,12 +59,8 @@ fn conversion(extension: &str) -> &'static str {
         "KHR_materials_pbrSpecularGlossiness" => {
             "convert the file with `gltf-transform metalrough in.glb out.glb`"
         }
-        "KHR_texture_basisu" => {
-            "convert the file with `gltf-transform ktxdecompress in.glb out.glb`, or export it \
-             with PNG, JPEG or WebP textures"
-        }
         _ if image_format(extension).is_some() => {
-            "export the model with PNG, JPEG or WebP textures"
+            "export the model with PNG, JPEG, WebP or KTX2 textures"
         }
         _ => "export the model without it",
     }

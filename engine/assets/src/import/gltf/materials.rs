@@ -133,7 +133,7 @@ impl Reader<'_> {
         let place = format!("textures[{}]", info.index);
         if texture.image().is_none() {
             self.warnings
-                .add(&place, "it has no PNG, JPEG or WebP source (a placeholder stands in)");
+                .add(&place, "it has no PNG, JPEG, WebP or KTX2 source (a placeholder stands in)");
         }
         let image = texture.image().and_then(|source| self.images.get(&source));
         let sampler = texture.sampler.map(|index| item(&self.document.samplers, "samplers", index));

@@ -224,6 +224,8 @@ objects! {
     struct TextureExtensions {
         #[serde(rename = "EXT_texture_webp", default)]
         webp: TextureSource,
+        #[serde(rename = "KHR_texture_basisu", default)]
+        ktx2: TextureSource,
     }
 
     #[derive(Default)]
@@ -337,7 +339,7 @@ objects! {
 impl Texture {
     /// The best of its images that can be decoded.
     pub(super) fn image(&self) -> Option<usize> {
-        self.extensions.webp.source.or(self.source)
+        self.extensions.webp.source.or(self.extensions.ktx2.source).or(self.source)
     }
 }
 
