@@ -19,6 +19,9 @@ pub(super) fn import(name: &str, bytes: &[u8], path: &Path) -> Result<ModelBuild
     let libraries = find_libraries(&text, path, &mut warnings);
     let materials: String =
         libraries.iter().map(|file| read_library(file)).collect::<Result<_>>()?;
+    if !libraries.is_empty() && warnings.is_empty() {
+        warnings = undefined_materials(&text, &materials);
+    }
     let source = Source::Obj { text: &text, materials: &materials };
     let mut model = fbx::convert(name, source, path, &libraries)?;
     for warning in warnings {
@@ -117,6 +120,19 @@ fn find_libraries(text: &str, path: &Path, warnings: &mut Vec<String>) -> Vec<Pa
         }
     }
     libraries
+}
+
+/// A warning for the first use of each material that the libraries lack.
+fn undefined_materials(text: &str, materials: &str) -> Vec<String> {
+    let words = |name: &str| Vec::from_iter(name.split_whitespace().map(str::to_owned));
+    let defined = statements(materials).filter(|line| line.1 == "newmtl").map(|line| line.2);
+    // Blender's name for no material.
+    let mut known: BTreeSet<_> = defined.chain(["", "(null)"]).map(words).collect();
+    let warning = |(line, _, name)| {
+        format!("line {line}: no MTL file has {} (a plain material stands in)", quoted(name))
+    };
+    let uses = statements(text).filter(|line| line.1 == "usemtl");
+    uses.filter(|line| known.insert(words(line.2))).map(warning).collect()
 }
 
 /// Parsed alone first, so that a fault names this file and its line.

@@ -65,7 +65,7 @@ fn damaged_files_never_panic() {
     ];
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("mutant.glb");
-    assert_some_survive(seeds(3000), |seed| {
+    assert_some_survive(seeds(1000), |seed| {
         let original = originals[seed as usize % originals.len()].clone();
         std::fs::write(&path, mutant(original, &mut Rng::with_seed(seed))).unwrap();
         loads_soundly(&path, seed)

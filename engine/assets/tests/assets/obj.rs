@@ -62,6 +62,16 @@ fn a_missing_library_leaves_plain_materials() {
 }
 
 #[test]
+fn a_material_that_no_library_has_is_named() {
+    let files = [("a.obj", OBJ.as_bytes()), ("paint.mtl", b"newmtl\twood # oak\n")];
+    let model = load_files(&files).unwrap();
+    assert_eq!(
+        model.warnings(),
+        ["line 18: no MTL file has \"glass\" (a plain material stands in)"]
+    );
+}
+
+#[test]
 fn smoothing_colours_and_faces_without_normals_are_read() {
     let fold = "v 0 0 0 1 0.5 0\nv 1 0 0 1 0.5 0\nv 0 1 0 1 0.5 0\nv 0 0 1 1 0.5 0\n";
     let smooth = load(&format!("{fold}s 1\nf 1 2 3\nf 1 4 2\n"));

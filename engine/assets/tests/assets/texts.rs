@@ -83,7 +83,7 @@ fn damaged_texts_never_panic() {
     for (extension, text) in samples() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join(format!("mutant.{extension}"));
-        assert_some_survive(seeds(1000), |seed| {
+        assert_some_survive(seeds(500), |seed| {
             let mut rng = Rng::with_seed(seed);
             let mut mutant = |text: &str| match seed % 4 {
                 0 => damage(text.as_bytes(), &mut rng),

@@ -96,6 +96,10 @@ fn read(path: &Path) -> Result<String, GraphError> {
             GraphError::new("", format!("cannot read it: {error}"), "check the path")
         })?;
     check_size(bytes.len())?;
+    if bytes.starts_with(b"version https://git-lfs") {
+        let problem = "it is a Git LFS pointer, not the file itself";
+        return Err(GraphError::new("", problem, "run `git lfs pull` in its repository"));
+    }
     let text = String::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
     text.ok_or_else(|| GraphError::new("", "it is not UTF-8 text", "save it as UTF-8"))
 }

@@ -25,10 +25,9 @@ pub(super) fn check(document: &Document, warnings: &Warnings) -> Result<Vec<Stri
     let has_fallbacks = document.textures.iter().all(|texture| texture.image().is_some());
     let listed = document.extensions_used.iter().chain(&document.extensions_required);
     let (mut read, others): (Vec<_>, _) = listed.partition(|it| SUPPORTED.contains(&it.as_str()));
-    let is_unknown = |name: &&String| {
-        !SUPPORTED.contains(&name.as_str()) && !(has_fallbacks && image_format(name).is_some())
-    };
-    if let Some(name) = document.extensions_required.iter().find(is_unknown) {
+    let is_served =
+        |name: &str| SUPPORTED.contains(&name) || (has_fallbacks && image_format(name).is_some());
+    if let Some(name) = document.extensions_required.iter().find(|name| !is_served(name)) {
         let images = image_format(name).map(|it| format!(" ({it} textures)")).unwrap_or_default();
         let problem = format!("the extension {name}{images} is not supported");
         return Err(AssetError::unsupported(problem, conversion(name)).at("extensionsRequired"));
