@@ -10,6 +10,8 @@ pub(crate) struct Burning {
     /// A child that holds the fire's `PointLight`.
     pub(crate) lamp: Entity,
     pub(crate) light: PointLight,
+    /// The fire's, at its last step.
+    clock: Clock,
 }
 
 pub(crate) fn add_systems(app: &mut App) {
@@ -24,7 +26,7 @@ pub(crate) fn add_systems(app: &mut App) {
     app.add_system(Stage::Attach, flicker.writes::<Burning>().writes::<PointLight>());
 }
 
-/// Starts new and newly baked fires, and clears up after removed ones.
+/// Starts new and newly baked fires, finds those that changed their clock, and clears up after removed ones.
 fn kindle(game: &mut Context) -> Result<()> {
     let world = &mut game.world;
     let removed = world.query_mut::<(Entity, &Burning)>().without::<&Fire>().into_iter();
@@ -43,9 +45,16 @@ fn kindle(game: &mut Context) -> Result<()> {
             lamp.unwrap_or_else(|| world.spawn((Transform::IDENTITY, Parent::new(entity), light)));
         let before = world.get::<&Burning>(entity).map(|it| it.phases);
         let phases = before.unwrap_or(Phases::new(fire.height, entity.id()));
-        let mut burning = Burning { wake: Wake::new(&fire.fuel), phases, lamp, light };
+        let mut burning =
+            Burning { wake: Wake::new(&fire.fuel), phases, lamp, light, clock: fire.clock };
         burning.step(world, entity, &fire);
         world.insert_one(entity, burning).map_err(Error::other)?;
+    }
+    // Its new clock may be paused, and would leave the flames where the entity no longer is.
+    for (entity, fire, burning) in &mut world.query::<(Entity, &Fire, &mut Burning)>() {
+        if burning.clock != fire.clock {
+            burning.step(world, entity, &fire.clamped());
+        }
     }
     Ok(())
 }
@@ -67,6 +76,7 @@ fn advance(game: &Context, clock: Clock) {
 
 impl Burning {
     fn step(&mut self, world: &World, entity: Entity, fire: &Fire) {
+        self.clock = fire.clock;
         self.wake.record(world, entity, fire.intensity);
         if let (Some(place), Ok(mut lamp)) =
             (light::place(fire, &self.wake), world.get::<&mut Transform>(self.lamp))

@@ -70,7 +70,7 @@ fn a_faulty_catalogue_names_its_line_and_the_repair_and_adds_nothing() {
     for (old, new, wanted) in [
         ("version = 1", "", "line 1: no version; add"),
         ("version = 1", "version = 2", "update the engine"),
-        ("[[item]]", "[[items]]", "line 2: unknown field `items`"),
+        ("[[item]]", "[[items]]\n[[item]]", "line 2: unknown field `items`"),
         ("\"weapon\"", "\"sword\"", "line 4: unknown variant `sword`, expected `weapon` or"),
         ("id = \"rod\"", "id = \" \"", "line 3: the id is empty"),
         ("id = \"club\"", "id = \"rod\"", "line 13: line 3 has the id \"rod\" too"),

@@ -15,7 +15,9 @@ fn game() -> (App, Entity) {
     app.context.world.insert_one(hero, character).unwrap();
     app.context.world.spawn(OrbitCamera::new(Vec3::Y, 4.0).following(hero).bundle());
     let stroll = move |game: &Context| {
-        game.world.get::<&mut Transform>(hero).unwrap().translation.z += 0.02;
+        if let Ok(mut place) = game.world.get::<&mut Transform>(hero) {
+            place.translation.z += 0.02;
+        }
     };
     app.add_system(Stage::Move, System::new("stroll", stroll));
     (app, hero)
@@ -89,4 +91,22 @@ fn the_set_has_its_own_grade_and_plays_each_motion_while_the_game_stands_still()
     app.context.world.despawn(hero).unwrap();
     run(&mut app, 1);
     assert!(app.context.world.len() == 1 && !app.context.clocks.is_paused());
+}
+
+#[test]
+fn flames_come_back_with_the_body_to_a_game_that_is_paused() {
+    let (mut app, hero) = game();
+    run(&mut app, 1);
+    app.context.clocks.set_paused(true);
+    let [after_idle, after_run] = ["idle", "run"].map(|motion| {
+        app.context.settings.set("studio.motion", motion).unwrap();
+        app.context.world.insert_one(hero, Studio::default()).unwrap();
+        run(&mut app, 20);
+        app.context.world.remove_one::<Studio>(hero).unwrap();
+        run(&mut app, 1);
+        // The fire's lamp stands among the flames, and trails them as they move.
+        let lamps = app.context.world.query_mut::<&Transform>().with::<&PointLight>();
+        lamps.into_iter().next().unwrap().translation
+    });
+    assert!(after_idle.abs_diff_eq(after_run, 1e-5), "{after_idle} and {after_run}");
 }
