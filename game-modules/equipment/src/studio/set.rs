@@ -109,8 +109,10 @@ fn screens() -> MeshData {
     const ROWS: usize = 10;
     const SILL: f32 = 0.12;
     const PANE: f32 = 0.62;
+    // Half the width of the lattice. Thinner, it would break up in a small picture.
+    const BAR: f32 = 0.022;
     let glow = |y: f32| DARK.lerp(PAPER, libm::expf(-0.2 * y * y - 0.15 * y).min(1.0));
-    let wood = |y: f32| DARK.lerp(glow(y), 0.3);
+    let wood = |y: f32| DARK.lerp(glow(y), 0.45);
     let (mut mesh, top) = (MeshData::default(), SILL + ROWS as f32 * PANE);
     let heights = || (0..=ROWS).map(|row| top - row as f32 * PANE);
 
@@ -120,13 +122,13 @@ fn screens() -> MeshData {
     let sill = [FLOOR, SILL + 0.03].map(|y| (RADIUS - 0.08, y, DARK));
     add_turned(&mut mesh, &sill, 0.0..1.0, BAYS * PANES);
     for y in heights() {
-        let rail = [y - 0.012, y + 0.012].map(|y| (RADIUS - 0.02, y, wood(y)));
+        let rail = [y - BAR, y + BAR].map(|y| (RADIUS - 0.02, y, wood(y)));
         add_turned(&mut mesh, &rail, 0.0..1.0, BAYS * PANES);
     }
     for bar in 0..BAYS * PANES {
         let (turn, is_post) = (bar as f32 / (BAYS * PANES) as f32, bar % PANES == 0);
         let ring = |y| (RADIUS - 0.04, y, if is_post { DARK } else { wood(y) });
-        let half = if is_post { 0.07 } else { 0.012 } / (TAU * RADIUS);
+        let half = if is_post { 0.08 } else { BAR } / (TAU * RADIUS);
         add_turned(
             &mut mesh,
             &Vec::from_iter(heights().rev().map(ring)),

@@ -17,7 +17,7 @@ const SPOT: Vec3 = vec3(0.0, 2048.0, 0.0);
 const USUAL_HEIGHT: f32 = 1.9;
 const FIELD_OF_VIEW: f32 = 0.56;
 /// What the camera looks at and from how far, for the whole of that body.
-const WHOLE: Vec4 = Vec4::new(0.0, 1.0, 0.0, 4.9);
+const WHOLE: Vec4 = Vec4::new(0.0, 1.15, 0.0, 5.6);
 /// The share of its way to a new framing that the camera goes in a tick.
 const EAGERNESS: f32 = 0.1;
 
@@ -180,7 +180,7 @@ fn height_of(model: Arc<Model>) -> f32 {
 
 fn camera(size: f32) -> (OrbitCamera, Camera, Transform) {
     let mut orbit = OrbitCamera::new(SPOT + WHOLE.truncate() * size, WHOLE.w * size);
-    (orbit.yaw, orbit.pitch, orbit.pitch_limits) = (-0.45, 0.13, -0.08..=1.3);
+    (orbit.yaw, orbit.pitch, orbit.pitch_limits) = (0.42, 0.13, -0.08..=1.3);
     orbit.distance_limits = 0.4 * size..=0.8 * RADIUS * size;
     let lens = Projection::Perspective { field_of_view: FIELD_OF_VIEW, near: 0.04 * size };
     (orbit, Camera::new(lens).with_priority(i32::MAX), Transform::from_translation(SPOT))

@@ -130,8 +130,7 @@ fn show_hints(game: &Context, hints: &Element) {
     }
     run.text("Run").offset(4.0, 0.0);
     look.text("Look").offset(4.0, 0.0);
-    let is_shown = |it: &&Move| it.name != "studio" || game.clocks.is_paused();
-    for it in MOVES.iter().filter(|it| matches!(it.kind, Kind::Switch)).filter(is_shown) {
+    for it in MOVES.iter().filter(|it| matches!(it.kind, Kind::Switch)) {
         let row = hints.row();
         row.key_for(&game.input, it.name);
         row.text(it.label);

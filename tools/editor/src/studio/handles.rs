@@ -102,7 +102,12 @@ impl Handles {
 
     fn config(&self, ui: &Ui, lens: &Lens, frame: DAffine3, has_one_size: bool) -> GizmoConfig {
         let modes = match self.mode {
-            Mode::Move => GizmoMode::all_translate(),
+            Mode::Move => {
+                GizmoMode::TranslateX
+                    | GizmoMode::TranslateY
+                    | GizmoMode::TranslateZ
+                    | GizmoMode::TranslateView
+            }
             Mode::Rotate => GizmoMode::all_rotate(),
             Mode::Resize if has_one_size => GizmoMode::ScaleUniform.into(),
             Mode::Resize => GizmoMode::ScaleX | GizmoMode::ScaleY | GizmoMode::ScaleZ,
@@ -125,7 +130,7 @@ impl Handles {
                 x_color,
                 y_color,
                 z_color,
-                inactive_alpha: 0.9,
+                inactive_alpha: 1.0,
                 highlight_color: Some(Color32::from_rgb(255, 236, 120)),
                 stroke_width: 3.0,
                 gizmo_size: RADIUS,
@@ -143,6 +148,16 @@ impl Handles {
             mesh.colored_vertex(point.into(), Rgba::from_rgba_premultiplied(r, g, b, a).into());
         }
         mesh.indices = drawn.indices;
+        // An outline, so that a red arrow shows on red armour.
+        let mut shade = mesh.clone();
+        for vertex in &mut shade.vertices {
+            vertex.color = Color32::from_black_alpha(vertex.color.a() / 2);
+        }
+        for offset in [[1.0, 1.0], [-1.0, 1.0], [1.0, -1.0], [-1.0, -1.0]] {
+            let mut copy = shade.clone();
+            copy.translate(offset.into());
+            painter.add(copy);
+        }
         painter.add(mesh);
     }
 }

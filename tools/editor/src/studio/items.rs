@@ -13,8 +13,10 @@ const ROWS: f32 = 6.5;
 pub(super) fn show(ui: &mut Ui, wearer: &Wearer, focus: &mut Focus, host: &mut Host) {
     let (loadout, chosen) = (wearer.loadout(host.game), wearer.chosen(focus, host.game));
     let height = ROWS * (ui.spacing().interact_size.y + ui.spacing().item_spacing.y);
+    let gap = std::mem::replace(&mut ui.spacing_mut().item_spacing.x, 18.0);
     ui.columns(COLUMNS.len(), |columns| {
         for (ui, (title, category)) in columns.iter_mut().zip(COLUMNS) {
+            ui.spacing_mut().item_spacing.x = 0.0;
             ui.label(RichText::new(title).size(14.0).color(theme::BRIGHT));
             let items = wearer.catalogue.items().iter().filter(|it| it.category == category);
             ScrollArea::vertical().id_salt(title).max_height(height).show(ui, |ui| {
@@ -32,6 +34,7 @@ pub(super) fn show(ui: &mut Ui, wearer: &Wearer, focus: &mut Focus, host: &mut H
             });
         }
     });
+    ui.spacing_mut().item_spacing.x = gap;
 }
 
 /// Returns whether it was picked.

@@ -5,6 +5,7 @@ use bunraku::math::DAffine3;
 use bunraku::prelude::*;
 use bunraku_combat::{Ability, FoeRing, Summon, Summoner};
 use bunraku_equipment::{Loadout, Outfit, Studio};
+use bunraku_fire::Fire;
 use bunraku_particles::Trail;
 
 /// From the weapon's space to that of the joint that carries it, and to the world's.
@@ -19,8 +20,14 @@ fn weapon(app: &mut App) -> [DAffine3; 2] {
     [(place(parent.entity) * joint).inverse() * place(weapon), place(weapon)]
 }
 
-/// In the middle of a slash, and in a pause.
+/// In the middle of a slash, and in a pause. Flames would burn on meanwhile, so there are none.
 pub(super) fn a_visit_to_the_studio_leaves_all_as_it_was(app: &mut App) {
+    let burn = |app: &mut App, intensity| {
+        let katana = app.context.single::<Outfit>().unwrap().weapon().unwrap();
+        app.context.world.get::<&mut Fire>(katana).unwrap().intensity = intensity;
+    };
+    burn(app, 0.0);
+    app.advance(2.0).unwrap();
     tap(app, Button::R);
     app.advance(0.3).unwrap();
     tap(app, Button::P);
@@ -42,8 +49,14 @@ pub(super) fn a_visit_to_the_studio_leaves_all_as_it_was(app: &mut App) {
     }
     assert!(weapon(app)[1].translation.y > 2000.0);
     tap(app, Button::Tab);
-    assert!(state(app) == before);
+    let after = state(app);
+    assert_eq!(
+        (after.0.len(), after.1, after.2, after.3),
+        (before.0.len(), before.1, before.2, true)
+    );
+    assert_eq!(after.0.iter().zip(&before.0).find(|it| it.0 != it.1), None);
     tap(app, Button::P);
+    burn(app, 1.0);
 }
 
 /// The names of the models that the summons of an ability are made of, and whether each streaks.
