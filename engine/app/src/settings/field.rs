@@ -3,7 +3,7 @@
 use super::{Setting, SettingEffect, SettingKind};
 use crate::error::suggestion;
 use glam::Vec3;
-use std::{ops::RangeInclusive, str::FromStr};
+use std::{fmt::Display, ops::RangeInclusive, str::FromStr};
 
 type Check = fn(&str) -> crate::Result<()>;
 
@@ -163,12 +163,17 @@ impl<'a> Field<'a> {
         let refusal = |hint: &str| format!("{text:?} does not fit; {hint}it takes {accepts}");
         match self.slot {
             Slot::Number(value, range) => {
-                *value = within(text, &range).ok_or_else(|| refusal(""))?;
+                let nearest = |it: f64| (it as f32).max(*range.start()).min(*range.end());
+                *value = within(text, &range).ok_or_else(|| refusal(&hint(text, nearest)))?;
             }
             Slot::Integer(value, range) => {
-                *value = within(text, &range).ok_or_else(|| refusal(""))?;
+                let nearest = |it: f64| (it.round() as u32).max(*range.start()).min(*range.end());
+                *value = within(text, &range).ok_or_else(|| refusal(&hint(text, nearest)))?;
             }
-            Slot::Toggle(value) => *value = toggle(text).ok_or_else(|| refusal(""))?,
+            Slot::Toggle(value) => {
+                *value =
+                    toggle(text).ok_or_else(|| refusal(&suggestion(text, ["true", "false"])))?;
+            }
             Slot::Vector(value, range) => {
                 *value = vector(text, &range).ok_or_else(|| refusal(""))?;
             }
@@ -205,6 +210,12 @@ impl<'a> Field<'a> {
 
 fn within<T: FromStr + PartialOrd>(text: &str, range: &RangeInclusive<T>) -> Option<T> {
     text.trim().parse().ok().filter(|value| range.contains(value))
+}
+
+/// Names the nearest number that fits, if the text is one, maybe with a decimal comma.
+fn hint<T: Display>(text: &str, nearest: impl Fn(f64) -> T) -> String {
+    let number = text.trim().replace(',', ".").parse().ok().filter(|it: &f64| !it.is_nan());
+    number.map(|it| format!("did you mean {}? ", nearest(it))).unwrap_or_default()
 }
 
 fn toggle(text: &str) -> Option<bool> {

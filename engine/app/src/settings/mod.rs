@@ -288,6 +288,11 @@ mod tests {
             ("post.exposure", "1,5", "a number"),
             ("post.tone_curve", "filmik", "did you mean \"filmic\""),
             ("post.anti_aliasing", "2", "true or false"),
+            ("post.anti_aliasing", "ture", "did you mean \"true\""),
+            ("post.exposure", "-99", "did you mean -16?"),
+            ("post.exposure", "1,5", "did you mean 1.5?"),
+            ("shadows.cascades", "2.8", "did you mean 3?"),
+            ("shadows.size", "-1", "did you mean 64?"),
             ("sun.color", "1,1", "three numbers"),
         ] {
             let message = settings.set(key, value).unwrap_err().to_string();
