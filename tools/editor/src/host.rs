@@ -1,8 +1,8 @@
 //! What a panel can reach: the game, and the editor around it.
 
 use crate::settings::EditorSettings;
-use bunraku::{math::Vec4Swizzles, prelude::*};
-use egui::{Pos2, Rect};
+use bunraku::prelude::*;
+use egui::Rect;
 use std::{collections::VecDeque, fmt::Display};
 
 const MAX_LINES: usize = 500;
@@ -103,23 +103,5 @@ impl Host<'_> {
     /// The whole picture, in points.
     pub(crate) fn picture_rect(&self) -> Rect {
         self.desk.picture
-    }
-
-    /// Where a point of the world is in the picture, unless it is behind the camera.
-    pub(crate) fn project(&self, point: Vec3) -> Option<Pos2> {
-        let (view, picture) = (self.game.viewpoint()?, self.desk.picture);
-        let relative = (point.as_dvec3() - view.position).as_vec3();
-        let clip = view.clip_from_world(picture.aspect_ratio()) * relative.extend(1.0);
-        let share = (clip.xy() / clip.w + 1.0) / 2.0;
-        (clip.z <= clip.w).then(|| picture.lerp_inside(egui::vec2(share.x, share.y)))
-    }
-
-    /// The origin and the direction of the ray through a point of the picture.
-    pub(crate) fn ray(&self, at: Pos2) -> Option<(Vec3, Vec3)> {
-        let (view, picture) = (self.game.viewpoint()?, self.desk.picture);
-        let world_from_clip = view.clip_from_world(picture.aspect_ratio()).inverse();
-        let clip = Vec2::new(at.x / picture.width(), at.y / picture.height()) * 2.0 - 1.0;
-        let [near, far] = [1.0, 0.01].map(|it| world_from_clip.project_point3(clip.extend(it)));
-        Some((view.position.as_vec3() + near, (far - near).normalize()))
     }
 }

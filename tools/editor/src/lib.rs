@@ -2,7 +2,6 @@
 //!
 #![doc = include_str!("../../../docs/editor.md")]
 #![forbid(unsafe_code)]
-#![allow(dead_code)]
 
 mod clipboard;
 mod console;

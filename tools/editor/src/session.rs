@@ -212,7 +212,10 @@ impl State {
         viewport.native_pixels_per_point = Some(self.pixels_per_point(game));
 
         let (event_count, mut has_consumed) = (input.events.len(), None);
+        let mut is_scrolling = false;
         let output = self.egui.run_ui(input, |ui| {
+            // A panel that scrolls uses the amount up.
+            is_scrolling |= ui.input(|input| input.smooth_scroll_delta != egui::Vec2::ZERO);
             self.desk.takes_pointer = false;
             let mut host = Host { game, desk: &mut self.desk };
             self.uncovered = layout::show(ui, &mut self.panels, self.shown, &mut host);
@@ -227,7 +230,6 @@ impl State {
         (self.widgets = output.platform_output.accesskit_update);
         self.painting.update(output.shapes, output.textures_delta, output.pixels_per_point);
 
-        let is_scrolling = self.egui.input(|input| input.smooth_scroll_delta != egui::Vec2::ZERO);
         self.runs_owed = self.runs_owed.saturating_sub(1).max(is_scrolling.into());
         self.follow_settings(game);
         has_consumed == Some(true)
