@@ -101,12 +101,6 @@ impl Harness {
         self.send([self.cursor(at)].into_iter().chain(tap(Button::MouseLeft)));
     }
 
-    #[track_caller]
-    pub(crate) fn double_click(&mut self, label: &str) {
-        self.click(label);
-        self.send(tap(Button::MouseLeft));
-    }
-
     pub(crate) fn drag(&mut self, from: Pos2, to: Pos2) {
         self.send([self.cursor(from), InputEvent::Press(Button::MouseLeft)]);
         for share in [0.25, 0.5, 1.0] {
