@@ -33,7 +33,8 @@ pub use commands::{
     Transition,
 };
 pub use device::{
-    Audit, Device, DeviceInfo, DeviceOptions, DeviceReport, MemoryReport, Survey, Usage, survey,
+    Audit, Device, DeviceInfo, DeviceOptions, DeviceReport, Fault, MemoryReport, Survey, Usage,
+    survey,
 };
 pub use error::GpuError;
 pub use pipeline::{

@@ -2,7 +2,7 @@
 
 use bunraku_gpu::vk::{self, AccessFlags2 as Access};
 use bunraku_gpu::{
-    BindingKind, CommandList, Device, DeviceOptions, GpuError, ImageDesc, Shader, UploadRing,
+    BindingKind, CommandList, Device, DeviceOptions, Fault, GpuError, ImageDesc, Shader, UploadRing,
 };
 
 fn open() -> Device {
@@ -195,4 +195,49 @@ fn a_damaged_pipeline_cache_is_ignored_and_replaced() {
     };
     std::fs::write(run(), b"not a cache at all").unwrap();
     assert_ne!(std::fs::read(run()).unwrap(), b"not a cache at all");
+}
+
+#[test]
+fn memory_that_only_a_frame_in_flight_holds_is_waited_for() {
+    const BYTES: u64 = 32 << 20;
+    let device = open();
+    let mut list = CommandList::new(&device).unwrap();
+    device.simulate(Fault::MemoryLimit(BYTES * 3 / 2));
+    for _ in 0..4 {
+        let buffer = device.buffer("large", BYTES).unwrap();
+        let error = device.buffer("one too many", BYTES).unwrap_err();
+        assert!(error.is_device_fault() && error.to_string().contains("32 MiB for `one too many`"));
+        let mut encoder = list.record(0).unwrap();
+        encoder.fill_buffer(&buffer, 1);
+        encoder.submit().unwrap();
+    }
+}
+
+#[test]
+fn dirty_memory_is_what_a_buffer_that_was_never_written_holds() {
+    let device = open();
+    device.simulate(Fault::DirtyMemory);
+    let (fresh, copy) = (device.buffer("fresh", 8).unwrap(), device.readback_buffer("copy", 8));
+    let (copy, mut list, mut bytes) = (copy.unwrap(), CommandList::new(&device).unwrap(), [0; 8]);
+    let mut encoder = list.record(0).unwrap();
+    encoder.copy_buffer((&fresh).into(), copy.buffer().into());
+    encoder.submit().unwrap();
+    list.wait().unwrap();
+    copy.read(0, &mut bytes);
+    assert!(bytes == [u8::MAX; 8] || !device.info().is_software, "{bytes:?}");
+}
+
+#[test]
+fn the_least_capable_device_refuses_what_only_better_ones_take() {
+    let device = Device::new(&DeviceOptions::default().least_capable()).unwrap();
+    let volume =
+        |depth| device.image("deep", ImageDesc::volume(vk::Format::R8_UNORM, [1, 1, depth]));
+    assert!(volume(256).is_ok() && volume(257).is_err());
+    let floats = device.image("floats", ImageDesc::new(vk::Format::R32G32B32A32_SFLOAT, [1, 1]));
+    let filters = vk::FormatFeatureFlags::SAMPLED_IMAGE_FILTER_LINEAR;
+    assert!(!floats.unwrap().format_features().contains(filters));
+    assert!(!device.info().depth_clamp && !device.info().draw_indirect_count);
+    let mut ring = UploadRing::new(&device);
+    let [_, second] = [(); 2].map(|()| ring.push("small", &[0; 3]).unwrap());
+    assert_eq!(ring.range(second).offset, 256);
 }

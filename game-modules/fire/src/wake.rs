@@ -72,6 +72,9 @@ impl Wake {
         {
             step_joints(entity, &mut self.joints);
         }
+        if !self.joints.iter().all(|joint| joint.is_finite()) {
+            return self.keep(0);
+        }
         let turn = Affine3A::from_mat3(self.place.matrix3.as_mat3());
         let mut bounds = Aabb::EMPTY;
         for piece in self.fuel.pieces.iter().rev() {

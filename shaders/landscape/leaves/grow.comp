@@ -153,7 +153,7 @@ void main() {
     vec2 start = random2(leaves.seed + 3 * plant);
     vec4 kind = random4(leaves.seed + 3 * index + 1);
     vec2 place = leaves.family <= GRASS ? start * TILE : drift_place(start, kind);
-    vec4 ground = textureLod(rings, vec3(leaves.mapping.xy + place * leaves.mapping.z, leaves.mapping.w), 0.0);
+    vec4 ground = ground_at(vec3(leaves.mapping.xy + place * leaves.mapping.z, leaves.mapping.w));
     vec3 root = vec3(leaves.corner + place, above_camera(ground.x)).xzy;
     float size = presence(float(plant) / leaves.total, root);
 

@@ -47,7 +47,7 @@ float mean_falloff(float a, float b) {
 
 // How high a point is in the mist, in thicknesses, and how dense the wisp there is.
 vec2 probe(vec3 position, float contrast) {
-    float ground = textureLod(rings, vec3(position.xz * floor_map.z + floor_map.xy, floor_map.w), 0.0).x;
+    float ground = height_at(vec3(position.xz * floor_map.z + floor_map.xy, floor_map.w));
     float height = max(position.y - above_camera(ground), 0.0) * inverse_height;
     vec4 noises = textureLod(noise, position.xz / WISP_SPAN + wisp_map.xy, 0.0) - 0.5;
     float value = mix(dot(noises.xy, wisp_map.zw), dot(noises.zw, wisp_map.zw), min(0.4 * height, 1.0));

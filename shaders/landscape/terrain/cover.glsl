@@ -12,7 +12,7 @@ vec3 blended(vec3 own, ivec2 texel, vec3 position) {
     float blocks = max(abs(position.x), abs(position.z)) / (float(ring.z * block_cells) * unit);
     float share = ring.w + 1 < ring_count ? smoothstep(BLEND.x, BLEND.y, blocks) : 0.0;
     vec2 uv = (vec2(texels.zw) + 0.5 * vec2(texel) + 0.5) / vec2(textureSize(rings, 0).xy);
-    return mix(own, textureLod(rings, vec3(uv, float(ring.w + 1)), 0.0).yzw, share);
+    return mix(own, ground_at(vec3(uv, float(ring.w + 1))).yzw, share);
 }
 
 struct Cover {

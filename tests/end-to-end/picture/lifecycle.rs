@@ -8,6 +8,7 @@ use crate::{
 use bunraku::{
     Random,
     assets::{Image, TextureMap},
+    gpu::Fault,
     math::DVec3,
     prelude::*,
 };
@@ -118,7 +119,7 @@ fn a_lost_device_is_a_device_fault_that_names_a_pass_and_leaks_nothing() {
     Studio::open([8, 8], |studio| {
         studio.add(shape(MeshData::plane(1.0), unlit(Vec3::ONE)), Vec3::ZERO);
         studio.next_frame();
-        studio.headless.device().simulate_loss();
+        studio.headless.device().simulate(Fault::LostDevice(0));
         let error = studio.headless.draw().unwrap_err();
         assert!(error.is_device_fault() && error.to_string().contains("last pass"), "{error}");
     });

@@ -172,9 +172,15 @@ impl<'a> Encoder<'a> {
         draws: BufferRange<'a>,
         count: Option<BufferRange<'a>>,
     ) {
-        let count = count.filter(|_| self.list.device.info().draw_indirect_count);
         let (raw, stride) = (draws.buffer.raw(), INDEXED_DRAW_BYTES);
         let most = (draws.size / u64::from(stride)) as u32;
+        let at_once = self.list.device.context.properties.limits.max_draw_indirect_count;
+        if most > at_once {
+            let bytes = u64::from(at_once) * u64::from(stride);
+            self.draw_indexed_indirect(draws.take(bytes), None);
+            return self.draw_indexed_indirect(draws.skip(bytes), None);
+        }
+        let count = count.filter(|_| self.list.device.info().draw_indirect_count);
         let limit = count.or(self.list.no_limit.as_ref().map(Into::into));
         let (device, commands) = self.vulkan();
         // SAFETY: the buffer is recording, all that is bound is borrowed, and a count is only

@@ -4,6 +4,7 @@ use ash::{ext, khr, vk};
 
 use super::features::Features;
 use super::instance::{Instance, lists, text, version_text};
+use super::limits;
 use crate::error::{GpuError, Result};
 
 #[derive(Default)]
@@ -14,7 +15,11 @@ pub(super) struct Adapter {
     pub(super) properties: vk::PhysicalDeviceProperties,
     pub(super) max_allocation_size: u64,
     pub(super) features: Features,
+    /// What it can do with 32-bit depth.
+    pub(super) depth_features: vk::FormatFeatureFlags,
     pub(super) queue_family: u32,
+    /// The other families, of which a window may need one.
+    pub(super) spare_families: Vec<u32>,
     pub(super) timestamp_bits: u32,
     pub(super) is_portability_subset: bool,
     /// Whether the host can read the clock of its timestamps.
@@ -59,7 +64,26 @@ fn has_device_clock(instance: &Instance, raw: vk::PhysicalDevice) -> bool {
     clocks.is_ok_and(|clocks| clocks.contains(&vk::TimeDomainEXT::DEVICE))
 }
 
+/// Those besides `own`, but for the ones that serve video and the like.
+fn spare_families(families: &[vk::QueueFamilyProperties], own: u32) -> Vec<u32> {
+    use vk::QueueFlags as Flags;
+    let plain = Flags::GRAPHICS
+        | Flags::COMPUTE
+        | Flags::TRANSFER
+        | Flags::SPARSE_BINDING
+        | Flags::PROTECTED;
+    let spare = (0..).zip(families).filter(|(at, it)| *at != own && plain.contains(it.queue_flags));
+    spare.map(|(index, _)| index).collect()
+}
+
 impl Adapter {
+    /// Hides what it has beyond the least that the engine accepts.
+    pub(super) fn weaken(&mut self) {
+        self.properties.limits = limits::least(self.properties.limits);
+        self.depth_features &= !limits::optional_features(vk::Format::D32_SFLOAT);
+        self.is_calibrateable = false;
+    }
+
     fn examine(owner: &Instance, raw: vk::PhysicalDevice, presents: bool) -> Self {
         let instance = &owner.raw;
         // SAFETY: `raw` came from this instance.
@@ -79,6 +103,14 @@ impl Adapter {
         adapter.read_driver_properties(instance);
         adapter.features = Features::query(instance, raw);
         adapter.missing = adapter.features.missing_required();
+        adapter.missing.extend(limits::missing(properties.limits));
+        // SAFETY: `raw` came from this instance.
+        let depth =
+            unsafe { instance.get_physical_device_format_properties(raw, vk::Format::D32_SFLOAT) };
+        adapter.depth_features = depth.optimal_tiling_features;
+        if !adapter.depth_features.contains(vk::FormatFeatureFlags::DEPTH_STENCIL_ATTACHMENT) {
+            adapter.missing.push("32-bit depth");
+        }
         adapter.is_portability_subset = lists(&extensions, khr::portability_subset::NAME);
         adapter.is_calibrateable =
             lists(&extensions, ext::calibrated_timestamps::NAME) && has_device_clock(owner, raw);
@@ -89,6 +121,9 @@ impl Adapter {
                 adapter.timestamp_bits = families[index].timestamp_valid_bits;
             }
             None => adapter.missing.push("a graphics and compute queue"),
+        }
+        if presents {
+            adapter.spare_families = spare_families(&families, adapter.queue_family);
         }
         if presents && !lists(&extensions, khr::swapchain::NAME) {
             adapter.missing.push("VK_KHR_swapchain");
@@ -161,6 +196,15 @@ mod tests {
         let error = choose(&adapters, None).unwrap_err();
         assert!(error.is_device_fault());
         assert!(error.to_string().contains("Intel Arc lacks maintenance4"));
+    }
+
+    #[test]
+    fn any_family_but_one_for_video_may_be_the_one_that_presents() {
+        use vk::QueueFlags as Flags;
+        let video = Flags::VIDEO_DECODE_KHR | Flags::TRANSFER;
+        let families = [Flags::COMPUTE, Flags::GRAPHICS | Flags::COMPUTE, video, Flags::empty()]
+            .map(|flags| vk::QueueFamilyProperties::default().queue_flags(flags));
+        assert_eq!(spare_families(&families, 1), [0, 3]);
     }
 
     #[test]

@@ -10,9 +10,10 @@ use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
 use parking_lot::Mutex;
 
 use super::adapter::Adapter;
+use super::faults::Faults;
 use super::features::Features;
 use super::instance::Instance;
-use super::{DeviceInfo, DeviceOptions, Garbage};
+use super::{DeviceInfo, DeviceOptions, Garbage, limits};
 use crate::error::{GpuError, Result};
 
 const MIB: u64 = 1 << 20;
@@ -28,6 +29,8 @@ pub(crate) struct Context {
     pub(crate) timestamp_bits: u32,
     pub(crate) queue_family: u32,
     pub(crate) queue: Mutex<vk::Queue>,
+    /// One of each other family, for a window that `queue` cannot reach. Its lock guards them too.
+    pub(crate) spare_queues: Vec<(u32, vk::Queue)>,
     /// Reaches each submission's serial number when that submission is done.
     pub(super) timeline: vk::Semaphore,
     pub(super) submitted: AtomicU64,
@@ -38,6 +41,8 @@ pub(crate) struct Context {
     pub(crate) allocator: Mutex<Option<Allocator>>,
     pub(crate) last_pass: Mutex<Option<&'static str>>,
     pub(super) is_lost: AtomicBool,
+    pub(crate) faults: Faults,
+    is_least_capable: bool,
     pub(crate) debug_utils: Option<ext::debug_utils::Device>,
     pub(super) calibration: Option<ext::calibrated_timestamps::Device>,
     pub(crate) swapchains: Option<khr::swapchain::Device>,
@@ -47,25 +52,30 @@ pub(crate) struct Context {
 impl Context {
     pub(super) fn new(
         instance: Instance,
-        adapter: Adapter,
+        mut adapter: Adapter,
         options: &DeviceOptions,
     ) -> Result<Self> {
-        let mut features = adapter.features.wanted();
+        if options.is_least_capable {
+            adapter.weaken();
+        }
+        let mut features = adapter.features.wanted(!options.is_least_capable);
         if !options.allows_draw_indirect_count() {
             features.v12.draw_indirect_count = vk::FALSE;
         }
         let presents = options.display.is_some();
         let raw = create_device(&instance.raw, &adapter, features, presents)?;
+        // SAFETY: the device was made with one queue of each family that this is called for.
+        let queue_of = |family| unsafe { raw.get_device_queue(family, 0) };
         let mut context = Self {
             physical: adapter.raw,
             properties: adapter.properties,
-            info: DeviceInfo::new(&instance.raw, &adapter, &features),
+            info: DeviceInfo::new(&adapter, &features),
             max_allocation_size: adapter.max_allocation_size,
             local_memory_types: local_memory_types(&instance.raw, adapter.raw),
             timestamp_bits: adapter.timestamp_bits,
             queue_family: adapter.queue_family,
-            // SAFETY: the device was made with one queue of this family.
-            queue: Mutex::new(unsafe { raw.get_device_queue(adapter.queue_family, 0) }),
+            queue: Mutex::new(queue_of(adapter.queue_family)),
+            spare_queues: adapter.spare_families.iter().map(|&it| (it, queue_of(it))).collect(),
             timeline: vk::Semaphore::null(),
             submitted: AtomicU64::new(0),
             finished: AtomicU64::new(0),
@@ -73,6 +83,8 @@ impl Context {
             allocator: Mutex::default(),
             last_pass: Mutex::default(),
             is_lost: AtomicBool::new(false),
+            faults: Faults::default(),
+            is_least_capable: options.is_least_capable,
             debug_utils: instance
                 .has_debug_utils
                 .then(|| ext::debug_utils::Device::new(&instance.raw, &raw)),
@@ -126,8 +138,11 @@ impl Context {
 
     pub(crate) fn format_features(&self, format: vk::Format) -> vk::FormatFeatureFlags {
         // SAFETY: the physical device belongs to the instance.
-        unsafe { self.instance.raw.get_physical_device_format_properties(self.physical, format) }
-            .optimal_tiling_features
+        let all = unsafe {
+            self.instance.raw.get_physical_device_format_properties(self.physical, format)
+        }
+        .optimal_tiling_features;
+        if self.is_least_capable { all & !limits::optional_features(format) } else { all }
     }
 }
 
@@ -141,9 +156,11 @@ fn create_device(
     extensions.extend(presents.then_some(khr::swapchain::NAME.as_ptr()));
     extensions
         .extend(adapter.is_calibrateable.then_some(ext::calibrated_timestamps::NAME.as_ptr()));
-    let queues = [vk::DeviceQueueCreateInfo::default()
-        .queue_family_index(adapter.queue_family)
-        .queue_priorities(&[1.0])];
+    let one_of = |&family| {
+        vk::DeviceQueueCreateInfo::default().queue_family_index(family).queue_priorities(&[1.0])
+    };
+    let families = [&adapter.queue_family].into_iter().chain(&adapter.spare_families);
+    let queues: Vec<_> = families.map(one_of).collect();
     let mut portability = vk::PhysicalDevicePortabilitySubsetFeaturesKHR::default();
     let mut chain = features.chain();
     if adapter.is_portability_subset {

@@ -75,9 +75,9 @@ impl Features {
     }
 
     /// The present features that the engine uses. Others stay off, since some cost speed.
-    pub(super) fn wanted(mut self) -> Self {
+    pub(super) fn wanted(mut self, with_optional: bool) -> Self {
         let mut wanted = Self::default();
-        for (_, flag) in REQUIRED.iter().chain(OPTIONAL) {
+        for (_, flag) in REQUIRED.iter().chain(if with_optional { OPTIONAL } else { &[] }) {
             *flag(&mut wanted) = *flag(&mut self);
         }
         wanted

@@ -21,8 +21,10 @@ pub struct DeviceInfo {
     pub max_storage_buffer_range: u64,
     /// The most bytes that one uniform binding may cover.
     pub max_uniform_buffer_range: u64,
-    /// The largest side of a 2D image, in texels.
+    /// The largest side of a 2D image that can be drawn to, in texels.
     pub max_image_size: u32,
+    /// The largest side of a 3D image, in texels.
+    pub max_volume_size: u32,
     /// The most workgroups of one dispatch along each axis.
     pub max_workgroups: [u32; 3],
     /// Buffers and images that are alive together must not share a page of this many bytes.
@@ -38,12 +40,8 @@ pub struct DeviceInfo {
 }
 
 impl DeviceInfo {
-    pub(super) fn new(instance: &ash::Instance, adapter: &Adapter, enabled: &Features) -> Self {
+    pub(super) fn new(adapter: &Adapter, enabled: &Features) -> Self {
         let limits = &adapter.properties.limits;
-        // SAFETY: the adapter came from this instance.
-        let depth = unsafe {
-            instance.get_physical_device_format_properties(adapter.raw, vk::Format::D32_SFLOAT)
-        };
         let has_anisotropy = enabled.core.sampler_anisotropy == vk::TRUE;
         Self {
             name: adapter.name.clone(),
@@ -52,13 +50,16 @@ impl DeviceInfo {
             is_software: adapter.properties.device_type == vk::PhysicalDeviceType::CPU,
             max_storage_buffer_range: limits.max_storage_buffer_range.into(),
             max_uniform_buffer_range: limits.max_uniform_buffer_range.into(),
-            max_image_size: limits.max_image_dimension2_d,
+            max_image_size: (limits.max_image_dimension2_d)
+                .min(limits.max_framebuffer_width)
+                .min(limits.max_framebuffer_height),
+            max_volume_size: limits.max_image_dimension3_d,
             max_workgroups: limits.max_compute_work_group_count,
             buffer_image_granularity: limits.buffer_image_granularity,
             draw_indirect_count: enabled.v12.draw_indirect_count == vk::TRUE,
             depth_clamp: enabled.core.depth_clamp == vk::TRUE,
-            filters_depth: depth
-                .optimal_tiling_features
+            filters_depth: adapter
+                .depth_features
                 .contains(vk::FormatFeatureFlags::SAMPLED_IMAGE_FILTER_LINEAR),
             max_anisotropy: if has_anisotropy { limits.max_sampler_anisotropy } else { 1.0 },
         }

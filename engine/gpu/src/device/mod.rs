@@ -4,9 +4,11 @@ mod adapter;
 mod audit;
 mod clock;
 mod context;
+mod faults;
 mod features;
 mod info;
 mod instance;
+mod limits;
 mod options;
 mod owned;
 mod queue;
@@ -15,11 +17,11 @@ mod survey;
 mod validation;
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 
 pub use audit::{Audit, MemoryReport, Usage};
 pub(crate) use clock::Moment;
 pub(crate) use context::Context;
+pub use faults::Fault;
 pub use info::DeviceInfo;
 pub use options::DeviceOptions;
 pub(crate) use owned::{Garbage, Owned};
@@ -72,6 +74,8 @@ impl Device {
 
     /// The device and its index.
     fn open(options: &DeviceOptions) -> Result<(Self, usize)> {
+        let options = &mut options.clone();
+        let faults = faults::from_environment(options)?;
         let instance = instance::Instance::new(instance::load()?, options)?;
         let mut adapters = adapter::list(&instance, options.display.is_some())?;
         for (_, adapter) in adapters
@@ -94,7 +98,9 @@ impl Device {
             software::keep_freed_memory();
         }
         log::debug!("using {} ({})", context.info.name, context.info.driver);
-        Ok((Self { context, caches }, chosen))
+        let device = Self { context, caches };
+        faults.into_iter().for_each(|fault| device.simulate(fault));
+        Ok((device, chosen))
     }
 
     /// The device's name, limits and optional features.
@@ -152,11 +158,6 @@ impl Device {
     /// Sets the pass that a lost device or a lack of memory will name.
     pub fn note_pass(&self, name: &'static str) {
         *self.context.last_pass.lock() = Some(name);
-    }
-
-    /// Makes every later submission and wait fail as on a lost device, to test a program's exit.
-    pub fn simulate_loss(&self) {
-        self.context.is_lost.store(true, Relaxed);
     }
 }
 

@@ -14,6 +14,7 @@ pub struct DeviceOptions {
     /// The indices of devices that turned out unable to present.
     pub(crate) unpresentable: Vec<usize>,
     pub(crate) without_draw_indirect_count: bool,
+    pub(crate) is_least_capable: bool,
     pub(crate) cache_folder: Option<PathBuf>,
 }
 
@@ -49,6 +50,14 @@ impl DeviceOptions {
     #[must_use]
     pub fn without_draw_indirect_count(mut self) -> Self {
         self.without_draw_indirect_count = true;
+        self
+    }
+
+    /// Acts as the weakest device that the engine accepts: no optional feature, no optional use of
+    /// a format, the lowest limits and the widest alignments.
+    #[must_use]
+    pub fn least_capable(mut self) -> Self {
+        self.is_least_capable = true;
         self
     }
 

@@ -35,7 +35,8 @@ impl Context {
         name: &str,
         created: Result<T, vk::Result>,
     ) -> Result<Owned<T>> {
-        let raw = created.map_err(|result| self.error(result, &format!("creating `{name}`")))?;
+        let failure = |result| self.error(result, &format!("creating `{name}`"));
+        let raw = created.map_err(failure)?;
         self.instance.counters.created(T::TYPE);
         if let (Some(debug_utils), Ok(name)) = (&self.debug_utils, CString::new(name)) {
             let info =
@@ -43,7 +44,11 @@ impl Context {
             // SAFETY: the object is new, so no other thread has it. A name is only a help.
             _ = unsafe { debug_utils.set_debug_utils_object_name(&info) };
         }
-        Ok(Owned { raw, context: self.clone() })
+        let owned = Owned { raw, context: self.clone() };
+        match self.faults.objects.fails() {
+            true => Err(failure(vk::Result::ERROR_OUT_OF_DEVICE_MEMORY)),
+            false => Ok(owned),
+        }
     }
 
     /// An encoder borrows what it uses until it submits, so no later submission can use `garbage`.

@@ -21,6 +21,7 @@ impl Context {
         signal: Option<vk::Semaphore>,
     ) -> Result<u64> {
         const ACTION: &str = "submitting a frame";
+        self.is_lost.fetch_or(self.faults.submissions.fails(), Relaxed);
         self.refuse_if_lost(ACTION)?;
         let at = |semaphore, stages| {
             vk::SemaphoreSubmitInfo::default().semaphore(semaphore).stage_mask(stages)
@@ -74,9 +75,11 @@ impl Context {
     /// Waits for presentation too. On a lost device nothing runs, so a failure is as good.
     pub(crate) fn drain_queue(&self) {
         let queue = self.queue.lock();
-        // SAFETY: the queue is locked.
-        if let Err(result) = unsafe { self.raw.queue_wait_idle(*queue) } {
-            log::debug!("the queue did not drain: {result:?}");
+        for queue in [*queue].into_iter().chain(self.spare_queues.iter().map(|it| it.1)) {
+            // SAFETY: the queues are locked.
+            if let Err(result) = unsafe { self.raw.queue_wait_idle(queue) } {
+                log::debug!("a queue did not drain: {result:?}");
+            }
         }
     }
 

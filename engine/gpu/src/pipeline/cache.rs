@@ -27,9 +27,13 @@ impl PipelineCache {
             .or_else(|| Some(user_cache_folder()?.join("bunraku/pipelines")));
         let file = folder.map(|folder| folder.join(file_name(&context.properties)));
         let data = file.as_deref().and_then(load).unwrap_or_default();
-        let info = vk::PipelineCacheCreateInfo::default().initial_data(&data);
-        // SAFETY: the data is empty, or just what this driver wrote.
-        let created = unsafe { context.raw.create_pipeline_cache(&info, None) };
+        let create = |data: &[u8]| {
+            let info = vk::PipelineCacheCreateInfo::default().initial_data(data);
+            // SAFETY: the data is empty, or just what this driver wrote.
+            unsafe { context.raw.create_pipeline_cache(&info, None) }
+        };
+        // Some drivers refuse the data of their earlier versions, where they should ignore it.
+        let created = create(&data).or_else(|_| create(&[]));
         Ok(Self {
             object: context.own("pipeline cache", created)?,
             file,

@@ -111,12 +111,19 @@ impl Device {
         }
         .map_err(|_| unsupported())?;
         let (size, layers) = (desc.mip_extent(0), info.array_layers);
-        let most = [limits.max_extent.width, limits.max_extent.height, limits.max_extent.depth];
-        if (0..3).any(|axis| size[axis] > most[axis]) || layers > limits.max_array_layers {
+        // Some formats go beyond what the device can draw to, or promises for all.
+        let side = match info.image_type {
+            vk::ImageType::TYPE_3D => self.info().max_volume_size,
+            _ => self.info().max_image_size,
+        };
+        let vk::Extent3D { width, height, depth } = limits.max_extent;
+        let most = [width, height, depth].map(|it| it.min(side));
+        let most_layers =
+            limits.max_array_layers.min(context.properties.limits.max_image_array_layers);
+        if (0..3).any(|axis| size[axis] > most[axis]) || layers > most_layers {
             let problem = format!(
-                "{size:?} texels in {layers} layers pass the device's limit of {most:?} in {}: \
-                 make it smaller",
-                limits.max_array_layers
+                "{size:?} texels in {layers} layers pass the device's limit of {most:?} in \
+                 {most_layers}: make it smaller"
             );
             return Err(GpuError::invalid(name, problem));
         }

@@ -50,8 +50,27 @@ impl Context {
         }
     }
 
+    fn try_to_allocate(
+        &self,
+        request: &AllocationCreateDesc<'_>,
+    ) -> Result<Allocation, AllocationError> {
+        let bytes = self.instance.counters.usage().memory_bytes + request.requirements.size;
+        if self.faults.objects.fails() || bytes > self.faults.memory_limit.load(Relaxed) {
+            return Err(AllocationError::OutOfMemory);
+        }
+        let mut allocation =
+            self.allocator.lock().as_mut().expect("the device is open").allocate(request)?;
+        if self.faults.dirties_memory.load(Relaxed) {
+            allocation.mapped_slice_mut().unwrap_or_default().fill(u8::MAX);
+        }
+        Ok(allocation)
+    }
+
     fn out_of_memory(&self, name: &str, bytes: u64) -> GpuError {
-        let action = format!("allocating {} MiB for `{name}`", bytes.div_ceil(1 << 20));
+        let action = match bytes {
+            ..0x10_0000 => format!("allocating {} KiB for `{name}`", bytes.div_ceil(1 << 10)),
+            _ => format!("allocating {} MiB for `{name}`", bytes.div_ceil(1 << 20)),
+        };
         self.error(vk::Result::ERROR_OUT_OF_DEVICE_MEMORY, &action)
     }
 }
@@ -70,8 +89,12 @@ impl Memory {
         let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
         let request =
             AllocationCreateDesc { name, requirements, location, linear, allocation_scheme };
-        let result =
-            context.allocator.lock().as_mut().expect("the device is open").allocate(&request);
+        let mut result = context.try_to_allocate(&request);
+        if matches!(result, Err(AllocationError::OutOfMemory)) {
+            // The frames in flight may be all that keeps dropped memory alive.
+            context.wait_for(context.submitted())?;
+            result = context.try_to_allocate(&request);
+        }
         let allocation = result.map_err(|error| match error {
             AllocationError::InvalidAllocationCreateDesc
             | AllocationError::NoCompatibleMemoryTypeFound => {

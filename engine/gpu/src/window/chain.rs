@@ -45,7 +45,7 @@ impl Chain {
         context.drain_queue();
         // SAFETY: the settings are within what the surface has just reported.
         let raw =
-            context.check(unsafe { surface.swapchains.create_swapchain(&info, None) }, ACTION)?;
+            surface.check(unsafe { surface.swapchains.create_swapchain(&info, None) }, ACTION)?;
         context.instance.counters.created(vk::ObjectType::SWAPCHAIN_KHR);
         let handle = Arc::new(Handle { raw, surface: surface.clone() });
 
@@ -117,14 +117,15 @@ impl Chain {
             }
             Err(vk::Result::TIMEOUT | vk::Result::NOT_READY) => {}
             Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => self.mark_outdated(),
-            Err(result) => return Err(context.error(result, "acquiring a window image")),
+            Err(result) => self.handle.surface.check(Err(result), "acquiring a window image")?,
         }
         Ok(None)
     }
 
     /// Submission `serial` must have taken the semaphores of this image and slot.
     pub(super) fn present(&self, index: u32, slot: usize, serial: u64) -> Result<()> {
-        let Surface { context, swapchains, .. } = &*self.handle.surface;
+        let Surface { context, swapchains, queue, is_lost, has_presented, .. } =
+            &*self.handle.surface;
         self.slots[slot].1.store(serial, Relaxed);
         let (waits, chains, indices) =
             ([self.semaphores(index, slot).1], [self.handle.raw], [index]);
@@ -132,11 +133,19 @@ impl Chain {
             .wait_semaphores(&waits)
             .swapchains(&chains)
             .image_indices(&indices);
-        let queue = context.queue.lock();
+        let _queues = context.queue.lock();
         // SAFETY: the queue is locked, the image is acquired, and its semaphore will be signalled.
-        match unsafe { swapchains.queue_present(*queue, &info) } {
+        let mut result = unsafe { swapchains.queue_present(*queue, &info) };
+        if context.faults.presents.fails() {
+            context.faults.presents.set(None);
+            result = Err(vk::Result::ERROR_SURFACE_LOST_KHR);
+        }
+        has_presented.fetch_or(result.is_ok(), Relaxed);
+        match result {
             Ok(false) => {}
             Ok(true) | Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => self.mark_outdated(),
+            // The next acquire sees to it.
+            Err(vk::Result::ERROR_SURFACE_LOST_KHR) => is_lost.store(true, Relaxed),
             Err(result) => return Err(context.error(result, "presenting")),
         }
         Ok(())

@@ -14,7 +14,7 @@ use self::surface::Surface;
 use crate::error::{GpuError, Result};
 use crate::{Device, Image};
 
-/// A window's images. It rebuilds itself when the window's size changes.
+/// A window's images. It rebuilds itself when the window's size changes or its surface is lost.
 pub struct Swapchain {
     chain: Option<Arc<Chain>>,
     surface: Arc<Surface>,
@@ -65,6 +65,33 @@ impl Swapchain {
     /// The next image to draw to, or `None` if this frame should be skipped because the window has
     /// no area, is covered, or gave no image in time.
     pub fn acquire(&mut self) -> Result<Option<SwapchainImage>> {
+        if self.surface.is_lost.load(Relaxed) {
+            self.replace_surface()?;
+        }
+        match self.next_image() {
+            Err(_) if self.surface.is_lost.load(Relaxed) => Ok(None),
+            outcome => outcome,
+        }
+    }
+
+    /// One that is lost before it has shown anything is not replaced, or that would never end.
+    fn replace_surface(&mut self) -> Result<()> {
+        let refusal = |reason: &str| Err(GpuError::CannotPresent(reason.to_owned()));
+        // A window takes one swapchain at a time.
+        self.chain = None;
+        if !self.surface.has_presented.load(Relaxed) {
+            return refusal("its surface is lost");
+        }
+        let surface = Surface::new(&self.surface.context, self.surface.window.clone())?;
+        if surface.format != self.surface.format {
+            return refusal("its format has changed");
+        }
+        log::warn!("the window's surface was lost, and is made anew");
+        self.surface = Arc::new(surface);
+        Ok(())
+    }
+
+    fn next_image(&mut self) -> Result<Option<SwapchainImage>> {
         // A second try follows when the first finds the images out of date.
         for _ in 0..2 {
             let Some(chain) = self.current_chain()? else { break };

@@ -1,7 +1,7 @@
 //! A window's surface, and the swapchain settings that it allows.
 
-use std::any::Any;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use ash::{khr, vk};
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
@@ -11,20 +11,27 @@ use crate::error::{GpuError, Result};
 
 const ACTION: &str = "examining the window";
 
+pub(super) trait Window: HasWindowHandle + HasDisplayHandle + Send + Sync {}
+
+impl<T: HasWindowHandle + HasDisplayHandle + Send + Sync> Window for T {}
+
 pub(super) struct Surface {
     raw: vk::SurfaceKHR,
     api: khr::surface::Instance,
     pub(super) format: vk::Format,
     pub(super) swapchains: khr::swapchain::Device,
     pub(super) context: Arc<Context>,
-    _window: Arc<dyn Any + Send + Sync>,
+    pub(super) window: Arc<dyn Window>,
+    /// The queue that presents. The lock of the context's own guards it.
+    pub(super) queue: vk::Queue,
+    /// The queue family that draws, and the one that presents.
+    families: [u32; 2],
+    pub(super) is_lost: AtomicBool,
+    pub(super) has_presented: AtomicBool,
 }
 
 impl Surface {
-    pub(super) fn new(
-        context: &Arc<Context>,
-        window: Arc<impl HasWindowHandle + HasDisplayHandle + Send + Sync + 'static>,
-    ) -> Result<Self> {
+    pub(super) fn new(context: &Arc<Context>, window: Arc<dyn Window>) -> Result<Self> {
         let swapchains = context.swapchains.clone().ok_or_else(|| {
             GpuError::invalid("swapchain", "the device is headless: open it with `presenting_to`")
         })?;
@@ -41,25 +48,44 @@ impl Surface {
             format: vk::Format::UNDEFINED,
             swapchains,
             context: context.clone(),
-            _window: window,
+            window,
+            queue: *context.queue.lock(),
+            families: [context.queue_family; 2],
+            is_lost: AtomicBool::new(false),
+            has_presented: AtomicBool::new(false),
         };
         context.instance.counters.created(vk::ObjectType::SURFACE_KHR);
+        (surface.families[1], surface.queue) = surface.choose_queue()?;
         surface.format = surface.choose_format()?;
         Ok(surface)
     }
 
-    fn choose_format(&self) -> Result<vk::Format> {
-        let Context { physical, queue_family, info, .. } = &*self.context;
-        // SAFETY: the surface and the physical device belong to one instance.
-        let supported = unsafe {
-            self.api.get_physical_device_surface_support(*physical, *queue_family, self.raw)
-        };
-        if !self.context.check(supported, ACTION)? {
-            return Err(GpuError::CannotPresent(format!("{} cannot reach its display", info.name)));
+    /// As [`Context::check`], and notes if the surface is lost.
+    pub(super) fn check<T>(&self, result: Result<T, vk::Result>, action: &str) -> Result<T> {
+        self.is_lost.fetch_or(matches!(result, Err(vk::Result::ERROR_SURFACE_LOST_KHR)), Relaxed);
+        self.context.check(result, action)
+    }
+
+    /// The queue that draws if it can present too, or else the first that can.
+    fn choose_queue(&self) -> Result<(u32, vk::Queue)> {
+        let Context { physical, spare_queues, info, .. } = &*self.context;
+        for &(family, queue) in [&(self.families[0], self.queue)].into_iter().chain(spare_queues) {
+            // SAFETY: the surface and the physical device belong to one instance.
+            let supported = unsafe {
+                self.api.get_physical_device_surface_support(*physical, family, self.raw)
+            };
+            if self.check(supported, ACTION)? {
+                return Ok((family, queue));
+            }
         }
-        // SAFETY: as above, and the device supports the surface.
-        let offered = unsafe { self.api.get_physical_device_surface_formats(*physical, self.raw) };
-        let offered = self.context.check(offered, ACTION)?;
+        Err(GpuError::CannotPresent(format!("{} cannot reach its display", info.name)))
+    }
+
+    fn choose_format(&self) -> Result<vk::Format> {
+        let physical = self.context.physical;
+        // SAFETY: the device supports the surface.
+        let offered = unsafe { self.api.get_physical_device_surface_formats(physical, self.raw) };
+        let offered = self.check(offered, ACTION)?;
         let color_space = vk::ColorSpaceKHR::SRGB_NONLINEAR;
         [vk::Format::B8G8R8A8_UNORM, vk::Format::R8G8B8A8_UNORM, vk::Format::A8B8G8R8_UNORM_PACK32]
             .into_iter()
@@ -72,7 +98,7 @@ impl Surface {
         &self,
         size: [u32; 2],
         vsync: bool,
-    ) -> Result<Option<vk::SwapchainCreateInfoKHR<'static>>> {
+    ) -> Result<Option<vk::SwapchainCreateInfoKHR<'_>>> {
         use vk::ImageUsageFlags as Usage;
         let physical = self.context.physical;
         // SAFETY: the surface and the physical device belong to one instance.
@@ -82,8 +108,12 @@ impl Surface {
                 self.api.get_physical_device_surface_present_modes(physical, self.raw),
             )
         };
-        let (limits, modes) =
-            (self.context.check(limits, ACTION)?, self.context.check(modes, ACTION)?);
+        let (limits, modes) = (self.check(limits, ACTION)?, self.check(modes, ACTION)?);
+        // Shared images need no transfer from one queue family to the other.
+        let (sharing, families) = match self.families {
+            [drawing, presenting] if drawing == presenting => (vk::SharingMode::EXCLUSIVE, &[][..]),
+            _ => (vk::SharingMode::CONCURRENT, &self.families[..]),
+        };
         let usage = Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
         Ok(extent(&limits, size).map(|extent| {
             vk::SwapchainCreateInfoKHR::default()
@@ -94,6 +124,8 @@ impl Surface {
                 .image_extent(extent)
                 .image_array_layers(1)
                 .image_usage(usage & limits.supported_usage_flags)
+                .image_sharing_mode(sharing)
+                .queue_family_indices(families)
                 .pre_transform(limits.current_transform)
                 .composite_alpha(composite_alpha(limits.supported_composite_alpha))
                 .present_mode(present_mode(&modes, vsync))

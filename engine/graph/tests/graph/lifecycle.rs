@@ -1,6 +1,6 @@
 //! Steady frames, loads and drops, histories, and the ways in which a device gives up.
 
-use bunraku_gpu::{ComputePipeline, Device, GpuError, ImageDesc, SamplerDesc, vk};
+use bunraku_gpu::{ComputePipeline, Device, Fault, GpuError, ImageDesc, SamplerDesc, vk};
 use bunraku_graph::{FrameGraph, GraphError};
 
 use crate::rig::{compute, finish, on_device, words};
@@ -136,7 +136,7 @@ fn a_lost_device_names_the_last_pass_and_closes_cleanly() {
         let mut history = graph.history_buffer("history", 4);
         graph.clear_buffer("last words", &mut history.current, 0);
         graph.execute().unwrap();
-        device.simulate_loss();
+        device.simulate(Fault::LostDevice(0));
         for error in [graph.execute().unwrap_err(), graph.wait().unwrap_err()] {
             assert!(matches!(
                 error,

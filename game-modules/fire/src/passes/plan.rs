@@ -21,7 +21,7 @@ use std::{ops::Range, sync::Arc};
 
 /// A tile has a bit for each.
 pub(super) const MAX_VOLUMES: usize = 32;
-/// The deepest volume image that every device has.
+/// The deepest that the field gets, on a device that has such volumes.
 const MAX_LAYERS: u32 = 2048;
 const MAX_EMBERS: f32 = 20_000.0;
 
@@ -98,11 +98,15 @@ impl Plan {
                 place: Affine3A::from_mat3_translation(turn, view.relative(place.translation)),
                 seed: entity.id().wrapping_mul(7919),
             };
-            if is_on && !burning.wake.steps.is_empty() && seen.place.inverse().is_finite() {
+            let is_finite =
+                seen.place.inverse().is_finite() && seen.poses().all(|pose| pose.is_finite());
+            if is_on && !burning.wake.steps.is_empty() && is_finite {
                 self.add(&seen, game, view);
             }
         }
-        self.arrange();
+        let deepest = game.device_info().map_or(MAX_LAYERS, |it| it.max_volume_size);
+        // The field grows by doubling.
+        self.arrange(MAX_LAYERS.min(1 << deepest.ilog2()));
     }
 
     fn add(&mut self, seen: &Seen<'_>, game: &Context, view: &View) {
@@ -200,14 +204,14 @@ impl Plan {
     }
 
     /// Keeps the volumes that fit, flames before plumes and near before far, and gives each its room.
-    fn arrange(&mut self) {
+    fn arrange(&mut self, most_layers: u32) {
         let nearness = |it: &Placed| (it.volume.near.to_bits(), it.source, it.volume.is_plume);
         self.placed.sort_unstable_by_key(|it| (it.volume.is_plume, nearness(it)));
         self.placed.truncate(MAX_VOLUMES);
         let (mut cells, mut layers) = (0, 0);
         self.placed.retain_mut(|Placed { volume, .. }| {
             (volume.first_cell, volume.first_layer) = (cells, layers);
-            let fits = layers + volume.size.z <= MAX_LAYERS;
+            let fits = layers + volume.size.z <= most_layers;
             if fits {
                 cells += volume.size.element_product();
                 layers += volume.size.z;
