@@ -83,7 +83,10 @@ bool fetch(uvec2 counts, out Run run, out Quad quad) {
     mat2 lay = mat2(turn * side, vec2(-turn.y, turn.x));
     vec2 offset = vec2(bitfieldExtract(run.offset, 0, 16), run.offset >> 16) / TEXEL_PARTS;
     quad = Quad(quad.first_texel, quad.size, offset + lay * quad.origin, lay * quad.across, lay * quad.down);
-    return index < counts.y && slot % QUADS_PER_RUN <= last;
+    // By the bits, since a driver may assume that no number is NaN or infinite.
+    uvec4 exponents = floatBitsToUint(vec4(run.anchor, run.texel_size)) & 0x7f800000u;
+    bool is_finite = all(notEqual(exponents, uvec4(0x7f800000u)));
+    return index < counts.y && slot % QUADS_PER_RUN <= last && is_finite;
 }
 
 // 0 or 1 along each side of the quad.

@@ -137,6 +137,10 @@ impl App {
         self.start()?;
         self.context.clocks.pass(seconds);
         while self.context.clocks.is_tick_due() {
+            // A window closes instead, after its frame.
+            if !self.context.has_window {
+                crate::interrupt::check()?;
+            }
             if !self.finish_change()? {
                 self.context.clocks.drop_due_ticks();
                 break;

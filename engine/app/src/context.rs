@@ -71,11 +71,14 @@ impl Context {
     }
 
     /// Where the frame's picture is taken from, once [`Stage::Camera`](crate::Stage::Camera) has
-    /// run, or `None` with no camera. It changes with the frames, so gameplay must not read it.
+    /// run, or `None` with no camera, or one whose numbers give no picture. It changes with the
+    /// frames, so gameplay must not read it.
     pub fn viewpoint(&self) -> Option<Viewpoint> {
         let mut parts = self.world.query_one::<(&Camera, &GlobalTransform)>(self.camera()?);
         let (camera, place) = parts.get().ok()?;
-        Some(Viewpoint::new(place.position(), place.rotation(), camera.projection))
+        let view = Viewpoint::new(place.position(), place.rotation(), camera.projection);
+        let sees = view.position.is_finite() && view.clip_from_world(1.0).determinant().is_normal();
+        sees.then_some(view)
     }
 
     /// The entity whose [`Camera`] takes the picture.

@@ -52,6 +52,9 @@ pub enum Error {
     /// The window system failed.
     #[error("the window failed: {0}")]
     Window(String),
+    /// Ctrl-C was pressed; see [`interrupt`](crate::interrupt).
+    #[error("interrupted")]
+    Interrupted,
     /// The game's own error, or a wrong use of the engine.
     #[error(transparent)]
     Other(Box<dyn std::error::Error + Send + Sync>),

@@ -29,6 +29,7 @@ mod context;
 mod error;
 mod graphics;
 mod input;
+pub mod interrupt;
 mod loading;
 mod random;
 pub mod reload;

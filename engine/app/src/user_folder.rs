@@ -1,6 +1,6 @@
 //! Where a player's saved games, bindings and settings go.
 
-use crate::{App, Context, Error, Result};
+use crate::{App, Context, Error, Result, interrupt::Delay};
 use std::{
     ffi::OsString,
     path::{Path, PathBuf},
@@ -11,7 +11,7 @@ use tempfile::TempDir;
 #[derive(Clone, Debug)]
 pub(crate) enum UserFolder {
     /// Made when it is first needed, and removed with the last clone.
-    Private(Arc<OnceLock<TempDir>>),
+    Private(Arc<OnceLock<(TempDir, Delay)>>),
     Given(PathBuf),
 }
 
@@ -27,13 +27,14 @@ impl UserFolder {
             Self::Given(path) => return Ok(path),
             Self::Private(private) => private,
         };
-        if let Some(folder) = private.get() {
+        if let Some((folder, _)) = private.get() {
             return Ok(folder.path());
         }
+        let delay = Delay::begin();
         let made = TempDir::with_prefix("bunraku-").map_err(|error| {
             Error::other(format!("no temporary folder ({error}); set TMPDIR to a writable one"))
         })?;
-        Ok(private.get_or_init(|| made).path())
+        Ok(private.get_or_init(|| (made, delay)).0.path())
     }
 }
 

@@ -1,11 +1,16 @@
 //! Reading and writing whole files.
 
 use crate::error::{AssetError, AssetErrorKind, Result};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{PoisonError, RwLock};
 use std::{env, fs, io};
 
 const LFS_POINTER: &[u8] = b"version https://git-lfs";
+
+/// Shared by all who have a temporary file.
+static WRITING: RwLock<()> = RwLock::new(());
 
 /// The folder of asset packs: `BUNRAKU_ASSETS`, else `bunraku/assets` in the user's cache folder.
 /// It may not exist yet.
@@ -70,6 +75,13 @@ pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), AssetError> {
     })
 }
 
+/// Waits for the writes that are under way, and holds all later ones back for good. It is for a
+/// process that is about to end.
+#[doc(hidden)]
+pub fn end_writing() {
+    std::mem::forget(WRITING.write());
+}
+
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     static WRITES: AtomicU32 = AtomicU32::new(0);
 
@@ -82,7 +94,13 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     fs::create_dir_all(folder)?;
     let serial = WRITES.fetch_add(1, Ordering::Relaxed);
     let temporary = folder.join(format!(".bunraku-{}-{serial}.tmp", std::process::id()));
-    fs::write(&temporary, bytes).and_then(|()| fs::rename(&temporary, &path)).inspect_err(|_| {
+    let _writing = WRITING.read().unwrap_or_else(PoisonError::into_inner);
+    let written = fs::File::create(&temporary).and_then(|mut file| {
+        file.write_all(bytes)?;
+        // Some file systems find the disk full only now, and the old file must outlive that.
+        if path.exists() { file.sync_data() } else { Ok(()) }
+    });
+    written.and_then(|()| fs::rename(&temporary, &path)).inspect_err(|_| {
         // The first error is the one worth reporting.
         let _ = fs::remove_file(&temporary);
     })

@@ -4,6 +4,7 @@ use crate::{Catalogue, Outcome, tracy::TracyArgs};
 use bunraku::{
     App, Error, Headless, InputEvent, InputScript, Result, Scene,
     gpu::{Device, DeviceOptions},
+    interrupt::Delay,
 };
 use std::path::{Path, PathBuf};
 
@@ -34,6 +35,8 @@ impl DeviceArgs {
 
     /// Opens the device for `work`, then closes it and judges its messages and leaks.
     pub fn with_device(&self, work: impl FnOnce(&Device) -> Result<()>) -> Result<Outcome> {
+        // A device writes its pipeline cache as it closes.
+        let _delay = Delay::begin();
         let device = Device::new(&self.options())?;
         let audit = device.audit();
         work(&device)?;

@@ -1,6 +1,6 @@
 //! How a command talks and ends.
 
-use bunraku::{Error, Result, gpu::Audit};
+use bunraku::{Error, Result, gpu::Audit, interrupt};
 use std::{
     io::{ErrorKind, IsTerminal, Write},
     process::ExitCode,
@@ -39,12 +39,16 @@ impl Outcome {
 
 /// Runs a command with the log going to standard error, and turns its result into an exit status:
 /// 2 for bad input, and 3 for a missing or lost device. `BUNRAKU_LOG` sets the log's level.
+/// Ctrl-C [ends it in order](interrupt).
 pub fn run_main(command: impl FnOnce() -> Result<Outcome>) -> ExitCode {
     if log::set_logger(&StandardError).is_ok() {
         let level = std::env::var("BUNRAKU_LOG").ok().and_then(|level| level.parse().ok());
         log::set_max_level(level.unwrap_or(log::LevelFilter::Info));
     }
-    ExitCode::from(match command() {
+    interrupt::catch();
+    let outcome = command();
+    interrupt::end_if_requested();
+    ExitCode::from(match outcome {
         Ok(Outcome::Done) => 0,
         Ok(Outcome::CheckFailed) => CHECK_FAILED,
         Ok(Outcome::NoDevice) => DEVICE_FAULT,

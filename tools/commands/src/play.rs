@@ -1,7 +1,9 @@
 //! `play`
 
 use crate::{Catalogue, Outcome, options::SceneArgs, print};
-use bunraku::{App, Display, Error, InputRecorder, Played, Result, Scene, WindowOptions};
+use bunraku::{
+    App, Display, Error, InputRecorder, Played, Result, Scene, WindowOptions, interrupt::Delay,
+};
 use std::{
     path::{Path, PathBuf},
     sync::mpsc::{self, RecvTimeoutError},
@@ -88,6 +90,7 @@ fn record(
     let recorder = InputRecorder::attach(&mut app, scene)?;
     let save = || recorder.script().save(path);
     app.advance(0.0)?;
+    let _delay = Delay::begin();
     save()?;
     std::thread::scope(|scope| {
         let (playing, ended) = mpsc::channel::<()>();

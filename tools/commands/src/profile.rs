@@ -51,9 +51,9 @@ impl Profile {
             let mut game = Headless::new(app, device, self.args.size())?;
             let mut progress = Progress::new("warming up", "frame");
             let capture = Capture::run(&mut game, &options, |done, due| progress.show(done, due))?;
+            let page = capture.save(&self.out)?;
             // The file of an earlier capture must not pass for this one's.
             std::fs::remove_file(self.out.join(TRACY_FILE)).ok();
-            let page = capture.save(&self.out)?;
             if let Some((file, tracy)) = tracy_file.zip(tracy.take()) {
                 match file.finish(tracy) {
                     Ok(path) => log::info!("recorded {}", path.display()),

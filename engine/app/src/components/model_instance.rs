@@ -4,7 +4,7 @@ use crate::{ClipKey, Context, Result, System};
 use bunraku_anim::{Aabb, ModelPose, Palette, Pose, SkinningMethod};
 use bunraku_assets::Model;
 use bunraku_render::{Appearance, MaterialHooks};
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec3, Vec4};
 use std::sync::{
     Arc,
     atomic::{AtomicU64, Ordering},
@@ -40,6 +40,8 @@ pub(crate) struct Resolved {
     joints: ModelPose,
     pub(crate) palette: Palette,
     pub(crate) bounds: Aabb,
+    /// Whether the palette and the morph weights hold no NaN and no infinity.
+    pub(crate) is_finite: bool,
     /// Counts the poses.
     pub(crate) version: u64,
 }
@@ -55,6 +57,7 @@ impl ModelInstance {
             joints: ModelPose::rest(model.skeleton()),
             palette: Palette::new(model.skin()),
             bounds: Aabb::EMPTY,
+            is_finite: true,
             version: 0,
         };
         resolved.update(&model);
@@ -259,6 +262,9 @@ impl Resolved {
         model.skeleton().to_model(&self.pose, &mut self.joints);
         self.palette.update(model.skin(), &self.joints, self.skinning);
         self.bounds = model.bounds().posed(&self.palette, self.pose.morph_weights());
+        let rows =
+            self.palette.matrices().iter().fold(Vec4::ZERO, |sum, [x, y, z]| sum + (x + y + z));
+        self.is_finite = (rows + self.pose.morph_weights().iter().sum::<f32>()).is_finite();
         self.version += 1;
     }
 }

@@ -26,6 +26,9 @@ pub(super) struct Extractor {
     mirrored: Vec<Option<Mirrored>>,
     lights: Vec<PlacedLight>,
     spots: Vec<PlacedSpot>,
+    /// The last that gave a picture.
+    viewpoint: Option<Viewpoint>,
+    has_warned: bool,
 }
 
 impl Extractor {
@@ -45,6 +48,13 @@ impl Extractor {
         type Drawn<'a> =
             (Entity, &'a ModelInstance, Option<&'a GlobalTransform>, Option<&'a MaterialHooks>);
         for (entity, instance, global, hooks) in game.world.query_mut::<Drawn<'_>>() {
+            let is_finite = instance.resolved().is_finite
+                && global.is_none_or(|global| global.world.is_finite())
+                && hooks.is_none_or(|it| it.parameters.iter().all(|row| row.is_finite()));
+            if !is_finite {
+                self.warn_of(entity, "its transform, pose or hooks", "it is not drawn");
+                continue;
+            }
             let mirrored = self.mirror(entity, instance, hooks, graph, scene)?;
             scene.set_transform(
                 mirrored.id,
@@ -75,7 +85,26 @@ impl Extractor {
         self.spots.clear();
         self.spots.extend(spots.map(|(light, at)| (*light, at.position(), at.rotation())));
         super::model_lights::add(&mut game.world, &mut self.lights, &mut self.spots);
+
+        match (game.viewpoint(), game.camera()) {
+            (None, Some(camera)) => self.warn_of(camera, "its camera", "the view stands still"),
+            (viewpoint, _) => self.viewpoint = viewpoint,
+        }
         Ok(())
+    }
+
+    /// One warning leads to the cause, and more would fill the log in every frame.
+    fn warn_of(&mut self, entity: Entity, place: &str, outcome: &str) {
+        if !std::mem::replace(&mut self.has_warned, true) {
+            log::warn!(
+                "{entity:?} has a number in {place} that is of no use, such as NaN, so {outcome}"
+            );
+        }
+    }
+
+    pub(super) fn viewpoint(&self) -> Viewpoint {
+        let default = || Viewpoint::new(DEFAULT_EYE, Quat::IDENTITY, Projection::default());
+        self.viewpoint.unwrap_or_else(default)
     }
 
     pub(super) fn lights(&self) -> &[PlacedLight] {
@@ -120,9 +149,4 @@ impl Extractor {
             }
         })
     }
-}
-
-pub(super) fn viewpoint(game: &Context) -> Viewpoint {
-    let default = || Viewpoint::new(DEFAULT_EYE, Quat::IDENTITY, Projection::default());
-    game.viewpoint().unwrap_or_else(default)
 }

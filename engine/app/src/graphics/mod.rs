@@ -23,7 +23,7 @@ pub use settings::DisplaySettings;
 pub use stats::{FrameStats, PassTime};
 pub use window::{Display, Played, WindowOptions};
 
-use crate::{App, Error, Result};
+use crate::{App, Error, Result, interrupt};
 use bunraku_assets::Image as Picture;
 use bunraku_gpu::{Device, ImageDesc, vk};
 use bunraku_graph::{FrameGraph, Image};
@@ -75,6 +75,9 @@ impl Graphics {
 
     /// Runs the frame's stages, and hands what changed to the renderer.
     fn extract(&mut self, app: &mut App) -> Result<()> {
+        if !app.context.has_window {
+            interrupt::check()?;
+        }
         self.inform(&mut app.context);
         app.update_frame()?;
         let _zone = zone("extract");
@@ -89,7 +92,7 @@ impl Graphics {
         self.extract(app)?;
         let _zone = zone("declare passes");
         let game = &app.context;
-        let mut input = FrameInput::new(extract::viewpoint(game), &self.settings);
+        let mut input = FrameInput::new(self.extractor.viewpoint(), &self.settings);
         input.lights = self.extractor.lights();
         input.spots = self.extractor.spots();
         input.render_scale = game.settings.get::<DisplaySettings>().render_scale;

@@ -1,7 +1,7 @@
 //! Plays in a window.
 
 use super::{DisplaySettings, Graphics, window_input::WindowInput};
-use crate::{App, Error, Result};
+use crate::{App, Error, Result, interrupt};
 use bunraku_gpu::{Audit, Device, DeviceOptions, Swapchain};
 use std::{
     path::PathBuf,
@@ -86,10 +86,11 @@ impl Display {
         app.use_players_folder(None).context.has_window = true;
     }
 
-    /// Runs the app in a window until that is closed or the game quits.
+    /// Runs the app in a window until that is closed, the game quits or it is interrupted.
     pub fn play(self, mut app: App, options: &WindowOptions) -> Result<Played> {
         self.prepare(&mut app);
         let app = app.start_behind_curtain()?;
+        let _delay = interrupt::Delay::begin();
         let display = self.0.display_handle().map_err(window_error)?.as_raw();
         let device = options.device.clone().presenting_to(display);
         let mut player =
@@ -106,6 +107,8 @@ struct OpenWindow {
     graphics: Graphics,
     swapchain: Swapchain,
     window: Arc<Window>,
+    /// In pixels, as the last event had it. Asking a window that was destroyed would panic.
+    size: [u32; 2],
     input: WindowInput,
     last_frame: Option<Instant>,
     /// What the window was last told.
@@ -134,8 +137,9 @@ impl Player<'_> {
             .with_title(&self.options.title)
             .with_inner_size(LogicalSize::<u32>::from(self.options.size));
         let window = Arc::new(event_loop.create_window(attributes).map_err(window_error)?);
+        let size = window.inner_size().into();
         let (device, swapchain) = Device::for_window(&self.device, |device| {
-            Swapchain::new(device, Arc::clone(&window), window.inner_size().into(), display.vsync)
+            Swapchain::new(device, Arc::clone(&window), size, display.vsync)
         })?;
         self.audit = Some(device.audit());
         let graphics = Graphics::new(&device, swapchain.format(), &self.app)?;
@@ -144,6 +148,7 @@ impl Player<'_> {
             graphics,
             swapchain,
             window,
+            size,
             input: WindowInput::new(),
             is_fullscreen: display.fullscreen,
             last_frame: None,
@@ -155,7 +160,10 @@ impl Player<'_> {
         let Some(open) = &mut self.open else { return Ok(()) };
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
-            WindowEvent::Resized(size) => open.swapchain.resize((*size).into()),
+            WindowEvent::Resized(size) => {
+                open.size = (*size).into();
+                open.swapchain.resize(open.size);
+            }
             // Drawing only here, and not in a loop of our own, keeps vsync from starving input.
             WindowEvent::RedrawRequested => {
                 if open.draw(&mut self.app)? {
@@ -171,13 +179,13 @@ impl Player<'_> {
             {
                 open.save_screenshot(&mut self.app, self.options)?;
             }
-            _ => open.input.forward(event, open.window.inner_size().into(), &mut self.app),
+            _ => open.input.forward(event, open.size, &mut self.app),
         }
         Ok(())
     }
 
     fn exit_on(&mut self, outcome: Result<()>, event_loop: &ActiveEventLoop) {
-        if outcome.is_err() || self.app.context.wants_to_quit {
+        if outcome.is_err() || self.app.context.wants_to_quit || interrupt::is_requested() {
             event_loop.exit();
         }
         if self.outcome.is_ok() {
@@ -223,7 +231,7 @@ impl OpenWindow {
         drop(waiting);
         let now = Instant::now();
         let elapsed = self.last_frame.replace(now).map_or(0.0, |last| (now - last).as_secs_f64());
-        self.input.poll(&self.window, app);
+        self.input.poll(&self.window, self.size, app);
         app.advance(elapsed.min(MAX_FRAME_SECONDS))?;
         let Some(image) = image else { return Ok(false) };
         if self.graphics.serial != app.serial {
@@ -247,7 +255,7 @@ impl OpenWindow {
 
     /// A file that cannot be written does not end the game.
     fn save_screenshot(&mut self, app: &mut App, options: &WindowOptions) -> Result<()> {
-        let size: [u32; 2] = self.window.inner_size().into();
+        let size = self.size;
         let mut paths =
             (1..).map(|number| options.screenshot_folder.join(format!("screenshot-{number}.png")));
         let Some(path) = paths.find(|path| !path.exists()).filter(|_| !size.contains(&0)) else {

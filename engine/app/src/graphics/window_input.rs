@@ -30,8 +30,8 @@ impl WindowInput {
     }
 
     /// Sends what does not come as the window's events.
-    pub(super) fn poll(&mut self, window: &Window, app: &mut App) {
-        let size = <[u32; 2]>::from(window.inner_size()).into();
+    pub(super) fn poll(&mut self, window: &Window, size: [u32; 2], app: &mut App) {
+        let size = size.into();
         app.send_input(InputEvent::Picture { size, scale: window.scale_factor() as f32 });
         #[cfg(feature = "gamepads")]
         if let Some(gamepads) = &mut self.gamepads {

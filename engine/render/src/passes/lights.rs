@@ -97,7 +97,8 @@ impl Lights {
         self.visible.clear();
         self.visible.extend(lights.filter(|light| {
             let is_near = sides.are_reached_by(light.position.extend(light.range));
-            light.range > 0.0 && light.color.max_element() > 0.0 && is_near
+            let is_finite = (light.position + light.color + light.radius).is_finite();
+            light.range > 0.0 && light.color.max_element() > 0.0 && is_near && is_finite
         }));
         self.keep_nearest();
         let buffer = graph.upload("point lights", &self.visible);

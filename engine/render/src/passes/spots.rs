@@ -158,7 +158,9 @@ impl Spots {
             input.spots.iter().map(|it| SpotRow::new(it, input.viewpoint.position, map_size));
         self.visible.clear();
         self.visible.extend(rows.filter(|it| {
-            it.range > 0.0 && it.color.max_element() > 0.0 && sides.are_reached_by(it.bounds)
+            let shines = it.range > 0.0 && it.color.max_element() > 0.0;
+            let is_finite = (it.bounds + it.color.extend(it.radius)).is_finite();
+            shines && is_finite && sides.are_reached_by(it.bounds)
         }));
         self.keep_nearest();
         self.give_out_maps(MAX_SHADOWED.min(settings.spots as usize));

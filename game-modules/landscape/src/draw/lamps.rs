@@ -35,7 +35,8 @@ impl Lamps {
                 (view.relative(place.position()), light.color * light.intensity);
             let range2 = light.range * light.range;
             let weight = range2 / (NEAR * NEAR + position.length_squared());
-            let shines = light.range > 0.0 && color.max_element() > 0.0 && color.is_finite();
+            let is_finite = (color + light.radius).is_finite();
+            let shines = light.range > 0.0 && color.max_element() > 0.0 && is_finite;
             if let Some(rank) = ranked.iter().position(|it| shines && weight > it.0) {
                 let (inverse_range2, radius2) = (range2.recip(), light.radius * light.radius);
                 ranked[rank..].rotate_right(1);

@@ -9,6 +9,7 @@ use crate::{Profile, Setup, page, profile};
 use bunraku::{
     Error, Headless, Result,
     assets::{Image, write_file},
+    interrupt::Delay,
     zones::{Events, Recorder},
 };
 use std::path::{Path, PathBuf};
@@ -104,15 +105,31 @@ impl Capture {
     }
 
     /// Writes `profile.json`, `report.html`, `trace.json`, `graph.svg` and `screenshot.png`, and
-    /// returns the page's path. A folder that has a `profile.json` has all five, of one capture.
+    /// returns the page's path. A folder that has a `profile.json` has all five, of one capture,
+    /// and keeps its old ones if the disk is full.
     pub fn save(&self, folder: impl AsRef<Path>) -> Result<PathBuf> {
         let at = |name| folder.as_ref().join(name);
-        std::fs::remove_file(at(profile::FILE_NAME)).ok();
-        self.screenshot.save_png(at(page::SCREENSHOT))?;
-        write_file(&at(page::GRAPH), self.graph.as_bytes())?;
-        write_file(&at(page::TRACE), self.trace.as_bytes())?;
-        write_file(&at(page::FILE_NAME), page::write(&self.profile).as_bytes())?;
-        write_file(&at(profile::FILE_NAME), self.profile.to_json().as_bytes())?;
+        let partial = |name| at(name).with_added_extension("partial");
+        let names =
+            [page::SCREENSHOT, page::GRAPH, page::TRACE, page::FILE_NAME, profile::FILE_NAME];
+        let write = || -> Result<()> {
+            self.screenshot.save_png(partial(page::SCREENSHOT))?;
+            write_file(&partial(page::GRAPH), self.graph.as_bytes())?;
+            write_file(&partial(page::TRACE), self.trace.as_bytes())?;
+            write_file(&partial(page::FILE_NAME), page::write(&self.profile).as_bytes())?;
+            write_file(&partial(profile::FILE_NAME), self.profile.to_json().as_bytes())?;
+            std::fs::remove_file(at(profile::FILE_NAME)).ok();
+            names.into_iter().try_for_each(|name| {
+                std::fs::rename(partial(name), at(name)).map_err(|error| Error::File {
+                    path: at(name),
+                    problem: format!("cannot be replaced ({error}); choose another folder"),
+                })
+            })
+        };
+        let _delay = Delay::begin();
+        write().inspect_err(|_| {
+            names.map(partial).iter().for_each(|it| drop(std::fs::remove_file(it)))
+        })?;
         Ok(at(page::FILE_NAME))
     }
 }

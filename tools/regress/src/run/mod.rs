@@ -15,6 +15,7 @@ use crate::{
 use bunraku::{
     Result, Scene,
     gpu::{Device, DeviceOptions},
+    interrupt::{self, Delay},
 };
 use std::{
     ffi::OsString,
@@ -87,7 +88,8 @@ impl Runner {
         Self { updates, ..self }
     }
 
-    /// Runs every case. A case's trouble is in the report; the error is for having no device.
+    /// Runs every case. A case's trouble is in the report; the error is for having no device, or
+    /// for Ctrl-C, which leaves each case with its old baselines or its new ones.
     pub fn run(&self, suite: &Suite) -> Result<Report> {
         self.run_with_progress(suite, |_| {})
     }
@@ -98,10 +100,14 @@ impl Runner {
         suite: &Suite,
         mut progress: impl FnMut(&CaseResult),
     ) -> Result<Report> {
+        let _delay = Delay::begin();
         let info = Device::new(&device_options(self.device.as_deref()))?.info().clone();
         let device = format!("{}, {}", info.name, info.driver);
         let waiting = Mutex::new(suite.cases.iter());
-        let next = || waiting.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let next = || {
+            interrupt::check().ok()?;
+            waiting.lock().unwrap_or_else(PoisonError::into_inner).next()
+        };
         let (sender, results) = mpsc::channel();
         let cases = thread::scope(|scope| {
             for sender in std::iter::repeat_n(sender, self.jobs.min(suite.cases.len())) {
@@ -111,8 +117,11 @@ impl Runner {
                     std::iter::from_fn(next).try_for_each(|case| sender.send(run(case)).ok())
                 });
             }
-            results.iter().inspect(|result| progress(result)).collect()
+            // A case that was cut short has not failed.
+            let whole = results.iter().filter(|_| !interrupt::is_requested());
+            whole.inspect(|result| progress(result)).collect()
         });
+        interrupt::check()?;
         Ok(Report::new(info.name, info.driver, cases))
     }
 

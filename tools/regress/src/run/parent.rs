@@ -5,7 +5,7 @@ use super::{
     child::{ANSWER_FILE, Answer, FOLDER_VARIABLE, REQUEST_FILE, Request, picture_file},
 };
 use crate::{Case, Failure, FailureKind};
-use bunraku::assets::Image;
+use bunraku::{assets::Image, interrupt};
 use std::{
     ffi::OsString,
     fs::{self, File},
@@ -55,6 +55,8 @@ fn start(arguments: &[OsString], request: &Request, folder: &Path) -> io::Result
     Command::new(std::env::current_exe()?)
         .args(arguments)
         .env(FOLDER_VARIABLE, folder)
+        // What a case leaves when it is killed then goes with the folder.
+        .envs(["TMPDIR", "TMP"].map(|name| (name, folder)))
         .stdin(Stdio::null())
         .stdout(output.try_clone()?)
         .stderr(output)
@@ -68,7 +70,7 @@ fn wait(mut child: Child, timeout: Duration) -> io::Result<Option<ExitStatus>> {
         if let Some(status) = child.try_wait()? {
             return Ok(Some(status));
         }
-        if start.elapsed() > timeout {
+        if start.elapsed() > timeout || interrupt::is_requested() {
             child.kill()?;
             child.wait()?;
             return Ok(None);
