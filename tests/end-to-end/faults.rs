@@ -1,5 +1,15 @@
 //! Exit statuses, and messages that name the place and the repair.
 
+mod device;
+#[cfg(unix)]
+mod disk;
+#[cfg(unix)]
+pub(crate) mod interrupts;
+mod loads;
+mod numbers;
+#[cfg(unix)]
+mod process;
+
 use crate::{
     rig::Tangle,
     terminal::{SMALL, Terminal},

@@ -1,5 +1,7 @@
 //! `play`, in a real window on a private X server, and with no display.
 
+mod faults;
+
 use crate::{
     picture::Picture,
     rig::Rig,
@@ -41,7 +43,10 @@ struct Desktop {
 
 impl Desktop {
     fn play(scene: &str, arguments: &str) -> Self {
-        let terminal = Terminal::new();
+        Self::play_in(Terminal::new(), scene, arguments)
+    }
+
+    fn play_in(terminal: Terminal, scene: &str, arguments: &str) -> Self {
         let server = Command::new("Xvfb")
             .args(
                 "-displayfd 1 -nolisten tcp -noreset -nocursor -screen 0 400x300x24 -fbdir"
