@@ -85,8 +85,10 @@ fn play(game: &mut Context, graph: &Graph, wants: impl Fn(&Character) -> bool) -
     Ok(())
 }
 
+type Finish = Box<dyn FnOnce(&mut Context)>;
+
 /// A bound graph has its own copy of the clips, so it is bound again.
-fn follow_model(game: &Context, change: &ModelChange<'_>) -> Result<Box<dyn FnOnce(&mut Context)>> {
+fn follow_model(game: &Context, change: &ModelChange<'_>) -> Result<Finish> {
     type Jointed<'a> = Or<Or<&'a FootIk, &'a LookAt>, Or<&'a Reach, Or<&'a Ragdoll, &'a Springs>>>;
     let (old, skeleton, clips) = (change.old, change.new.skeleton(), change.new.clips());
     let has_new_joints = !change.new.has_joints_of(old);
