@@ -18,9 +18,9 @@ pub struct Library {
 }
 
 impl Library {
-    /// `folder` is relative to the crate's root.
+    /// `folder` is relative to the crate's root, and may be a symbolic link.
     pub fn new(folder: impl Into<PathBuf>) -> Self {
-        Self { folder: folder.into(), engine_library: None }
+        Self { folder: follow_text_link(folder.into()), engine_library: None }
     }
 
     /// Sets the folder of `<bunraku/...>` includes. A crate that depends on `bunraku` need not.
@@ -55,6 +55,12 @@ impl Library {
         }
         fs::write(output, code).map_err(ShaderError::io(output))
     }
+}
+
+/// Where git may not make links, as on Windows, it writes a file that holds the link's target.
+fn follow_text_link(folder: PathBuf) -> PathBuf {
+    let target = fs::read_to_string(&folder).map(|target| folder.with_file_name(target));
+    target.ok().filter(|target| target.is_dir()).unwrap_or(folder)
 }
 
 /// Finds the shaders below `folder`, by the name of their constant.
@@ -118,6 +124,19 @@ mod tests {
     use super::*;
 
     const EMPTY: &str = "#version 460\nvoid main() {}\n";
+
+    #[test]
+    fn a_link_that_git_wrote_as_text_is_followed() {
+        let folder = tempfile::tempdir().unwrap();
+        let at = |path| folder.path().join(path);
+        for name in ["glsl", "crate"] {
+            fs::create_dir(at(name)).unwrap();
+        }
+        fs::write(at("glsl/blur.comp"), EMPTY).unwrap();
+        fs::write(at("crate/shaders"), "../glsl").unwrap();
+        Library::new(at("crate/shaders")).write(&at("shaders.rs")).unwrap();
+        assert!(fs::read_to_string(at("shaders.rs")).unwrap().contains("BLUR_COMP"));
+    }
 
     #[test]
     fn files_in_subfolders_become_constants_and_may_not_share_a_name() {
