@@ -2,8 +2,13 @@
 
 use crate::scenes;
 use bunraku::gpu::{Device, DeviceOptions};
-use bunraku::{Headless, InputEvent, prelude::*};
+use bunraku::{Headless, InputEvent, assets::Image, prelude::*};
 use bunraku_audio::Mixer;
+
+fn changed_pixels(a: &Image, b: &Image) -> usize {
+    let pixels = a.pixels().chunks(4).zip(b.pixels().chunks(4));
+    pixels.filter(|(a, b)| a.iter().zip(*b).any(|(a, b)| a.abs_diff(*b) > 12)).count()
+}
 
 #[test]
 fn each_example_draws_something_that_moves() {
@@ -17,14 +22,14 @@ fn each_example_draws_something_that_moves() {
         }
         app.send_input(InputEvent::Press(Button::W));
         let mut headless = Headless::new(app, &device, [160, 90]).unwrap();
-        let [early, late] = [12, 47].map(|tick| {
+        let mut picture_at = |tick| {
             headless.app.advance_to_tick(tick).unwrap();
             headless.capture().unwrap()
-        });
-        let pixels = early.pixels().chunks(4).zip(late.pixels().chunks(4));
-        let changed = pixels.filter(|(a, b)| a.iter().zip(*b).any(|(a, b)| a.abs_diff(*b) > 12));
-        let changed = changed.count();
-        assert!(changed > 15, "{scene:?} changes {changed} pixels");
+        };
+        let early = picture_at(12);
+        // One later instant might be a whole cycle on.
+        let moves = [47, 58].into_iter().any(|tick| changed_pixels(&early, &picture_at(tick)) > 15);
+        assert!(moves, "{scene:?} stands still");
     }
     let audit = device.audit();
     drop(device);
