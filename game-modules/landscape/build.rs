@@ -1,5 +1,5 @@
 //! Compiles the landscape's shaders here, so that editing one does not rebuild the engine.
 
 fn main() {
-    bunraku_shader_compiler::Library::new("../../shaders/landscape").build("shaders.rs");
+    bunraku_shader_compiler::Library::new("shaders").build("shaders.rs");
 }

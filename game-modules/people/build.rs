@@ -1,5 +1,5 @@
 //! Compiles the people's shaders here, so that editing one does not rebuild the engine.
 
 fn main() {
-    bunraku_shader_compiler::Library::new("../../shaders/people").build("people.rs");
+    bunraku_shader_compiler::Library::new("shaders").build("people.rs");
 }

@@ -1,5 +1,5 @@
 //! Compiles the shaders of sprites here, so that editing one does not rebuild the engine.
 
 fn main() {
-    bunraku_shader_compiler::Library::new("../../shaders/sprites").build("shaders.rs");
+    bunraku_shader_compiler::Library::new("shaders").build("shaders.rs");
 }

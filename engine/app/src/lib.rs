@@ -79,11 +79,11 @@ pub use user_folder::players_folder;
 pub use versioned::VersionedFile;
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/input.md")]
+#[doc = include_str!("../docs/input.md")]
 struct InputManual;
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/shell.md")]
+#[doc = include_str!("../docs/shell.md")]
 struct ShellManual;
 
 /// The picture's settings, and what a module needs to add passes and materials.

@@ -1,6 +1,6 @@
 //! Positioned sound and music.
 //!
-#![doc = include_str!("../../../docs/sound.md")]
+#![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
 mod capture;

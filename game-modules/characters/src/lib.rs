@@ -1,6 +1,6 @@
 //! Joins the animation runtime of `bunraku::anim` to the world, as components.
 //!
-#![doc = include_str!("../../../docs/characters.md")]
+#![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
 mod blocking;
@@ -42,7 +42,7 @@ pub use step_pose::{step_joint, step_joints};
 use bunraku::prelude::*;
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/bodies.md")]
+#[doc = include_str!("../docs/bodies.md")]
 struct BodiesManual;
 
 /// The module that runs all of this crate's components. Adding it twice does no harm.

@@ -3,7 +3,7 @@
 //! A [`Graph`] is data, written as text or made by builders. [`Graph::bind`] checks it against a rig
 //! once and gives a [`BoundGraph`] for characters to share. Each character owns an [`Animator`].
 //!
-#![doc = include_str!("../../../../docs/animation-graphs.md")]
+#![doc = include_str!("../../docs/animation-graphs.md")]
 
 mod bind;
 mod data;

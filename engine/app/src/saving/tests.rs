@@ -377,7 +377,7 @@ fn a_recording_brings_the_save_that_it_loaded() {
 /// Players keep their files, so this one must load for good.
 #[test]
 fn a_save_of_format_1_loads() {
-    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/stored/save-1.toml");
+    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/save-1.toml");
     let mut app = yard(0).app(0).unwrap();
     app.load(&stored).unwrap();
     assert_eq!((app.seed(), app.context.clocks.steps()), (3, 28));

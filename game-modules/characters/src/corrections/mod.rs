@@ -1,6 +1,6 @@
 //! Inverse kinematics on sampled poses: the feet, then the head, then the limbs.
 //!
-#![doc = include_str!("../../../../docs/ik.md")]
+#![doc = include_str!("../../docs/ik.md")]
 
 mod deck;
 mod foot_ik;

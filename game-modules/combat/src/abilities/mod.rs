@@ -1,6 +1,6 @@
 //! Three abilities that are aimed by marking foes: shadows, judgement and flight.
 //!
-#![doc = include_str!("../../../../docs/abilities.md")]
+#![doc = include_str!("../../docs/abilities.md")]
 
 mod blade;
 mod copies;

@@ -1,7 +1,7 @@
 //! Anatomical bodies, built from MakeHuman's CC0 data.
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../../docs/authored-bodies.md")]
+#[doc = include_str!("../../docs/authored-bodies.md")]
 struct Manual;
 
 mod armpits;

@@ -54,5 +54,5 @@ fn beside(path: &Path, name: &str) -> std::path::PathBuf {
 }
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../../docs/sprite-import.md")]
+#[doc = include_str!("../../docs/sprite-import.md")]
 struct Manual;

@@ -77,7 +77,7 @@ fn the_layered_character_walks_and_slashes_with_its_sword_on_the_right_side() {
         "sword",
     ];
     let Some(folder) = pack().map(|it| it.join("lpc")) else { return };
-    let manual = include_str!("../../../../../docs/sprite-import.md");
+    let manual = include_str!("../../../docs/sprite-import.md");
     let text = manual.split("```toml").nth(1).unwrap().split("```").next().unwrap();
     let scratch = tempfile::tempdir().unwrap();
     let path = scratch.path().join("hero.toml");
