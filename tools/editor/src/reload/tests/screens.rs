@@ -197,7 +197,7 @@ fn material_hooks_and_their_shadows_follow_their_file_and_the_library() {
                          color = vec3(4.0, 0.0, 0.0);\n}\n";
     let folder = Folder::new();
     copy_folder(
-        &Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shaders/lib"),
+        &Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/shader-library"),
         &folder.path("lib"),
     );
     let stages = build(&folder, "glaze.material.glsl", GLAZE).try_into().unwrap();
