@@ -74,13 +74,27 @@ fn apply_edits(path: &Path, old: &Values, settings: &mut Settings) -> Result<Val
     settings.load_preset(path)?;
     for (before, now) in before.iter().zip(settings.list()) {
         match (old.get(&now.key), new.get(&now.key)) {
-            (Some(_), None) => settings.reset(&now.key)?,
+            (Some(old), None) if gave(old, &now.value) => settings.reset(&now.key)?,
+            (Some(_), None) => {}
             (old, new) if old != new || before.value == now.value => {}
             _ if before.value == before.default => settings.reset(&now.key)?,
             _ => settings.set(&now.key, &before.value)?,
         }
     }
     Ok(new)
+}
+
+/// Whether a setting, as it is listed, still has the value that was written for it.
+fn gave(written: &toml::Value, listed: &str) -> bool {
+    let number = listed.parse::<f32>().ok();
+    match written {
+        toml::Value::Integer(written) => number == Some(*written as f32),
+        toml::Value::Float(written) => number == Some(*written as f32),
+        toml::Value::Boolean(written) => listed.parse() == Ok(*written),
+        toml::Value::String(written) => written.eq_ignore_ascii_case(listed),
+        toml::Value::Array(items) => items.iter().zip(listed.split(',')).all(|(a, b)| gave(a, b)),
+        _ => false,
+    }
 }
 
 fn values_of(path: &Path) -> Result<Values> {

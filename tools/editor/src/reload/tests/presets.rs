@@ -29,6 +29,11 @@ fn only_the_edited_lines_of_a_preset_take_effect() {
     assert_eq!(values(&mut h), (2.0, 77.0, ShadowSettings::default().cascades));
     assert_eq!(h.value("dusk.toml"), "reloaded");
     expect(&h, &["Reloaded dusk.toml"]);
+
+    // A line that was overruled takes nothing with it.
+    folder.edit("dusk.toml", "far = 30\n", "");
+    settle(&mut h);
+    assert_eq!(values(&mut h).1, 77.0);
 }
 
 #[test]
