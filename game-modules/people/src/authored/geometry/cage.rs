@@ -40,12 +40,17 @@ pub(crate) struct Fitting {
 }
 
 impl Fitting {
-    pub(crate) fn fit(&self, shape: &[Vec3]) -> Vec<Vec3> {
-        let scale = Vec3::from_array(std::array::from_fn(|axis| {
+    /// What the offsets are multiplied by.
+    pub(crate) fn scale(&self, shape: &[Vec3]) -> Vec3 {
+        Vec3::from_array(std::array::from_fn(|axis| {
             self.spans[axis].map_or(1.0, |Span { ends: [a, b], length }| {
                 (shape[a as usize][axis] - shape[b as usize][axis]).abs() / length
             })
-        }));
+        }))
+    }
+
+    pub(crate) fn fit(&self, shape: &[Vec3]) -> Vec<Vec3> {
+        let scale = self.scale(shape);
         self.anchors.iter().map(|(anchor, offset)| anchor.of(shape) + *offset * scale).collect()
     }
 

@@ -4,6 +4,7 @@ mod items;
 mod obj;
 mod rig;
 mod skirt;
+mod sleeves;
 mod slots;
 mod targets;
 mod text;
@@ -124,6 +125,8 @@ impl Pack {
         skin.hollows = Some(armpits.hollows(&rig, &base, &skin, true));
         tights.hollows = Some(armpits.hollows(&rig, &base, &tights, false));
         let on_skin = Nearest::new(&base[..BODY_VERTICES], &skin.quads);
+        let sport = &mut items[ItemName::Sport as usize].cage;
+        sleeves::refit(sport, &base, (&on_skin, &weights), joint("upperarm01.L")?);
         for name in [ItemName::Jeans, ItemName::Sport, ItemName::Elegant] {
             let cage = &mut items[name as usize].cage;
             cage.hollows = Some(armpits.hollows(&rig, &base, cage, false));

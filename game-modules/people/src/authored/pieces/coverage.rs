@@ -21,7 +21,7 @@ const HEM_TUCK: f32 = 0.004;
 const SKIRT_TUCK: f32 = 0.025;
 /// It ends sooner where it folds, or turns inside a collar, and so could cross the cloth.
 const GROIN_TUCK: f32 = -0.008;
-const ARMPIT_TUCK: f32 = -0.02;
+const ARMPIT_TUCK: f32 = -0.006;
 const COLLAR_TUCK: f32 = -0.002;
 /// Cloth may lie this far under the skin.
 const SUNKEN: f32 = 0.01;
