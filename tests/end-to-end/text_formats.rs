@@ -47,7 +47,7 @@ fn formats() -> Vec<Format> {
 }
 
 const PRESET: &str = "version = 1\nsun.color = [\n1.0, 0.8, 0.6,\n]\n[shadows]\ncascades = 2\n";
-const GRID: &str = "version = 1\ncell = [16, 10]\nanchor = [8, 9]\nviews = [\"down\", \"up\"]\n\
+const GRID: &str = "version = 1\ncell = [16, 10]\nanchor = [8, 9]\nviews = [\"left\", \"right\"]\n\
     [actions.\"coup d'épée\"]\nsheet = \"épée 1.PNG\"\ncount = 2\nticks = [3, 4]\n";
 const ASEPRITE: &str = r#"{ "frames": [
  { "filename": "é 0", "frame": { "x": 2, "y": 0, "w": 4, "h": 4 }, "rotated": false,
@@ -118,7 +118,9 @@ fn read_save(path: &Path) -> Result<String> {
 fn folder() -> TempDir {
     let folder = tempfile::Builder::new().prefix("mes données ").tempdir().unwrap();
     let sheet = Image::new(48, 20, vec![255; 48 * 20 * 4]).unwrap();
-    sheet.save_png(folder.path().join("épée 1.PNG")).unwrap();
+    for name in ["épée 1.PNG", "leaf.png"] {
+        sheet.save_png(folder.path().join(name)).unwrap();
+    }
     folder
 }
 
@@ -139,7 +141,9 @@ fn the_way_a_text_is_saved_changes_nothing_and_a_pointer_is_named() {
         };
         let plain = Ok(load(file, &text).unwrap());
         savers.iter().for_each(|save| assert_eq!(load(file, &save(&text)), plain, "{text}"));
-        assert_eq!(load(&file.to_uppercase(), &text), plain);
+        // A sprite set remembers the name of its file.
+        let upper = file.replace(".toml", ".TOML").replace(".json", ".JSON");
+        assert_eq!(load(&upper, &text).map(|read| read.replace(&upper, file)), plain);
         let refusal = load(file, "version https://git-lfs.github.com/spec/v1\n").unwrap_err();
         assert!(refusal.contains(file) && refusal.contains("git lfs pull"), "{refusal}");
     }
@@ -152,6 +156,8 @@ fn a_damaged_text_is_read_or_refused_with_its_name() {
     for Format { file, text, read } in formats() {
         let folder = folder();
         let path = folder.path().join(file);
+        fs::write(&path, &text).unwrap();
+        read(&path).expect("mutants of a faulty text would test nothing");
         let is_refused = |&seed: &u64| {
             let mutant = mutant(&text, &mut Random::new(seed));
             fs::write(&path, &mutant).unwrap();
