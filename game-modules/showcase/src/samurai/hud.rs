@@ -29,6 +29,11 @@ pub(super) fn show(game: &mut Context) -> Result<()> {
     if studio::is_open(game) {
         return studio::show(game);
     }
+    // A camera that outranks the stage's own, such as an editor's, shows something else.
+    let camera = game.camera().and_then(|it| game.world.get::<&Camera>(it).ok());
+    if camera.is_some_and(|it| it.priority > 0) {
+        return Ok(());
+    }
     let (ui, fighter) = (game.ui(), hero::fighter(game)?);
     show_moves(game, &fighter, &ui.column().anchor(Anchor::Bottom).offset(0.0, 12.0))?;
     show_targets(game, &fighter, &ui);
