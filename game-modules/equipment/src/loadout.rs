@@ -63,6 +63,9 @@ impl Loadout {
             return Err(Error::File { path, problem });
         }
         let mut text = format!("version = {VERSION}\n");
+        if self.worn.is_empty() {
+            text += "worn = []\n";
+        }
         for (id, placement) in &self.worn {
             text += &format!("\n[[worn]]\nid = {}\n", quoted(id));
             text += &placement_text("worn", placement);

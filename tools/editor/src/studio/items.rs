@@ -2,7 +2,7 @@
 
 use super::{Focus, wearer::Wearer};
 use crate::{Host, theme, widgets::named};
-use bunraku_equipment::{Category, Item};
+use bunraku_equipment::{Category, Item, Placement};
 use egui::{Align, Button, Layout, RichText, ScrollArea, Ui};
 
 const COLUMNS: [(&str, Category); 2] =
@@ -12,6 +12,7 @@ const ROWS: f32 = 6.5;
 
 pub(super) fn show(ui: &mut Ui, wearer: &Wearer, focus: &mut Focus, host: &mut Host) {
     let (loadout, chosen) = (wearer.loadout(host.game), wearer.chosen(focus, host.game));
+    focus.last_worn.extend(loadout.iter().map(|(id, it)| (id.into(), it.clone())));
     let height = ROWS * (ui.spacing().interact_size.y + ui.spacing().item_spacing.y);
     let gap = std::mem::replace(&mut ui.spacing_mut().item_spacing.x, 18.0);
     ui.columns(COLUMNS.len(), |columns| {
@@ -26,7 +27,9 @@ pub(super) fn show(ui: &mut Ui, wearer: &Wearer, focus: &mut Focus, host: &mut H
                 for item in items {
                     let is_worn = loadout.placement(item.id()).is_some();
                     let is_chosen = chosen.as_ref().is_some_and(|it| it.item.id() == item.id());
-                    let row = ui.horizontal(|ui| row(ui, item, [is_worn, is_chosen], wearer, host));
+                    let place = focus.last_worn.get(item.id()).unwrap_or(&item.placement);
+                    let row = ui
+                        .horizontal(|ui| row(ui, item, place, [is_worn, is_chosen], wearer, host));
                     if row.inner {
                         (focus.item, focus.is_on_fire) = (item.id().into(), false);
                     }
@@ -41,6 +44,7 @@ pub(super) fn show(ui: &mut Ui, wearer: &Wearer, focus: &mut Focus, host: &mut H
 fn row(
     ui: &mut Ui,
     item: &Item,
+    placement: &Placement,
     [mut is_worn, is_chosen]: [bool; 2],
     wearer: &Wearer,
     host: &mut Host,
@@ -59,7 +63,7 @@ fn row(
     if is_picked || switch.changed() {
         let outcome = wearer.change(host.game, |outfit| {
             if is_picked {
-                return outfit.wear(item.id());
+                return outfit.place(item.id(), placement.clone());
             }
             outfit.take_off(item.id());
             Ok(())

@@ -1,6 +1,6 @@
 //! Saves, loads, exports and imports what is worn.
 
-use super::wearer::Wearer;
+use super::{Focus, wearer::Wearer};
 use crate::{Host, theme, widgets::named};
 use bunraku::prelude::*;
 use bunraku_equipment::{Catalogue, Loadout, Outfit};
@@ -19,11 +19,18 @@ pub(super) struct Loadouts {
 }
 
 impl Loadouts {
-    pub(super) fn show(&mut self, ui: &mut Ui, wearer: &Wearer, host: &mut Host) {
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        wearer: &Wearer,
+        focus: &mut Focus,
+        host: &mut Host,
+    ) {
         ui.horizontal(|ui| {
             ui.label(RichText::new("Loadout").size(14.0).color(theme::BRIGHT));
             ui.add_space(ui.available_width() - BUTTON_WIDTH);
             if button(ui, "Reset", "Wears what the catalogue starts with").clicked() {
+                focus.last_worn.clear();
                 wear(Outfit::new(wearer.catalogue.clone()).loadout().clone(), wearer, host.game)
                     .ok();
             }
@@ -37,8 +44,9 @@ impl Loadouts {
 
 fn saved(ui: &mut Ui, name: &mut String, wearer: &Wearer, host: &mut Host) {
     field(ui, name, "loadout name", "A name");
-    if button(ui, "Save", "Keeps it by this name, among the player's files").clicked() {
-        let path = Loadout::saved_path(host.game, name);
+    let path = Loadout::saved_path(host.game, name);
+    if button(ui, verb("Save", &path), "Keeps it by this name, among the player's files").clicked()
+    {
         report(path.and_then(|path| save(&path, wearer, host.game)), host);
     }
     egui::Popup::menu(&button(ui, "Load", "Lists what was saved")).show(|ui| {
@@ -50,8 +58,8 @@ fn saved(ui: &mut Ui, name: &mut String, wearer: &Wearer, host: &mut Host) {
             for other in names {
                 if ui.button(&other).clicked() {
                     let path = Loadout::saved_path(host.game, &other);
-                    report(path.and_then(|path| load(&path, wearer, host.game)), host);
-                    *name = other;
+                    let outcome = path.and_then(|path| load(&path, wearer, host.game));
+                    report(outcome.inspect(|_| *name = other), host);
                 }
             }
         });
@@ -60,8 +68,10 @@ fn saved(ui: &mut Ui, name: &mut String, wearer: &Wearer, host: &mut Host) {
 
 fn exported(ui: &mut Ui, file: &mut String, wearer: &Wearer, host: &mut Host) {
     field(ui, file, "loadout file", "A file's path");
-    if button(ui, "Export", "Writes it to this file").clicked() {
-        report(path_of(file).and_then(|path| save(&path, wearer, host.game)), host);
+    let path = path_of(file);
+    let export = button(ui, verb("Export", &path), "Writes it to this file");
+    if named(export, "Export").clicked() {
+        report(path.and_then(|path| save(&path, wearer, host.game)), host);
     }
     if button(ui, "Import", "Reads this file. So does dropping one on the window").clicked() {
         report(path_of(file).and_then(|path| load(&path, wearer, host.game)), host);
@@ -76,7 +86,7 @@ pub(super) fn take_dropped(path: &Path, wearer: &Wearer, host: &mut Host) -> boo
         return false;
     };
     let has = |table| text.lines().any(|line| line.trim_start().starts_with(table));
-    let outcome = match (has("[[worn]]"), has("[[item]]")) {
+    let outcome = match (has("[[worn]]") || has("worn = ["), has("[[item]]")) {
         (true, _) => load(path, wearer, host.game),
         (_, true) => add_catalogue(path, wearer, host.game),
         _ => return false,
@@ -98,6 +108,13 @@ fn add_catalogue(path: &Path, wearer: &Wearer, game: &Context) -> Result<String>
 }
 
 fn save(path: &Path, wearer: &Wearer, game: &Context) -> Result<String> {
+    // It may hold the placements of items from a catalogue that has not been read.
+    if path.metadata().is_ok_and(|it| it.is_file() && it.len() > 0) {
+        Loadout::load(path, &wearer.catalogue, &wearer.body).map_err(|error| {
+            let repair = "Choose another name, or delete it";
+            Error::other(format!("not replaced, since it cannot be worn here ({error}). {repair}"))
+        })?;
+    }
     wearer.loadout(game).save(path)?;
     Ok(format!("Saved the loadout to {}", path.display()))
 }
@@ -118,6 +135,10 @@ fn wear(loadout: Loadout, wearer: &Wearer, game: &Context) -> Result<()> {
 fn path_of(typed: &str) -> Result<PathBuf> {
     let path = std::path::absolute(typed.trim());
     path.map_err(|_| Error::other("the loadout has no file; give a path, as in loadout.toml"))
+}
+
+fn verb(usual: &'static str, path: &Result<PathBuf>) -> &'static str {
+    if path.as_ref().is_ok_and(|it| it.exists()) { "Replace" } else { usual }
 }
 
 fn report(outcome: Result<String>, host: &mut Host) {

@@ -12,12 +12,12 @@ mod wearer;
 
 use crate::{Host, Panel};
 use bunraku::prelude::*;
-use bunraku_equipment::{Studio, StudioSettings};
+use bunraku_equipment::{Placement, Studio, StudioSettings};
 use egui::{ScrollArea, Ui};
 use handles::Handles;
 use loadouts::Loadouts;
 use numbers::Numbers;
-use std::path::Path;
+use std::{collections::BTreeMap, path::Path};
 use wearer::Wearer;
 
 const NAME: &str = "studio";
@@ -45,6 +45,8 @@ struct Focus {
     is_on_fire: bool,
     /// The joint that the cursor is on in the list.
     joint: Option<usize>,
+    /// Where each item was last worn, by its id. It goes there when it is put on again.
+    last_worn: BTreeMap<String, Placement>,
 }
 
 #[derive(Default)]
@@ -80,7 +82,7 @@ impl Panel for StudioPanel {
     }
 
     fn enter_scene(&mut self) {
-        (self.stay, self.loadouts) = (None, Loadouts::default());
+        (self.stay, self.focus, self.loadouts) = Default::default();
     }
 
     fn update(&mut self, host: &mut Host) {
@@ -117,7 +119,7 @@ impl Panel for StudioPanel {
             ui.separator();
             self.numbers.show(ui, &wearer, &mut self.focus, host);
             ui.separator();
-            self.loadouts.show(ui, &wearer, host);
+            self.loadouts.show(ui, &wearer, &mut self.focus, host);
         });
     }
 

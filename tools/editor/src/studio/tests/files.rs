@@ -3,7 +3,7 @@
 use super::{placement, studio, worn};
 use crate::harness::Harness;
 use bunraku::prelude::*;
-use bunraku_equipment::{Catalogue, Outfit};
+use bunraku_equipment::{Catalogue, Loadout, Outfit};
 
 #[test]
 fn a_placement_is_copied_saved_exported_and_read_back() {
@@ -52,4 +52,32 @@ fn a_placement_is_copied_saved_exported_and_read_back() {
     h.click("fan");
     assert_eq!(worn(&mut h), "scabbard short_sword fan");
     assert!(h.game().single::<Outfit>().unwrap().entity("fan").is_some());
+}
+
+#[test]
+fn neither_a_change_of_gear_nor_a_save_loses_a_placement() {
+    let mut h = studio(Transform::IDENTITY);
+    h.enter("position x", "0.3");
+    for label in ["Naginata", "Katana", "wear katana", "wear katana"] {
+        h.click(label);
+    }
+    assert_eq!(placement(&mut h, "katana").position.x, 0.3);
+    ["Naginata", "Reset", "Naginata", "Katana"].into_iter().for_each(|it| h.click(it));
+    assert_eq!(placement(&mut h, "katana").position.x, 0.026);
+
+    let file = Loadout::saved_path(h.game(), "foreign").unwrap();
+    let text = "version = 1\n[[worn]]\nid = \"fan\"\n";
+    bunraku::assets::write_file(&file, text.as_bytes()).unwrap();
+    let name = h.value("loadout name");
+    ["Load", "foreign"].into_iter().for_each(|it| h.click(it));
+    assert!(h.shows("no item \"fan\"") && h.value("loadout name") == name);
+    h.enter("loadout name", "foreign");
+    h.click("Replace");
+    assert!(h.shows("not replaced") && std::fs::read_to_string(&file).unwrap() == text);
+
+    h.enter("loadout name", "bare");
+    ["wear katana", "wear scabbard", "Save", "Reset"].into_iter().for_each(|it| h.click(it));
+    assert_eq!(worn(&mut h), "katana scabbard");
+    h.drop_file(file.with_file_name("bare.toml"));
+    assert_eq!(worn(&mut h), "");
 }
