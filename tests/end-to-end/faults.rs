@@ -1,14 +1,16 @@
 //! Exit statuses, and messages that name the place and the repair.
 
 mod device;
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 mod disk;
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 pub(crate) mod interrupts;
+#[cfg(target_os = "linux")]
 mod loads;
 mod numbers;
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 mod process;
+mod scenes;
 
 use crate::{
     rig::Tangle,

@@ -1,6 +1,6 @@
 //! A device that is lost, runs out of memory, or is no better than it has to be.
 
-use super::{BAD_INPUT, NO_DEVICE, RIG_FILES, loads, with_rig};
+use super::{BAD_INPUT, NO_DEVICE, RIG_FILES, scenes, with_rig};
 use crate::{picture::Picture, terminal::SMALL};
 use bunraku::{
     Headless,
@@ -51,7 +51,7 @@ fn what_the_frame_graph_allocates_while_a_frame_is_declared_fails_that_frame() {
 fn play(scene: &Scene, device: &Device) -> Result<Picture> {
     let mut game = Headless::new(scene.app(0)?, device, [48, 32])?;
     game.draw()?;
-    game.app.context.world.spawn((Transform::IDENTITY, loads::textured_ball()));
+    game.app.context.world.spawn((Transform::IDENTITY, scenes::textured_ball()));
     game.app.context.settings.set("shadows.size", "512")?;
     game.app.advance(0.2)?;
     Ok(Picture(game.capture()?))
@@ -78,20 +78,20 @@ fn starve(scene: &Scene, stride: usize) -> Vec<String> {
 #[test]
 #[ignore = "slow"]
 fn memory_running_out_at_any_object_is_an_error_that_leaks_nothing() {
-    let errors = starve(&loads::plain(), 7);
+    let errors = starve(&scenes::plain(), 7);
     for words in ["allocating", "creating", "last pass"] {
         assert!(errors.iter().any(|error| error.contains(words)), "{words}: {errors:#?}");
     }
-    assert!(starve(&loads::rich(), 97).len() > 3);
+    assert!(starve(&scenes::rich(), 97).len() > 3);
 }
 
 #[test]
 #[ignore = "slow"]
 fn the_least_capable_device_with_dirty_memory_draws_the_same_picture() {
     let options = DeviceOptions::default().validate(true);
-    let usual = play(&loads::rich(), &Device::new(&options).unwrap()).unwrap();
+    let usual = play(&scenes::rich(), &Device::new(&options).unwrap()).unwrap();
     let least = Device::new(&options.least_capable()).unwrap();
     least.simulate(Fault::DirtyMemory);
-    assert_eq!(play(&loads::rich(), &least).unwrap().pixels_unlike(&usual, 1), 0);
+    assert_eq!(play(&scenes::rich(), &least).unwrap().pixels_unlike(&usual, 1), 0);
     assert_eq!(least.validation_messages(), 0);
 }

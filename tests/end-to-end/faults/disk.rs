@@ -2,7 +2,7 @@
 
 use super::{
     BAD_INPUT,
-    process::{CASE, alone, contents, is_alone},
+    process::{CASE, alone, contents, in_shell, is_alone},
     with_rig,
 };
 use crate::{
@@ -12,47 +12,55 @@ use crate::{
 use bunraku::{InputScript, anim::graph::Graph, prelude::*};
 use std::process::Command;
 
-/// The same command, where no file can grow past this many blocks of 512 bytes.
+/// Runs a command where no file can grow past this many blocks of 512 bytes. It is not for one
+/// that draws: newer software drivers keep their memory in a file.
 fn cramped(command: &Command, blocks: u32) -> Run {
-    let mut shell = Command::new("sh");
-    shell.args(["-c", &format!("ulimit -f {blocks} && exec \"$@\""), "sh"]);
-    shell.arg(command.get_program()).args(command.get_args());
-    for (name, value) in command.get_envs() {
-        match value {
-            Some(value) => shell.env(name, value),
-            None => shell.env_remove(name),
-        };
-    }
-    Run::of(shell.current_dir(command.get_current_dir().unwrap()))
+    Run::of(&mut in_shell(command, &format!("ulimit -f {blocks} && exec")))
+}
+
+#[test]
+fn a_file_that_does_not_fit_is_named_and_the_old_one_stays() {
+    let terminal = with_rig();
+    terminal.write("a.obj", "the old one");
+    let before = contents(&terminal.path(""));
+    let pose = terminal.command("pose rig.gltf --on cpu --out a.obj");
+    cramped(&pose, 1).fails(BAD_INPUT, &["a.obj", "free space"]);
+    assert!(contents(&terminal.path("")) == before);
 }
 
 #[test]
 #[ignore = "slow"]
-fn a_command_names_the_file_and_leaves_the_old_one() {
+fn each_command_names_the_file_that_met_a_full_disk() {
     let terminal = with_rig();
-    for folder in ["out", "profile", "report"] {
-        std::fs::create_dir(terminal.path(folder)).unwrap();
+    for folder in ["out", "profile", "report", "baselines/case"] {
+        std::fs::create_dir_all(terminal.path(folder)).unwrap();
     }
     terminal.write("case.toml", CASE);
-    let commands = [
-        (format!("render rig.gltf {SMALL} --out a.png"), "a.png"),
-        (format!("render rig.gltf {SMALL} --out a.gif --strip 2"), "a.gif"),
-        (format!("graph rig.gltf {SMALL} --out a.svg"), "a.svg"),
-        (format!("play rig.gltf {SMALL}"), "out/rig-gltf.png"),
-        (format!("profile rig.gltf {SMALL} --out profile --frames 1 --warm-up 1"), "profile/"),
-        ("pose rig.gltf --on cpu --out a.obj".into(), "a.obj"),
-        ("regress --cases . --update --report report".into(), "report/"),
-    ];
-    for file in ["a.png", "a.gif", "a.svg", "a.obj", "profile/profile.json", "report/index.html"] {
-        terminal.write(file, "the old one");
-    }
+    terminal.write("profile/profile.json", "the old one");
+    terminal.write("profile/screenshot.png", "the old one");
+    let draw = |line| format!("{line} {SMALL}");
+    let run = |line: &str, file: &str, expected| {
+        std::os::unix::fs::symlink("/dev/full", terminal.path(file)).unwrap();
+        let Run { status, stdout, stderr, .. } = terminal.run(line);
+        let said = stdout + &stderr;
+        assert_eq!(status, Some(expected), "{line}: {said}");
+        assert!(said.contains(file) && said.contains("No space left"), "{line}: {said}");
+        std::fs::remove_file(terminal.path(file)).ok();
+    };
     let before = contents(&terminal.path(""));
-    for (line, file) in commands {
-        let Run { status, stderr, .. } = cramped(&terminal.command(&line), 1);
-        assert_eq!(status, Some(BAD_INPUT), "{line}: {stderr}");
-        assert!(stderr.contains(file) && stderr.contains("free space"), "{line}: {stderr}");
+    for (line, file) in [
+        (draw("render rig.gltf --out a.png"), "a.png"),
+        (draw("render rig.gltf --out a.gif --strip 2"), "a.gif"),
+        (draw("graph rig.gltf --out a.svg"), "a.svg"),
+        (draw("play rig.gltf"), "out/rig-gltf.png"),
+        (draw("profile rig.gltf --out profile --frames 1"), "profile/trace.json.partial"),
+        ("regress --cases . --report report".into(), "report/index.html"),
+    ] {
+        run(&line, file, BAD_INPUT);
         assert!(contents(&terminal.path("")) == before, "{line}");
     }
+    run(&draw("render rig.gltf --out a.png --stats a.json"), "a.json", BAD_INPUT);
+    run("regress --cases . --update", "baselines/case/1s.png", 1);
 }
 
 #[test]

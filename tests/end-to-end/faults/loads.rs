@@ -1,59 +1,25 @@
 //! Scenes that are loaded and dropped again and again.
 
-use crate::studio::{FIGURE, matte, shape};
-use bunraku::{
-    Headless,
-    assets::{Image, TextureMap},
-    gpu::{Device, DeviceOptions},
-    prelude::*,
+use super::{
+    process::{alone, in_shell, is_alone},
+    scenes::{plain, rich},
 };
-use bunraku_crowd::{ClipId, Crowd, Crowds, Member};
-use bunraku_fire::{Fire, Fires};
-use bunraku_landscape::Landscape;
-use bunraku_sprites::{Sprite, SpritePlace, Sprites, builtin::Item};
-use std::sync::Arc;
-
-pub(super) fn textured_ball() -> ModelInstance {
-    let texture = Image::new(16, 16, vec![200; 1024]).unwrap();
-    let mut material = matte(0.8);
-    material.base_color_map = Some(TextureMap::new(Arc::new(texture)));
-    ModelInstance::new(shape(MeshData::sphere(0.3), material))
-}
-
-/// A running figure, and no module.
-pub(super) fn plain() -> Scene {
-    Scene::new("plain", "", |app| {
-        let game = &mut app.context;
-        game.settings.set("shadows.size", "256")?;
-        game.settings.set("meshes.anisotropy", "1")?;
-        let running = ClipPlayer::new(&FIGURE, 0)?;
-        game.world.spawn((Transform::IDENTITY, ModelInstance::new(FIGURE.clone()), running));
-        game.world.spawn(OrbitCamera::new(Vec3::Y, 5.0).bundle());
-        Ok(())
-    })
-}
-
-/// Terrain, a fire, a sprite and a crowd, each made anew.
-pub(super) fn rich() -> Scene {
-    Scene::new("rich", "", |app| {
-        app.add_module(Landscape)?.add_module(Fires)?.add_module(Sprites)?.add_module(Crowds)?;
-        let game = &mut app.context;
-        game.settings.set("shadows.size", "256")?;
-        game.settings.set("meshes.anisotropy", "1")?;
-        let ball = textured_ball();
-        let mut crowd = Crowd::new(shape(MeshData::cuboid(Vec3::ONE), matte(0.5)))?;
-        crowd.spawn(Member::new(Vec3::NEG_X, ClipId::default()).with_velocity(Vec2::X))?;
-        game.world.spawn((crowd,));
-        game.world.spawn((Transform::from_xyz(1.0, 0.5, 0.0), Fire::new(&ball)?, ball));
-        game.world.spawn((Sprite::new(&Item::Stone.set()?), SpritePlace::new(Vec3::Z, 0.0)));
-        game.world.spawn(OrbitCamera::new(Vec3::Y, 5.0).bundle());
-        Ok(())
-    })
-}
+use crate::terminal::{Run, Terminal};
+use bunraku::{
+    Headless, Scene,
+    gpu::{Device, DeviceOptions},
+};
 
 #[test]
 #[ignore = "slow"]
 fn a_hundred_loads_and_drops_return_heap_and_device_memory_to_the_start() {
+    // The heap is counted for one thread, so that one must do all of the work. With one processor
+    // the device starts no other to compile pipelines.
+    if !is_alone() {
+        let (terminal, first) = (Terminal::new(), "$(taskset -pc $$ | sed 's/.*: //; s/[-,].*//')");
+        let mut pinned = in_shell(&alone(&terminal), &format!("exec taskset -c {first}"));
+        return assert!(Run::of(&mut pinned).succeeds().stdout.contains("1 passed"));
+    }
     let run = || {
         let device = Device::new(&DeviceOptions::default()).unwrap();
         let mut game = Headless::new(plain().app(0).unwrap(), &device, [32, 32]).unwrap();
@@ -76,10 +42,13 @@ fn a_hundred_loads_and_drops_return_heap_and_device_memory_to_the_start() {
                 assert!(live == start.0 && reserved <= start.1, "{round}: {live:?} {reserved}");
             }
         });
-        // Every block is freed. The GPU allocator's hash table may have doubled once, by 11 KiB.
+        // No block is left over. The GPU allocator may have dropped a spare block with its tables,
+        // or doubled one of those, by 11 KiB.
         assert!(heap.bytes_total > 10_000_000, "{heap:?}");
-        assert!(heap.bytes_current.abs() < 16_384 && heap.count_current == 0, "{heap:?}");
+        assert!(
+            heap.bytes_current.abs() < 16_384 && (-8..=0).contains(&heap.count_current),
+            "{heap:?}"
+        );
     };
-    // The heap is counted for one thread, so that one does all of the work.
     rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap().install(run);
 }

@@ -18,9 +18,29 @@ pub(super) fn is_alone() -> bool {
 /// Runs the calling test again as a process of its own, in the terminal's folder.
 pub(super) fn alone(terminal: &Terminal) -> Command {
     let mut command = Command::new(std::env::current_exe().unwrap());
-    command.args([std::thread::current().name().unwrap(), "--exact", "--nocapture"]);
+    command.args([
+        std::thread::current().name().unwrap(),
+        "--exact",
+        "--include-ignored",
+        "--nocapture",
+    ]);
     command.env("BUNRAKU_TEST_ALONE", "1").current_dir(terminal.path(""));
     command
+}
+
+/// The same command, with `prefix` before it in a shell.
+pub(super) fn in_shell(command: &Command, prefix: &str) -> Command {
+    let mut shell = Command::new("sh");
+    shell.args(["-c", &format!("{prefix} \"$@\""), "sh"]);
+    shell.arg(command.get_program()).args(command.get_args());
+    for (name, value) in command.get_envs() {
+        match value {
+            Some(value) => shell.env(name, value),
+            None => shell.env_remove(name),
+        };
+    }
+    shell.current_dir(command.get_current_dir().unwrap());
+    shell
 }
 
 /// Each file below a folder with its bytes, hidden ones too.
