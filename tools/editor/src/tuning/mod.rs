@@ -119,14 +119,15 @@ impl SettingsPanel {
         let has_changes = settings.iter().any(|setting| is_tuned(setting));
         let color = if has_changes { theme::ACCENT } else { theme::BRIGHT };
         // A search opens sections without disturbing those that were opened by hand.
-        let section = CollapsingHeader::new(RichText::new(name).size(14.0).color(color))
-            .id_salt((name, is_open))
-            .default_open(is_open)
-            .show(ui, |ui| {
-                for setting in settings {
-                    control::show(ui, setting, &mut self.draft, host);
-                }
-            });
+        let section =
+            CollapsingHeader::new(RichText::new(name.replace('_', " ")).size(14.0).color(color))
+                .id_salt((name, is_open))
+                .default_open(is_open)
+                .show(ui, |ui| {
+                    for setting in settings {
+                        control::show(ui, setting, &mut self.draft, host);
+                    }
+                });
         if section.fully_closed() {
             let names: Vec<_> = settings.iter().map(|setting| name_of(setting)).collect();
             let header = section.header_response.rect;

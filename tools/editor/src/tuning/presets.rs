@@ -102,6 +102,10 @@ pub(crate) fn save(
     includes: fn(&Setting) -> bool,
     game: &mut Context,
 ) -> Result<String> {
+    if path.metadata().is_ok_and(|it| it.len() > 0) && !holds_only_settings(path, game) {
+        let problem = "it is no preset of this scene, so it is not replaced; choose another name";
+        return Err(Error::other(format!("{}: {problem}", path.display())));
+    }
     let count = game.settings.list().into_iter().filter(includes).count();
     write_file(path, game.settings.preset(includes).as_bytes())?;
     Ok(format!("Saved {} to {}", settings(count), path.display()))
@@ -121,13 +125,24 @@ pub(crate) fn reset_all(game: &mut Context) -> Result<String> {
 /// Whether a file sets anything in a section of this game.
 pub(super) fn is_preset(path: &Path, game: &mut Context) -> bool {
     let is_toml = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml"));
-    let read = || VersionedFile::open(path, u32::MAX)?.parse::<toml::Table>();
-    let Some(Ok(table)) = is_toml.then(read) else { return false };
+    let Some(Ok(table)) = is_toml.then(|| read(path)) else { return false };
     let settings = game.settings.list();
     table.iter().any(|(key, value)| {
         let is_in_it = |it: &Setting| it.key == *key || (value.is_table() && section_of(it) == key);
         settings.iter().any(is_in_it)
     })
+}
+
+fn holds_only_settings(path: &Path, game: &mut Context) -> bool {
+    let settings = game.settings.list();
+    let is_known = |key: &String| {
+        key == "version" || settings.iter().any(|it| it.key == *key || section_of(it) == key)
+    };
+    read(path).is_ok_and(|table| table.keys().all(is_known))
+}
+
+fn read(path: &Path) -> Result<toml::Table> {
+    VersionedFile::open(path, u32::MAX)?.parse()
 }
 
 fn settings(count: usize) -> String {

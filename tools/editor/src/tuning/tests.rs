@@ -168,6 +168,27 @@ fn presets_are_saved_merged_exported_and_reset() {
 }
 
 #[test]
+fn a_save_replaces_nothing_but_a_preset() {
+    let folder = tempfile::tempdir().unwrap();
+    let (mut h, path) = (windy(folder.path()), folder.path().join("old.toml"));
+    h.click("wind.on");
+    h.enter("Preset", "old");
+    for (old, is_replaced) in [
+        ("version = 1\n", true),
+        ("version = 1\npost.bloom = 1\n", true),
+        ("[package]\nname = 'game'\n", false),
+        ("version = 1\n[sun]\n[[items]]\n", false),
+        ("version = 1\n[post\n", false),
+    ] {
+        std::fs::write(&path, old).unwrap();
+        h.frames(1);
+        h.click("Replace");
+        assert_eq!(std::fs::read_to_string(&path).unwrap() != old, is_replaced, "{old}");
+        assert_eq!(h.shows("choose another name"), !is_replaced);
+    }
+}
+
+#[test]
 fn a_dropped_preset_is_loaded_or_refused_with_its_line() {
     let folder = tempfile::tempdir().unwrap();
     let (mut h, path) = (Harness::new(App::new()), folder.path().join("dusk.toml"));

@@ -9,8 +9,8 @@ mod screens;
 use super::stage;
 use bunraku::{Setting, SettingEffect, SettingKind, prelude::*};
 
-/// Only a window, or a scene that loads behind one, reads these.
-const OF_A_WINDOW: &str = "display.fullscreen display.vsync ui.loading_screen";
+/// Only a window, a scene that loads behind one, or the editor reads these.
+const READ_ELSEWHERE: &str = "display.fullscreen display.vsync ui.loading_screen studio.panel";
 /// A light that takes its height from this at the start. Each check must find it out.
 const STALE: &str = "planted.height";
 
@@ -43,7 +43,8 @@ fn is_among(setting: &Setting, keys: &str) -> bool {
 
 /// Those that promise to need no restart.
 fn live_settings(app: &mut App) -> Vec<Setting> {
-    let is_live = |it: &Setting| it.effect != SettingEffect::AtStart && !is_among(it, OF_A_WINDOW);
+    let is_live =
+        |it: &Setting| it.effect != SettingEffect::AtStart && !is_among(it, READ_ELSEWHERE);
     app.context.settings.list().into_iter().filter(is_live).collect()
 }
 
@@ -51,7 +52,7 @@ fn live_settings(app: &mut App) -> Vec<Setting> {
 fn other_values(setting: &Setting) -> Vec<String> {
     let numbers = |min: f32, max: f32, round: fn(f32) -> f32| {
         let changes: [fn(f32) -> f32; 4] =
-            [|it| 0.6 * it, |_| f32::MIN, |it| 2.0 * it + 0.6, |_| f32::MAX];
+            [|it| 0.6 * it, |it| 2.0 * it + 0.6, |_| f32::MIN, |_| f32::MAX];
         let changed = |change: fn(f32) -> f32| {
             let each = |it: &str| round(change(it.parse().unwrap())).clamp(min, max).to_string();
             setting.value.split(',').map(each).collect::<Vec<_>>().join(",")

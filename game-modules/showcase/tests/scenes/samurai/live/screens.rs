@@ -4,7 +4,7 @@ use super::plays::{WIDE_AIMS, has_a_play};
 use super::{STALE, is_among, live_settings, other_values, stage_with_a_stale_setting};
 use crate::samurai::tap;
 use bunraku::gpu::{Device, DeviceOptions};
-use bunraku::{Headless, InputEvent, Setting, assets::Image, prelude::*};
+use bunraku::{Headless, InputEvent, Setting, SettingEffect, assets::Image, prelude::*};
 use bunraku_ui::{Color, GameUi};
 use std::path::Path;
 
@@ -13,7 +13,9 @@ const CHEAP: &str = "samurai.quality=medium samurai.foes=9 shadows.size=256 shad
     leaves.litter=6 leaves.grass=6 terrain.distance=400 fire.cells=8000";
 
 /// Keys that show only at some moment, and the way there from the moment before.
-const MOMENTS: &[(&str, fn(&mut App))] = &[
+type Moment = (&'static str, fn(&mut App));
+
+const MOMENTS: &[Moment] = &[
     ("trails particles", |app| {
         app.context.run_command("attack slash").unwrap();
         while app.context.world.query_mut::<&bunraku_combat::Corpse>().into_iter().next().is_none()
@@ -75,8 +77,7 @@ fn game(settings: &str) -> App {
         game.world.spawn((place, SpotLight::new(Vec3::ONE, 60.0)));
         Ok(())
     });
-    let outline =
-        |game: &Context| _ = game.debug().sphere(Vec3::new(-2.0, 1.0, 0.0), 0.3, Color::RED);
+    let outline = |game: &Context| game.debug().sphere(Vec3::new(-2.0, 1.0, 0.0), 0.3, Color::RED);
     app.add_system(Stage::Attach, System::new("show a shape", outline));
     app.send_input(InputEvent::Cursor(Vec2::splat(0.5)));
     app
@@ -95,8 +96,11 @@ fn shows(headless: &mut Headless, setting: &Setting, value: &str) -> bool {
     let mut before = look(headless);
     let is_at_rest = (0..8).any(|_| std::mem::replace(&mut before, look(headless)) == before);
     assert!(is_at_rest, "the picture does not stand still for {}", setting.key);
+    let pipelines = headless.device().usage().pipelines;
     headless.app.context.settings.set(&setting.key, value).unwrap();
     let has_changed = look(headless) != before;
+    let has_compiled = headless.device().usage().pipelines != pipelines;
+    assert!(!has_compiled || setting.effect != SettingEffect::Live, "{} compiles", setting.key);
     let settings = &mut headless.app.context.settings;
     if setting.value == setting.default {
         settings.reset(&setting.key).unwrap();
