@@ -188,6 +188,10 @@ impl Document {
         if self.draft_path().exists() {
             self.edit(Graph::load(self.draft_path())?, None);
             self.draft = Some(self.now.text.clone());
+            // The edits are of an older text, so saving them must ask first.
+            if self.is_unsaved() && self.stamp > stamp_of(&self.draft_path()) {
+                self.on_disk = Some(String::new());
+            }
         }
         Ok(self.is_unsaved())
     }

@@ -115,3 +115,18 @@ fn unsaved_edits_outlast_the_game_until_they_are_discarded() {
     assert_eq!((h.value("Duration"), read(&file)), ("0.5".into(), GRAPH.into()));
     assert_eq!(folder.path().read_dir().unwrap().count(), 3);
 }
+
+#[test]
+fn edits_that_are_older_than_the_file_do_not_replace_it_unasked() {
+    let (mut h, file, _folder) = with_graph(GRAPH);
+    set_duration(&mut h, "3");
+    drop(h);
+    let newer = GRAPH.replace("duration = 0.5", "duration = 0.75");
+    fs::write(&file, &newer).unwrap();
+    let later = std::time::SystemTime::now() + std::time::Duration::from_secs(5);
+    fs::File::options().write(true).open(&file).unwrap().set_modified(later).unwrap();
+    let mut h = reopened(&file);
+    h.click("Save");
+    assert!(h.shows("changed by another program"));
+    assert_eq!(read(&file), newer);
+}
