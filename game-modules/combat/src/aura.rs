@@ -98,6 +98,11 @@ impl Aura {
         self.edge = None;
     }
 
+    /// Whether it is neither dissolving nor clipped.
+    pub fn is_whole(&self) -> bool {
+        self.edge.is_none()
+    }
+
     fn plane(&self, place: DAffine3) -> Option<Plane> {
         let plane = match self.edge? {
             Edge::Dissolve { ends, progress } => {

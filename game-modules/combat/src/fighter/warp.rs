@@ -79,7 +79,10 @@ impl Warp {
     /// Gives up the target once the hit is due, and says whether the attacker got near enough.
     pub(super) fn take_victim(&mut self, position: Vec3) -> Option<Entity> {
         let is_due = self.has_reached(self.attack.hit_at);
-        self.target.take_if(|_| is_due).filter(|_| position.with_y(0.0).distance(self.spot) < MISS)
+        // One who could not step back to the spot is too near, and not out of reach.
+        let off = position.with_y(0.0) - self.spot;
+        let nearer = off.dot(self.direction()).min(self.attack.standoff).max(0.0);
+        self.target.take_if(|_| is_due).filter(|_| off.distance(self.direction() * nearer) < MISS)
     }
 
     /// Where the attacker should be now, and its yaw.

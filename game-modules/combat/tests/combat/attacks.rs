@@ -201,3 +201,17 @@ fn faulty_data_is_named_with_its_repair() {
         Model::from_mesh("cube", MeshData::cuboid(Vec3::ONE).build().unwrap(), Material::default());
     assert!(Foe::new(&Arc::new(cube)).unwrap_err().to_string().contains("cube cannot be a foe"));
 }
+
+#[test]
+fn one_who_has_no_room_to_step_back_still_hits() {
+    let (mut app, attack) = (game(), bunraku_combat::Attack::slash());
+    let wall = Solid::cuboid(Vec3::new(4.0, 3.0, 0.2)).at(Vec3::NEG_Z * 0.5);
+    Solids::new(Flat(0.0), [wall]).unwrap().install(&mut app.context);
+    let hero = SAMURAI.hero(&mut app.context, Vec3::ZERO, 0.0);
+    let foe = SAMURAI.foe(&mut app.context, Vec3::Z * (attack.standoff - 0.75));
+    run(&mut app, 1);
+    assert_eq!(get::<Fighter>(&mut app, hero).target(&attack.name), Some(foe));
+    get::<Fighter>(&mut app, hero).attack(&attack.name).unwrap();
+    run(&mut app, 90);
+    assert!(!app.context.world.satisfies::<&Foe>(foe));
+}

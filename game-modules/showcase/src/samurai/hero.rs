@@ -3,14 +3,16 @@
 use super::moves::{self, Kind, MOVES};
 use super::{abilities, cast::Cast, gear, sounds::Sounds};
 use crate::figure::turn;
-use bunraku::{ecs::Ref, prelude::*};
-use bunraku_characters::{Controller, FootIk};
+use bunraku::{anim::graph::Blend, ecs::Ref, prelude::*};
+use bunraku_characters::{Character, Controller, FootIk};
 use bunraku_combat::{Fighter, FoeRing};
 use bunraku_equipment::Worn;
 use bunraku_figure::SAMURAI_RUN_SPEED;
 use bunraku_particles::Trail;
 
 const HOP_HEIGHT: f32 = 0.55;
+/// Foes who are left so many metres behind make way for new ones.
+const LEASH: f32 = 26.0;
 /// The seconds to either side of a cut in which the blade leaves a trail.
 const STREAK: f32 = 0.11;
 
@@ -27,7 +29,8 @@ pub(super) fn spawn(game: &mut Context, cast: Cast) -> Result<()> {
     let sounds = Sounds::new()?;
     let mut fighter = Fighter::new(moves::attacks().map(|it| cast.fitted(it)));
     fighter.leap.least_speed *= cast.speeds()[1] / SAMURAI_RUN_SPEED;
-    let ring = FoeRing::new(0, move |game, place| cast.spawn_foe(game, place));
+    let mut ring = FoeRing::new(0, move |game, place| cast.spawn_foe(game, place));
+    ring.leash = LEASH;
     let parts = (sounds.of_the_body(), Hero { sounds }, fighter, ring);
     game.world.insert(hero, parts).map_err(Error::other)?;
     abilities::equip(game, hero)?;
@@ -64,9 +67,31 @@ pub(super) fn obey(game: &mut Context) -> Result<()> {
     Ok(())
 }
 
-/// What a move brings with it: free feet, the blade's trail, and the sound of a hit.
+pub(super) fn is_grounded(game: &Context) -> Result<bool> {
+    Ok(game.world.get::<&Controller>(find(game)?).map_err(Error::other)?.is_grounded())
+}
+
+/// An attack needs the arms, whatever they were summoning.
+fn end_gesture(character: &mut Character) {
+    let animator = character.animator_mut();
+    let rest = animator.graph().state("gesture", "rest");
+    if let Some(rest) = rest.filter(|it| animator.state(it.layer()) != *it) {
+        animator.play(rest, 0.08, Blend::Crossfade);
+    }
+}
+
+/// What a move brings with it: free feet and arms, the blade's trail, and sounds.
 pub(super) fn answer(game: &mut Context) -> Result<()> {
-    for (hero, fighter, feet) in &mut game.world.query::<(&Hero, &Fighter, &mut FootIk)>() {
+    type Parts<'a> = (&'a Hero, &'a Fighter, &'a Controller, &'a mut Character, &'a mut FootIk);
+    for (hero, fighter, body, character, feet) in &mut game.world.query::<Parts<'_>>() {
+        if fighter.swing().is_some() {
+            end_gesture(character);
+        }
+        // A hop keeps the gait, whose steps then fall in the air. A leap has an event of its own.
+        let steps = character.events().any(|it| it.name == "footstep" && !it.outgoing);
+        if (steps && body.is_grounded()) || (body.landed().is_some() && !fighter.is_busy()) {
+            hero.sounds.play_step(game, body.position())?;
+        }
         feet.settings.lock = !fighter.is_busy();
         let cut = fighter.swing().filter(|(attack, _)| attack.blow.severs);
         for streak in &mut game.world.query::<&mut Trail>().with::<&Worn>() {

@@ -1,7 +1,7 @@
 //! The one table of moves, which gives the key map and the HUD.
 
-use super::abilities;
 use super::icons::{self, Stroke};
+use super::{abilities, hero};
 use bunraku::{Action, prelude::*};
 use bunraku_combat::{Attack, Fighter};
 
@@ -89,14 +89,15 @@ impl Move {
 
     pub(super) fn status(&self, game: &Context, fighter: &Fighter) -> Result<Status> {
         let swing = fighter.swing().map(|(attack, _)| attack.name.as_str());
+        let is_taken = || hero::is_grounded(game).map(|it| !it || fighter.is_busy());
         Ok(match self.kind {
             Kind::Ability | Kind::Aim => abilities::status(game, self.name)?,
             Kind::Attack(_) | Kind::Jump if abilities::is_flying(game) => Status::Locked,
             Kind::Walk if game.input.is_held(self.name) => Status::Active,
             Kind::Walk | Kind::Switch => Status::Ready,
             Kind::Attack(_) if swing == Some(self.name) => Status::Active,
-            Kind::Jump if fighter.is_busy() && swing.is_none() => Status::Active,
-            _ if fighter.is_busy() => Status::Locked,
+            Kind::Jump if is_taken()? && swing.is_none() => Status::Active,
+            _ if is_taken()? => Status::Locked,
             _ if fighter.target(self.name).is_some() => Status::Aimed,
             _ => Status::Ready,
         })

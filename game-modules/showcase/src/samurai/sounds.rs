@@ -58,11 +58,16 @@ impl Sounds {
     pub(super) fn of_the_body(&self) -> EventSounds {
         let once = |sound| Speaker::once(sound).with_pitch_spread(0.1);
         EventSounds::new()
-            .on("footstep", once(&self.step).with_volume(0.3))
             .on("land", once(&self.step))
             .on("jump", once(&self.swing).with_volume(0.3))
             .on("swing", once(&self.swing))
             .on("slide", once(&self.slide))
+    }
+
+    pub(super) fn play_step(&self, game: &Context, place: Vec3) -> Result<()> {
+        let step = Speaker::once(&self.step).with_pitch_spread(0.1).with_volume(0.3);
+        game.single_mut::<Mixer>()?.play_at(step, place);
+        Ok(())
     }
 
     pub(super) fn play_hit(&self, game: &Context, hit: Hit) -> Result<()> {

@@ -20,7 +20,9 @@ pub(super) fn system() -> System {
         }
         find_blocking(game, &mut blocking)?;
         for foe in &blocking {
-            if veiled.iter().all(|it| it.0 != *foe) {
+            // A newcomer is written into the air first.
+            let has_arrived = game.world.get::<&Aura>(*foe).is_ok_and(|it| it.is_whole());
+            if has_arrived && veiled.iter().all(|it| it.0 != *foe) {
                 // The game does not open with a blaze before the lens.
                 veiled.push((*foe, f32::from(game.clocks.ticks() <= 2)));
             }

@@ -9,8 +9,7 @@ use bunraku::anim::{Clip, ClipBuilder, Interpolation::Linear};
 use bunraku::prelude::*;
 
 /// What else a clip may be called, the best first: words that its name must all hold.
-const SYNONYMS: [(&str, &[&str]); 5] = [
-    ("stance", &["sword idle", "melee idle", "combat idle"]),
+const SYNONYMS: [(&str, &[&str]); 4] = [
     ("crouch", &["crouch idle"]),
     ("kick", &["kick"]),
     ("slash", &["slash", "sword attack", "melee attack slice"]),

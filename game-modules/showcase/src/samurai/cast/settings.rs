@@ -4,11 +4,10 @@ use super::blame;
 use bunraku::prelude::*;
 
 /// The samurai's clips that a file may supply.
-pub(super) const CLIPS: [&str; 15] = [
+pub(super) const CLIPS: [&str; 14] = [
     "idle",
     "walk",
     "run",
-    "stance",
     "kick",
     "slash",
     "slide_cut",

@@ -1,7 +1,8 @@
 //! The abilities, as the stage dresses them.
 
-use super::tap;
+use super::{hero, tap};
 use bunraku::prelude::*;
+use bunraku_characters::Character;
 
 pub(super) fn a_flight_gives_the_camera_back_as_it_was_even_at_its_limits(app: &mut App) {
     let view = |app: &App| {
@@ -21,4 +22,19 @@ pub(super) fn a_flight_gives_the_camera_back_as_it_was_even_at_its_limits(app: &
     assert!(view(app).distance(limit) < 1e-3, "{}", view(app));
     let after = std::mem::replace(&mut *app.context.single_mut().unwrap(), before.clone());
     assert_eq!(after.distance_limits, before.distance_limits);
+}
+
+pub(super) fn an_attack_takes_the_arms_from_a_gesture(app: &mut App) {
+    let gesture = |app: &App| {
+        let character = app.context.world.get::<&Character>(hero(&app.context)).unwrap();
+        let (animator, graph) = (character.animator(), character.animator().graph());
+        graph.state_name(animator.state(graph.layer("gesture").unwrap())).to_owned()
+    };
+    app.context.world.get::<&mut Character>(hero(&app.context)).unwrap().trigger("judge").unwrap();
+    app.advance(0.2).unwrap();
+    assert_eq!(gesture(app), "judge");
+    tap(app, Button::R);
+    app.advance(0.1).unwrap();
+    assert_eq!(gesture(app), "rest");
+    app.advance(2.0).unwrap();
 }

@@ -58,6 +58,7 @@ fn the_stage_answers_to_its_controls() {
     controls::the_camera_stays_above_the_ground(&mut app);
     controls::a_gamepad_does_what_the_keys_do(&mut app);
     abilities::a_flight_gives_the_camera_back_as_it_was_even_at_its_limits(&mut app);
+    abilities::an_attack_takes_the_arms_from_a_gesture(&mut app);
     app.context.settings.set("samurai.foes", "9").unwrap();
     rings::a_ring_shows_under_exactly_those_whom_a_press_would_hit(&mut app);
     gear::a_visit_to_the_studio_leaves_all_as_it_was(&mut app);
