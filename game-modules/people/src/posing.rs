@@ -60,7 +60,8 @@ pub(crate) fn system() -> System {
             let under =
                 is_grounded.then(|| grounding::under(ground, place.translation.into())).flatten();
             let shows_face = distance <= 2.0;
-            poser.choose_skinning(instance, !shows_face);
+            // Linear skinning would shrink the bent knees and hips that bear a body.
+            poser.choose_skinning(instance, !shows_face && !state.is_off_its_feet());
             let setting = Some((place, under, shows_face.then(|| state.lids(fraction))));
             if poser.resting_in != setting && place.inverse().is_finite() {
                 let (is_at_rest, is_far) = (state.is_at_rest(), span.is_some());

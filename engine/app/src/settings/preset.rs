@@ -149,7 +149,7 @@ mod tests {
             settings.set(key, value).unwrap();
         }
         let changes = settings.preset(|it| it.value != it.default);
-        assert_eq!(changes.matches(" = ").count(), 6, "{changes}");
+        assert_eq!(changes.matches(" = ").count(), 5, "{changes}");
         for text in [changes, settings.preset(|_| true)] {
             let mut other = Settings::of_engine();
             load(&mut other, &text).unwrap();

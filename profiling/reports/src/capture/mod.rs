@@ -128,7 +128,7 @@ impl Capture {
         };
         let _delay = Delay::begin();
         write().inspect_err(|_| {
-            names.map(partial).iter().for_each(|it| drop(std::fs::remove_file(it)))
+            names.map(partial).iter().for_each(|it| drop(std::fs::remove_file(it)));
         })?;
         Ok(at(page::FILE_NAME))
     }
