@@ -64,8 +64,8 @@ fn joint_name(carrier: EntityRef<'_>, parent: Parent) -> Option<String> {
 
 fn degrees_of(rotation: Quat) -> Vec3 {
     let (y, x, z) = rotation.to_euler(EulerRot::YXZ);
-    // Adding zero turns -0 into 0.
-    Vec3::new(x, y, z).map(|it| it.to_degrees() + 0.0)
+    // Adding zero turns -0 into 0. A rotation that is no number can then be typed anew.
+    Vec3::new(x, y, z).map(|it| if it.is_finite() { it.to_degrees() + 0.0 } else { 0.0 })
 }
 
 /// A row of the grid. Returns whether it changed.
