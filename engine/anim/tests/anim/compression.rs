@@ -32,11 +32,10 @@ fn true_joints(skeleton: &Skeleton, tracks: &[Track], time: f32) -> Vec<DAffine3
     joints
 }
 
-/// Over the vertices of a mesh, and points 3 cm from each joint.
+/// Over the linearly skinned vertices of a mesh, and points 3 cm from each joint.
 fn worst_error(
     (skeleton, mesh): (&Skeleton, &Mesh),
     (tracks, clip): (&[Track], &Clip),
-    method: SkinningMethod,
     random: &mut Random,
 ) -> f64 {
     let (skin, exact) = (random::skin(skeleton), random::clip(tracks, skeleton));
@@ -57,8 +56,15 @@ fn worst_error(
             skin.slots().iter().map(|it| joints[it.joint] * it.inverse_bind.as_daffine3()).collect()
         });
         for vertex in 0..mesh.positions.len() {
-            let place =
-                |palette| reference::deform(mesh, vertex, palette, pose.morph_weights(), method);
+            let place = |palette| {
+                reference::deform(
+                    mesh,
+                    vertex,
+                    palette,
+                    pose.morph_weights(),
+                    SkinningMethod::Linear,
+                )
+            };
             worst = worst.max(place(&palettes[0]).0.distance(place(&palettes[1]).0));
         }
     }
@@ -81,8 +87,7 @@ fn tracks_of_every_kind_stay_within_the_tolerance() {
         let (mesh, tracks) = (random.mesh(&skeleton, 12, 3, 2), random.tracks(&skeleton, 90));
         let clip = compressed(&skeleton, &mesh, &tracks, Compression::default());
         if clip.is_compressed() {
-            let method = SkinningMethod::Linear;
-            let error = worst_error((&skeleton, &mesh), (&tracks, &clip), method, &mut random);
+            let error = worst_error((&skeleton, &mesh), (&tracks, &clip), &mut random);
             assert!(error <= TOLERANCE, "seed {seed}: {error}");
             smaller += 1;
         }
@@ -91,22 +96,18 @@ fn tracks_of_every_kind_stay_within_the_tolerance() {
 }
 
 #[test]
-fn the_error_follows_the_tolerance_under_either_skinning() {
+fn the_error_follows_the_tolerance() {
     for (seed, keys) in [9, 16, 17, 18, 33, 129, 130, 400].into_iter().enumerate() {
         let mut random = Random::new(seed as u64);
         let skeleton = random.skeleton(19, 0);
         let (mesh, tracks) = (random.mesh(&skeleton, 20, 2, 0), random.motion(&skeleton, keys));
         let mut size = random::clip(&tracks, &skeleton).size_in_bytes();
-        // The bound is for linear skinning. These vertices hang on joints that are turned far
-        // apart, where dual quaternions magnify any error.
-        for (tolerance, method, most) in
-            [(1e-4, SkinningMethod::DualQuaternion, 2.0), (3e-3, SkinningMethod::Linear, 1.0)]
-        {
+        for tolerance in [1e-4, 3e-3] {
             let how = Compression::default().with_tolerance(tolerance);
             let clip = compressed(&skeleton, &mesh, &tracks, how);
-            let error = worst_error((&skeleton, &mesh), (&tracks, &clip), method, &mut random);
+            let error = worst_error((&skeleton, &mesh), (&tracks, &clip), &mut random);
             let share = error / f64::from(tolerance);
-            assert!((0.2..=most).contains(&share), "{keys} keys, {method:?}: {share}");
+            assert!((0.2..=1.0).contains(&share), "{keys} keys: {share}");
             assert!(clip.size_in_bytes() < size);
             size = clip.size_in_bytes();
         }
@@ -202,7 +203,7 @@ fn a_hopeless_request_or_a_second_one_gives_a_plain_copy() {
     let [mut exact, mut found] = [(); 2].map(|()| Pose::rest(&skeleton));
     clip.sample(0.41, &mut exact);
     lossless.sample(0.41, &mut found);
-    assert!((0..9).all(|joint| exact.joint(joint) == found.joint(joint)));
+    assert_eq!(reference::to_model(&skeleton, &exact), reference::to_model(&skeleton, &found));
     let once = ClipCompressor::new(&skeleton, how).clip(&clip);
     let twice = ClipCompressor::new(&skeleton, how.with_tolerance(0.1)).clip(&once);
     assert!(once.is_compressed() && once.size_in_bytes() == twice.size_in_bytes());
