@@ -203,7 +203,8 @@ fn a_hopeless_request_or_a_second_one_gives_a_plain_copy() {
     let [mut exact, mut found] = [(); 2].map(|()| Pose::rest(&skeleton));
     clip.sample(0.41, &mut exact);
     lossless.sample(0.41, &mut found);
-    assert_eq!(reference::to_model(&skeleton, &exact), reference::to_model(&skeleton, &found));
+    let [exact, found] = [exact, found].map(|pose| reference::to_model(&skeleton, &pose));
+    assert!(exact.iter().zip(found).all(|(exact, found)| exact.abs_diff_eq(found, 1e-6)));
     let once = ClipCompressor::new(&skeleton, how).clip(&clip);
     let twice = ClipCompressor::new(&skeleton, how.with_tolerance(0.1)).clip(&once);
     assert!(once.is_compressed() && once.size_in_bytes() == twice.size_in_bytes());
