@@ -7,14 +7,11 @@
 //! use bunraku::prelude::*;
 //!
 //! fn main() -> Result<()> {
+//!     let knight = Model::load("Knight.glb")?;
+//!     let running = ClipPlayer::new(&knight, "Running_A")?;
 //!     let mut app = App::new();
-//!     app.on_start(|game| {
-//!         let knight = game.assets.load_model("Knight.glb").wait()?;
-//!         let running = ClipPlayer::new(&knight, "Running_A")?;
-//!         game.world.spawn((Transform::IDENTITY, ModelInstance::new(knight), running));
-//!         game.world.spawn(OrbitCamera::new(Vec3::Y, 5.0).bundle());
-//!         Ok(())
-//!     });
+//!     app.context.world.spawn((Transform::IDENTITY, ModelInstance::new(knight), running));
+//!     app.context.world.spawn(OrbitCamera::new(Vec3::Y, 5.0).bundle());
 //!     bunraku::Display::connect()?.play(app, &bunraku::WindowOptions::new("Knight"))?;
 //!     Ok(())
 //! }
