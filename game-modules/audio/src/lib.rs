@@ -1,6 +1,6 @@
 //! Positioned sound and music.
 //!
-#![doc = include_str!("../README.md")]
+#![doc = include_str!("../docs/sound.md")]
 #![forbid(unsafe_code)]
 
 mod capture;

@@ -1,6 +1,6 @@
 //! Joins the animation runtime of `bunraku::anim` to the world, as components.
 //!
-#![doc = include_str!("../README.md")]
+#![doc = include_str!("../docs/characters.md")]
 #![forbid(unsafe_code)]
 
 mod blocking;

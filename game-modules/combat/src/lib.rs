@@ -1,6 +1,6 @@
 //! Targets, warped attacks and their impact, for the Bunraku engine.
 //!
-#![doc = include_str!("../README.md")]
+#![doc = include_str!("../docs/combat.md")]
 #![forbid(unsafe_code)]
 
 mod abilities;

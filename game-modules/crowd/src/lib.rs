@@ -1,6 +1,6 @@
 //! Crowds of up to millions of animated characters, which the GPU animates, moves and draws.
 //!
-#![doc = include_str!("../README.md")]
+#![doc = include_str!("../docs/crowd-members.md")]
 #![forbid(unsafe_code)]
 
 mod bake;

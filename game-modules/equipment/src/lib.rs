@@ -1,6 +1,6 @@
 //! Weapons and attachments, and a set to try them on.
 //!
-#![doc = include_str!("../README.md")]
+#![doc = include_str!("../docs/equipment.md")]
 #![forbid(unsafe_code)]
 
 mod catalogue;

@@ -1,6 +1,6 @@
 //! Volumetric fire.
 //!
-#![doc = include_str!("../README.md")]
+#![doc = include_str!("../docs/fire.md")]
 #![forbid(unsafe_code)]
 
 mod black_body;

@@ -1,6 +1,6 @@
 //! Endless terrain under a night sky, for the Bunraku engine.
 //!
-#![doc = include_str!("../README.md")]
+#![doc = include_str!("../docs/landscape.md")]
 #![forbid(unsafe_code)]
 
 mod contact;

@@ -1,6 +1,6 @@
 //! Paths on grids and navigation meshes, and agents that follow them.
 //!
-#![doc = include_str!("../README.md")]
+#![doc = include_str!("../docs/paths.md")]
 #![forbid(unsafe_code)]
 
 mod agents;

@@ -1,6 +1,6 @@
 //! Particles, trails, decals and outlines.
 //!
-#![doc = include_str!("../README.md")]
+#![doc = include_str!("../docs/effects.md")]
 #![forbid(unsafe_code)]
 
 mod decals;

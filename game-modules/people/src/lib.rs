@@ -1,6 +1,6 @@
 //! People with bodies, faces and clothes.
 //!
-#![doc = include_str!("../README.md")]
+#![doc = include_str!("../docs/people.md")]
 #![forbid(unsafe_code)]
 
 mod appearance;

@@ -1,6 +1,6 @@
 //! Levels, rigid bodies and casts.
 //!
-#![doc = include_str!("../README.md")]
+#![doc = include_str!("../docs/physics.md")]
 #![forbid(unsafe_code)]
 
 mod bodies;

@@ -1,6 +1,6 @@
 //! Scenes as data files.
 //!
-#![doc = include_str!("../README.md")]
+#![doc = include_str!("../docs/scene-files.md")]
 #![forbid(unsafe_code)]
 
 mod camera;

@@ -81,7 +81,7 @@ fn a_crowd_stands_in_ranks_and_marches_where_it_faces() {
 
 #[test]
 fn the_manuals_example_plays_its_clip_and_holds_its_torch() {
-    let manual = include_str!("../README.md");
+    let manual = include_str!("../docs/scene-files.md");
     let text = manual.split("```toml").nth(1).unwrap().split("```").next().unwrap();
     let app = started(text).unwrap();
     let (game, sentry) = (&app.context, Name::find(&app.context, "sentry").unwrap());

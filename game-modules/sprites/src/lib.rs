@@ -1,6 +1,6 @@
 //! Layered sprite characters in a 3D world, for the Bunraku engine.
 //!
-#![doc = include_str!("../README.md")]
+#![doc = include_str!("../docs/sprites.md")]
 #![forbid(unsafe_code)]
 
 pub mod builtin;

@@ -1,6 +1,6 @@
 //! Text, panels, buttons and debug shapes.
 //!
-#![doc = include_str!("../README.md")]
+#![doc = include_str!("../docs/ui.md")]
 #![forbid(unsafe_code)]
 
 mod color;

@@ -1,6 +1,6 @@
 //! The live editor of the Bunraku engine.
 //!
-#![doc = include_str!("../README.md")]
+#![doc = include_str!("../docs/editor.md")]
 #![forbid(unsafe_code)]
 
 mod clipboard;
