@@ -1,6 +1,6 @@
 //! One GLSL stage to SPIR-V.
 
-use crate::{ShaderError, material};
+use crate::{ShaderError, material, strip::without_source};
 use shaderc::{CompileOptions, EnvVersion, IncludeType, ResolvedInclude, ShaderKind, TargetEnv};
 use std::{
     collections::BTreeSet,
@@ -71,10 +71,24 @@ impl Compiler {
 
     /// Compiles `source` as if it were the file `name`, whose ending gives the stage.
     pub fn compile_text(&self, name: &str, source: &str) -> Result<Vec<u8>, ShaderError> {
+        self.compile(name, source, false)
+    }
+
+    pub(crate) fn compile(
+        &self,
+        name: &str,
+        source: &str,
+        optimizes: bool,
+    ) -> Result<Vec<u8>, ShaderError> {
         let stage = stage(Path::new(name)).ok_or_else(|| ShaderError::UnknownStage(name.into()))?;
         let mut options = CompileOptions::new()?;
         options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_3 as u32);
         options.set_warnings_as_errors();
+        if optimizes {
+            options.set_optimization_level(shaderc::OptimizationLevel::Performance);
+            // Or the optimiser drops the names.
+            options.set_generate_debug_info();
+        }
         options.set_include_callback(|wanted, kind, from, depth| {
             if depth > MAX_INCLUDE_DEPTH {
                 return Err("includes form a cycle; add an #ifndef guard".into());
@@ -85,7 +99,7 @@ impl Compiler {
         });
         let module =
             self.shaderc.compile_into_spirv(source, stage, name, "main", Some(&options))?;
-        Ok(module.as_binary().iter().flat_map(|word| word.to_le_bytes()).collect())
+        Ok(without_source(module.as_binary()).into_iter().flat_map(u32::to_le_bytes).collect())
     }
 
     fn locate(&self, wanted: &str, kind: IncludeType, from: &str) -> Result<PathBuf, String> {

@@ -10,6 +10,7 @@
 mod compiler;
 mod library;
 mod material;
+mod strip;
 
 pub use compiler::Compiler;
 pub use library::Library;

@@ -21,6 +21,9 @@ layout(push_constant) uniform Constants {
     uint grain_seed;
 };
 
+// The neutral curve with no grade, vignette or grain, which halves a software driver's time.
+layout(constant_id = 0) const bool IS_PLAIN = false;
+
 const uint CURVE_NEUTRAL = 0;
 const uint CURVE_FILMIC = 1;
 
@@ -65,10 +68,12 @@ vec3 graded(vec3 shown) {
 void main() {
     vec3 color = texelFetch(radiance, ivec2(gl_FragCoord.xy), 0).rgb;
     if (bloom_strength > 0.0) color += bloom_strength * textureLod(bloom, uv, 0.0).rgb;
-    color = clamp(color * exposure * light_through_lens(), 0.0, MAX_RADIANCE);
-    if (curve == CURVE_NEUTRAL) color = neutral(color);
-    if (curve == CURVE_FILMIC) color = filmic(color);
+    color = clamp(color * exposure * (IS_PLAIN ? 1.0 : light_through_lens()), 0.0, MAX_RADIANCE);
+    if (IS_PLAIN || curve == CURVE_NEUTRAL) color = neutral(color);
+    else if (curve == CURVE_FILMIC) color = filmic(color);
+    vec3 shown = encode_srgb(min(color, 1.0));
+    if (!IS_PLAIN) shown = graded(shown);
     // Under half a step of noise hides banding and leaves exact values exact.
     float dither = (pixel_noise(gl_FragCoord.xy) - 0.5) * (0.9 / 255.0);
-    target = vec4(graded(encode_srgb(min(color, 1.0))) + dither, 1.0);
+    target = vec4(shown + dither, 1.0);
 }

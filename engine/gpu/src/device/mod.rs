@@ -12,7 +12,7 @@ mod limits;
 mod options;
 mod owned;
 mod queue;
-mod software;
+pub(crate) mod software;
 mod survey;
 mod validation;
 

@@ -23,3 +23,13 @@ pub(super) fn keep_freed_memory() {
 
 #[cfg(not(all(target_os = "linux", target_env = "gnu")))]
 pub(super) fn keep_freed_memory() {}
+
+/// Hands back what compiling pipelines has left in the heap, which [`keep_freed_memory`] would keep
+/// for threads that never ask for it again.
+pub(crate) fn release_freed_memory() {
+    // SAFETY: `malloc_trim` takes no pointer, and unmaps only free pages, under the allocator's locks.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}

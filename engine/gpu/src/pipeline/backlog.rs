@@ -40,6 +40,9 @@ impl Device {
             }
             work();
         });
+        if self.info().is_software {
+            crate::device::software::release_freed_memory();
+        }
     }
 
     pub(super) fn compile_later(&self, (pipeline, stages): (Pipeline, Vec<Stage>)) -> Pipeline {

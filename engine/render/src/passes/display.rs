@@ -1,7 +1,9 @@
 //! From radiance to the finished picture: tone mapping and grading, anti-aliasing, then enlarging.
 
 use super::bloom::{Glow, texel};
-use crate::{FrameInput, RenderError, RenderSettings, layout::shader_struct};
+use crate::{
+    FrameInput, GradeSettings, RenderError, RenderSettings, ToneCurve, layout::shader_struct,
+};
 use bunraku_gpu::{Blend, Device, ImageDesc, RasterDesc, RasterPipeline, vk};
 use bunraku_graph::{FrameGraph, Image};
 use bunraku_shaders::render::{ANTI_ALIAS_FRAG, FULLSCREEN_VERT, TONE_MAP_FRAG, UPSCALE_FRAG};
@@ -27,6 +29,7 @@ shader_struct! {
 
 pub(crate) struct Display {
     tone_map: RasterPipeline,
+    plain_tone_map: RasterPipeline,
     anti_alias: RasterPipeline,
     upscale: RasterPipeline,
     format: vk::Format,
@@ -39,6 +42,8 @@ impl Display {
         };
         Ok(Self {
             tone_map: device.raster_pipeline("tone map", &desc(TONE_MAP_FRAG))?,
+            plain_tone_map: device
+                .raster_pipeline("plain tone map", &desc(TONE_MAP_FRAG).specialization(&[1]))?,
             anti_alias: device.raster_pipeline("anti-alias", &desc(ANTI_ALIAS_FRAG))?,
             upscale: device.raster_pipeline("upscale", &desc(UPSCALE_FRAG))?,
             format,
@@ -106,12 +111,14 @@ impl Display {
             grain: grade.grain,
             grain_seed: (input.time * GRAIN_RATE) as u32,
         };
+        let is_plain = post.tone_curve == ToneCurve::Neutral
+            && *grade == GradeSettings { tint: grade.tint, ..GradeSettings::default() };
         graph
             .raster("tone map")
             .read("radiance", radiance)
             .read("bloom", glow.image)
             .color(target)
             .constants(constants)
-            .fullscreen(&self.tone_map);
+            .fullscreen(if is_plain { &self.plain_tone_map } else { &self.tone_map });
     }
 }

@@ -125,7 +125,11 @@ impl MeshDraws<'_> {
         projection: u32,
     ) {
         let Some(culled) = &self.culled else { return };
-        for (index, group) in (0..).zip(&self.batches.groups) {
+        // Scenery comes last, since what characters hide of it need not be shaded.
+        let groups = |is_scenery| {
+            (0..).zip(&self.batches.groups).filter(move |(_, it)| it.is_scenery == is_scenery)
+        };
+        for (index, group) in groups(false).chain(groups(true)) {
             let has_source = match group.source {
                 Source::Rigid => true,
                 Source::Pool => self.pool.capacity > 0,

@@ -31,6 +31,8 @@ pub(crate) struct Group {
     pub(crate) source: Source,
     pub(crate) front_face: vk::FrontFace,
     pub(crate) is_blended: bool,
+    /// What takes decals is the ground and the like, before which the rest stands.
+    pub(crate) is_scenery: bool,
     pub(crate) first_bucket: u32,
 }
 
@@ -209,6 +211,7 @@ impl Batches {
                 vk::FrontFace::COUNTER_CLOCKWISE
             },
             is_blended: key.features.contains(Features::ALPHA_BLEND),
+            is_scenery: !key.features.contains(Features::REFUSES_DECALS),
             first_bucket: first,
         });
         Ok(())
