@@ -3,10 +3,14 @@
 use crate::random::{self, Mesh, Random, Track};
 use crate::reference;
 use bunraku_anim::Interpolation::{Linear, Step};
+use bunraku_anim::SkinningMethod::DualQuaternion;
 use bunraku_anim::*;
 use glam::{DAffine3, DQuat, Quat, Vec3, Vec4};
 
 const TOLERANCE: f64 = 1e-4;
+const MATRICES: &[SkinningMethod] = &[SkinningMethod::Linear];
+const EVERY_METHOD: &[SkinningMethod] =
+    &[SkinningMethod::Linear, DualQuaternion, SkinningMethod::Blended];
 
 fn true_joints(skeleton: &Skeleton, tracks: &[Track], time: f32) -> Vec<DAffine3> {
     let rest = |joint| {
@@ -32,10 +36,20 @@ fn true_joints(skeleton: &Skeleton, tracks: &[Track], time: f32) -> Vec<DAffine3
     joints
 }
 
-/// Over the linearly skinned vertices of a mesh, and points 3 cm from each joint.
+/// Whether a vertex's slots are so near half a turn apart that two palettes go opposite ways round.
+fn is_jumping(influences: &[Influence], palettes: &[Vec<DAffine3>; 2]) -> bool {
+    let turns = |it: &Influence| {
+        palettes.each_ref().map(|all| all[usize::from(it.slot)].to_scale_rotation_translation().1)
+    };
+    let [a, b] = turns(&influences[0]);
+    influences.iter().map(turns).any(|[c, d]| a.dot(c) * b.dot(d) * a.dot(b) * c.dot(d) < 0.0)
+}
+
+/// Over the vertices of a mesh under each method, and points 3 cm from each joint.
 fn worst_error(
     (skeleton, mesh): (&Skeleton, &Mesh),
     (tracks, clip): (&[Track], &Clip),
+    methods: &[SkinningMethod],
     random: &mut Random,
 ) -> f64 {
     let (skin, exact) = (random::skin(skeleton), random::clip(tracks, skeleton));
@@ -56,16 +70,16 @@ fn worst_error(
             skin.slots().iter().map(|it| joints[it.joint] * it.inverse_bind.as_daffine3()).collect()
         });
         for vertex in 0..mesh.positions.len() {
-            let place = |palette| {
-                reference::deform(
-                    mesh,
-                    vertex,
-                    palette,
-                    pose.morph_weights(),
-                    SkinningMethod::Linear,
-                )
-            };
-            worst = worst.max(place(&palettes[0]).0.distance(place(&palettes[1]).0));
+            for &method in methods {
+                let influences = mesh.influences.vertex(vertex);
+                if method != SkinningMethod::Linear && is_jumping(influences, &palettes) {
+                    continue;
+                }
+                let place = |palette| {
+                    reference::deform(mesh, vertex, palette, pose.morph_weights(), method)
+                };
+                worst = worst.max(place(&palettes[0]).0.distance(place(&palettes[1]).0));
+            }
         }
     }
     worst
@@ -87,7 +101,8 @@ fn tracks_of_every_kind_stay_within_the_tolerance() {
         let (mesh, tracks) = (random.mesh(&skeleton, 12, 3, 2), random.tracks(&skeleton, 90));
         let clip = compressed(&skeleton, &mesh, &tracks, Compression::default());
         if clip.is_compressed() {
-            let error = worst_error((&skeleton, &mesh), (&tracks, &clip), &mut random);
+            // These tracks scale unevenly, which turns dual quaternions off.
+            let error = worst_error((&skeleton, &mesh), (&tracks, &clip), MATRICES, &mut random);
             assert!(error <= TOLERANCE, "seed {seed}: {error}");
             smaller += 1;
         }
@@ -96,7 +111,7 @@ fn tracks_of_every_kind_stay_within_the_tolerance() {
 }
 
 #[test]
-fn the_error_follows_the_tolerance() {
+fn the_error_follows_the_tolerance_under_every_skinning() {
     for (seed, keys) in [9, 16, 17, 18, 33, 129, 130, 400].into_iter().enumerate() {
         let mut random = Random::new(seed as u64);
         let skeleton = random.skeleton(19, 0);
@@ -105,12 +120,30 @@ fn the_error_follows_the_tolerance() {
         for tolerance in [1e-4, 3e-3] {
             let how = Compression::default().with_tolerance(tolerance);
             let clip = compressed(&skeleton, &mesh, &tracks, how);
-            let error = worst_error((&skeleton, &mesh), (&tracks, &clip), &mut random);
+            let error =
+                worst_error((&skeleton, &mesh), (&tracks, &clip), EVERY_METHOD, &mut random);
             let share = error / f64::from(tolerance);
             assert!((0.2..=1.0).contains(&share), "{keys} keys: {share}");
             assert!(clip.size_in_bytes() < size);
             size = clip.size_in_bytes();
         }
+    }
+}
+
+#[test]
+fn dual_quaternions_keep_the_tolerance_with_many_influences_morphs_and_scales() {
+    for seed in 0..8 {
+        let mut random = Random::new(seed);
+        let skeleton = random.skeleton(12, 2);
+        let (mesh, mut tracks) = (random.mesh(&skeleton, 16, 4, 2), random.motion(&skeleton, 60));
+        let values = (0..60).map(|key| Vec4::splat(0.8 + 0.005 * key as f32)).collect();
+        let times = tracks[0].times.clone();
+        tracks.push(Track { channel: Channel::Scale(5), interpolation: Linear, times, values });
+        let clip = compressed(&skeleton, &mesh, &tracks, Compression::default());
+        assert!(clip.is_compressed(), "seed {seed}");
+        let error =
+            worst_error((&skeleton, &mesh), (&tracks, &clip), &[DualQuaternion], &mut random);
+        assert!(error <= TOLERANCE, "seed {seed}: {error}");
     }
 }
 

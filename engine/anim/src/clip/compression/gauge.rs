@@ -2,7 +2,9 @@
 //!
 //! A linearly skinned vertex is an average of points that its joints carry, each within that
 //! joint's box. The error of such a point is convex in its place, so none is worse than a corner.
+//! Dual quaternions take no such average, so [`Seams`] are measured apart.
 
+use super::seams::Seams;
 use crate::clip::track::Track;
 use crate::simd::Quaternion;
 use crate::{Aabb, Clip, Interpolation, ModelPose, Pose, Skeleton};
@@ -79,6 +81,12 @@ impl<'a> Gauge<'a> {
         self.skeleton.to_model(&self.pose, &mut self.exact);
     }
 
+    fn pose_both(&mut self, time: f32, candidate: &Clip, rough: &mut ModelPose) {
+        self.pose_original(time);
+        candidate.sample(time, &mut self.pose);
+        self.skeleton.to_model(&self.pose, rough);
+    }
+
     /// They only steer the plan, so they need not be exact.
     pub(super) fn levers(&mut self) -> Vec<Levers> {
         let mut levers = vec![Levers::default(); self.boxes.len()];
@@ -101,13 +109,11 @@ impl<'a> Gauge<'a> {
         levers
     }
 
-    /// In the model's units; infinite if a pose overflows.
+    /// Under linear skinning, in the model's units; infinite if a pose overflows.
     pub(super) fn worst_error(&mut self, candidate: &Clip) -> f32 {
         let (mut rough, mut worst) = (self.exact.clone(), 0.0_f32);
         for index in 0..self.times.len() {
-            self.pose_original(self.times[index]);
-            candidate.sample(self.times[index], &mut self.pose);
-            self.skeleton.to_model(&self.pose, &mut rough);
+            self.pose_both(self.times[index], candidate, &mut rough);
             let joints = self.exact.joints().iter().zip(rough.joints());
             for ((exact, rough), bounds) in joints.zip(self.boxes) {
                 let square = squared_error(exact, rough, bounds);
@@ -115,6 +121,27 @@ impl<'a> Gauge<'a> {
             }
         }
         worst.sqrt()
+    }
+
+    /// Under dual quaternions, or `floor` if that is more. A higher floor takes less time.
+    pub(super) fn worst_seam_error(
+        &mut self,
+        candidate: &Clip,
+        seams: &[Seams],
+        floor: f32,
+    ) -> f32 {
+        let mut gauges: Vec<_> = seams.iter().filter_map(Seams::gauge).collect();
+        if gauges.is_empty() {
+            return floor;
+        }
+        let (mut rough, mut worst) = (self.exact.clone(), floor);
+        for index in 0..self.times.len() {
+            self.pose_both(self.times[index], candidate, &mut rough);
+            for gauge in &mut gauges {
+                worst = gauge.worst_error([&self.exact, &rough], worst);
+            }
+        }
+        worst
     }
 }
 

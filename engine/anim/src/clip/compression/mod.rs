@@ -2,16 +2,19 @@
 //!
 //! A [`Plan`] shares an allowance of error among the tracks and rounds each to its share. A
 //! [`Gauge`] measures what that does to the skin, and the allowance is scaled until it is just
-//! within the tolerance.
+//! within the tolerance. Dual quaternions cost more to measure and seldom matter, so they join the
+//! search only if its first result fails under them.
 
 mod gauge;
 mod plan;
+mod seams;
 
 use super::{Base, Clip};
 use crate::{Aabb, BindMesh, Binding, Influence, ModelPose, Skeleton, Skin};
 use gauge::{Gauge, stretch};
 use glam::Vec3;
 use plan::Plan;
+use seams::Seams;
 use std::sync::Arc;
 
 /// The share of the tolerance that the measured error may take. The rest is for what lies between
@@ -67,6 +70,8 @@ pub struct ClipCompressor<'a> {
     tolerance: f32,
     /// Around all that each joint moves, in its own space.
     boxes: Vec<Aabb>,
+    /// One for each skin.
+    seams: Vec<Seams>,
 }
 
 impl<'a> ClipCompressor<'a> {
@@ -79,10 +84,11 @@ impl<'a> ClipCompressor<'a> {
             Aabb { min: -reach, max: reach }
         };
         let boxes = ModelPose::rest(skeleton).joints().iter().map(around).collect();
-        Self { skeleton, tolerance: tolerance / unit, boxes }
+        Self { skeleton, tolerance: tolerance / unit, boxes, seams: Vec::new() }
     }
 
-    /// Keeps a mesh's vertices within the tolerance too, under morph weights from -1 to 1.
+    /// Keeps a mesh's vertices within the tolerance too, under every skinning method and morph
+    /// weights from -1 to 1.
     ///
     /// # Panics
     /// If the mesh names a slot or a vertex that does not exist, or the skin is another skeleton's.
@@ -92,9 +98,14 @@ impl<'a> ClipCompressor<'a> {
         for delta in mesh.morph_targets.iter().flat_map(|target| &target.deltas) {
             travels[delta.vertex as usize] += delta.position.abs();
         }
+        let seams = self.seams.iter().position(|it| it.is_of(skin)).unwrap_or_else(|| {
+            self.seams.push(Seams::new(skin));
+            self.seams.len() - 1
+        });
         for (vertex, (position, travel)) in mesh.positions.iter().zip(travels).enumerate() {
             let (first_slot, influences) = mesh.slots_of(vertex, binding);
             let morphed = Aabb { min: position - travel, max: position + travel };
+            self.seams[seams].add(morphed, first_slot, influences);
             for Influence { slot, .. } in influences {
                 let slot = &skin.slots()[first_slot + usize::from(*slot)];
                 let bounds = &mut self.boxes[slot.joint];
@@ -124,24 +135,54 @@ impl<'a> ClipCompressor<'a> {
         let tracks = clip.keys.tracks(base);
         let mut gauge = Gauge::new(self.skeleton, &self.boxes, (clip, base), &tracks);
         let plan = Plan::new(self.skeleton, &tracks, &gauge.levers());
-        let (mut allowance, mut best) = (limit, None);
-        for round in 1..=ROUNDS[1] {
-            let candidate = Clip {
-                name: clip.name.clone(),
-                duration: clip.duration,
-                animated: clip.animated.clone(),
-                base: Base::Shared(Arc::clone(rest)),
-                keys: plan.keys(allowance),
-            };
-            let used = gauge.worst_error(&candidate) / limit;
+        let rounded = |allowance: f32| Clip {
+            name: clip.name.clone(),
+            duration: clip.duration,
+            animated: clip.animated.clone(),
+            base: Base::Shared(Arc::clone(rest)),
+            keys: plan.keys(allowance),
+        };
+        let linear = search(limit, &rounded, |it| gauge.worst_error(it) / limit);
+        let best = linear.and_then(|(allowance, candidate)| {
+            let used = gauge.worst_seam_error(&candidate, &self.seams, limit) / limit;
             if used <= 1.0 {
-                best = best.into_iter().chain([candidate]).min_by_key(Clip::size_in_bytes);
+                return Some(candidate);
             }
-            if (NEAR_ENOUGH..=1.0).contains(&used) || (best.is_some() && round >= ROUNDS[0]) {
-                break;
-            }
-            allowance *= (AIM / used).clamp(0.25, 1.5);
-        }
+            let tighter = search(rescaled(allowance, used), &rounded, |it| {
+                let floor = gauge.worst_error(it);
+                gauge.worst_seam_error(it, &self.seams, floor) / limit
+            });
+            tighter.map(|(_, candidate)| candidate)
+        });
         best.filter(|it| it.size_in_bytes() < clip.size_in_bytes()).unwrap_or_else(|| clip.clone())
     }
+}
+
+/// The smallest clip found that uses no more than all of the limit, and its allowance.
+fn search(
+    mut allowance: f32,
+    rounded: &dyn Fn(f32) -> Clip,
+    mut share_used: impl FnMut(&Clip) -> f32,
+) -> Option<(f32, Clip)> {
+    let mut best: Option<(f32, Clip)> = None;
+    for round in 1..=ROUNDS[1] {
+        let candidate = rounded(allowance);
+        let used = share_used(&candidate);
+        if used <= 1.0 {
+            best = best
+                .into_iter()
+                .chain([(allowance, candidate)])
+                .min_by_key(|it| it.1.size_in_bytes());
+        }
+        if (NEAR_ENOUGH..=1.0).contains(&used) || (best.is_some() && round >= ROUNDS[0]) {
+            break;
+        }
+        allowance = rescaled(allowance, used);
+    }
+    best
+}
+
+/// The allowance to try after one that used this share of the limit.
+fn rescaled(allowance: f32, used: f32) -> f32 {
+    allowance * (AIM / used).clamp(0.25, 1.5)
 }
