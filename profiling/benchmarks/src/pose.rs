@@ -195,7 +195,8 @@ fn time_frames(playback: &Playback<'_>, crowd: &mut [Character], options: &Optio
     let mut frame_ms: Vec<_> = steps
         .map(|step| {
             let (start, clock) = (Instant::now(), step as f64 * STEP_SECONDS);
-            crowd.par_chunks_mut(BATCH).for_each(|batch| {
+            // Left alone, rayon joins batches into long runs that an idle thread cannot share.
+            crowd.par_chunks_mut(BATCH).with_max_len(1).for_each(|batch| {
                 batch.iter_mut().for_each(|character| playback.pose(character, clock));
             });
             start.elapsed().as_secs_f64() * 1e3
