@@ -1,6 +1,7 @@
 //! Importers. Each format is a module that fills a [`ModelBuilder`].
 
 mod bvh;
+mod census;
 mod fbx;
 mod gltf;
 mod locate;

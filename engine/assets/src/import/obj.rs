@@ -1,5 +1,6 @@
 //! Wavefront OBJ with its MTL libraries. ufbx parses both into the same scene as FBX.
 
+use super::census;
 use super::fbx::{self, Source};
 use super::locate::{is_url, locate};
 use super::text::{self, quoted};
@@ -13,6 +14,7 @@ use std::path::{Path, PathBuf};
 const LISTS: [(&str, &str); 3] = [("v", "vertex"), ("vt", "texture coordinate"), ("vn", "normal")];
 
 pub(super) fn import(name: &str, bytes: &[u8], path: &Path) -> Result<ModelBuilder> {
+    census::obj(bytes)?;
     let text = text::decode(bytes);
     check_faces(&text)?;
     let mut warnings = Vec::new();
@@ -48,24 +50,16 @@ fn corners(face: &str) -> impl Iterator<Item = &str> {
     face.split_ascii_whitespace().take_while(|word| !word.starts_with(['#', '\\']))
 }
 
-/// The length of each list. A mesh that is too large is refused here, before the parser builds it.
-fn count(text: &str) -> Result<[i64; 3]> {
-    let (mut totals, mut in_mesh) = ([0; 3], 0);
-    for (line, keyword, rest) in statements(text) {
-        match keyword {
-            "f" => in_mesh += corners(rest).count(),
-            "o" | "g" | "usemtl" => in_mesh = 0,
-            _ => list_of(keyword).into_iter().for_each(|list| totals[list] += 1),
-        }
-        limits::check(in_mesh, limits::MESH_VERTICES, "corners of faces")
-            .map_err(|error| error.at(format!("line {line}")))?;
-    }
-    Ok(totals)
+/// The length of each list.
+fn count(text: &str) -> [i64; 3] {
+    let mut totals = [0; 3];
+    statements(text).filter_map(|line| list_of(line.1)).for_each(|list| totals[list] += 1);
+    totals
 }
 
 /// The parser would mend a wrong index silently, and cannot tell its line.
 fn check_faces(text: &str) -> Result<()> {
-    let totals = count(text)?;
+    let totals = count(text);
     let (mut so_far, mut has_faces) = ([0; 3], false);
     for (line, keyword, rest) in statements(text) {
         if let Some(list) = list_of(keyword) {

@@ -19,6 +19,31 @@ pub(super) fn decode(bytes: &[u8]) -> String {
     text.trim_end_matches(['\0', '\x1A']).replace("\r\n", "\n").replace('\r', "\n")
 }
 
+/// The text in an encoding in which ASCII stands for itself. Only UTF-16 is copied.
+pub(super) fn narrow(bytes: &[u8]) -> Cow<'_, [u8]> {
+    match bytes {
+        [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => Cow::Owned(decode(bytes).into_bytes()),
+        [0xEF, 0xBB, 0xBF, rest @ ..] => Cow::Borrowed(rest),
+        _ => Cow::Borrowed(bytes),
+    }
+}
+
+/// The lines of a [`narrow`] text, with the numbers that they have after [`decode`].
+pub(super) fn lines(mut text: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
+    (1..).zip(std::iter::from_fn(move || {
+        if text.is_empty() {
+            return None;
+        }
+        let length = text.iter().position(|&byte| byte == b'\n' || byte == b'\r');
+        let (line, end) = text.split_at(length.unwrap_or(text.len()));
+        text = match end {
+            [b'\r', b'\n', rest @ ..] | [_, rest @ ..] => rest,
+            [] => end,
+        };
+        Some(line)
+    }))
+}
+
 fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
     let units = bytes.as_chunks().0.iter().copied().map(unit);
     char::decode_utf16(units).map(|read| read.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()

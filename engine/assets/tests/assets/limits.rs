@@ -48,6 +48,54 @@ fn an_obj_mesh_is_counted_before_it_is_parsed() {
     assert_too_large(load_files(&[("a.obj", text.as_bytes())]), &["line 1025", "corners"]);
 }
 
+/// None of these files could be parsed, so only a count can find them too large.
+#[test]
+fn objects_and_joints_are_counted_in_any_encoding_and_with_any_line_ends() {
+    for (file, item, what) in [
+        ("a.obj", "g a\n f 1", "line 131072: 65536 objects"),
+        ("a.bvh", "{\n\tjoint a", "line 131072: 65536 joints"),
+        ("a.fbx", "}\n\tModel: 7, ?", "line 131072: 65536 nodes"),
+    ] {
+        let text = format!("{item}\n").repeat(65_536);
+        let wide: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let [windows, mac] = ["\r\n", "\r"].map(|end| text.replace('\n', end).into_bytes());
+        for bytes in [&text.as_bytes().to_vec(), &windows, &mac, &wide] {
+            assert_too_large(load_files(&[(file, bytes.as_slice())]), &[file, what]);
+        }
+        let at_the_limit = load_files(&[(file, &text.as_bytes()[item.len() + 1..])]);
+        assert_eq!(at_the_limit.unwrap_err().kind(), AssetErrorKind::Invalid, "{file}");
+    }
+}
+
+/// A binary FBX file of records that each hold the next. The last has an array with no data.
+fn nested_records(version: u32, names: &[&str], array_length: u32) -> Vec<u8> {
+    let width = if version < 7500 { 4 } else { 8 };
+    let array = [&b"i"[..], &array_length.to_le_bytes(), &[0; 8]].concat();
+    let mut file = [&b"Kaydara FBX Binary  \0\x1a\0"[..], &version.to_le_bytes()].concat();
+    let headers: usize = names.iter().map(|name| 3 * width + 1 + name.len()).sum();
+    let end = file.len() + headers + array.len();
+    for (depth, name) in (1..).zip(names) {
+        let values = usize::from(depth == names.len());
+        for number in [end, values, values * array.len()] {
+            file.extend(&(number as u64).to_le_bytes()[..width]);
+        }
+        file.push(name.len() as u8);
+        file.extend(name.bytes());
+    }
+    [file, array].concat()
+}
+
+#[test]
+fn an_fbx_mesh_is_judged_by_the_length_that_its_faces_declare() {
+    let load = |bytes: &[u8]| load_files(&[("a.fbx", bytes)]);
+    let text = "; FBX\nObjects: {\n\t\tPolygonVertexIndex: *16777217 {\n";
+    assert_too_large(load(text.as_bytes()), &["line 3: 16777217 corners"]);
+    for (version, place) in [(7400, "byte 68: 16777217 corners"), (7500, "byte 92: 16777217")] {
+        let names = ["Objects", "Geometry", "PolygonVertexIndex"];
+        assert_too_large(load(&nested_records(version, &names, (1 << 24) + 1)), &[place]);
+    }
+}
+
 #[test]
 fn a_shared_mesh_counts_each_time_that_it_is_placed() {
     let points = Vec::from_iter((0..3000).map(|i| [i as f32, (i % 3 / 2) as f32, 0.0]));

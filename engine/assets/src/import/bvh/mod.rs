@@ -6,7 +6,7 @@ mod motion;
 mod tracks;
 mod words;
 
-use super::text;
+use super::{census, text};
 use crate::ModelBuilder;
 use crate::error::{AssetError, Result};
 use axes::UpAxis;
@@ -15,6 +15,7 @@ use motion::Motion;
 use words::Words;
 
 pub(super) fn import(name: &str, bytes: &[u8]) -> Result<ModelBuilder> {
+    census::bvh(bytes)?;
     let text = text::decode(bytes);
     let mut words = Words::new(&text);
     let joints = hierarchy::read(&mut words)?;

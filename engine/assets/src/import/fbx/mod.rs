@@ -13,7 +13,7 @@ mod source;
 
 pub(super) use source::Source;
 
-use super::{locate, text};
+use super::{census, locate, text};
 use crate::ModelBuilder;
 use crate::error::{AssetError, Result};
 use images::Images;
@@ -25,10 +25,12 @@ use std::path::{Path, PathBuf};
 const BINARY_MAGIC: &[u8] = b"Kaydara FBX Binary";
 
 pub(super) fn import(name: &str, bytes: &[u8], path: &Path) -> Result<ModelBuilder> {
-    match bytes.starts_with(BINARY_MAGIC) {
-        true => convert(name, Source::Binary(bytes), path, &[]),
-        false => convert(name, Source::Ascii(&text::decode(bytes)), path, &[]),
+    if bytes.starts_with(BINARY_MAGIC) {
+        census::binary_fbx(bytes)?;
+        return convert(name, Source::Binary(bytes), path, &[]);
     }
+    census::ascii_fbx(bytes)?;
+    convert(name, Source::Ascii(&text::decode(bytes)), path, &[])
 }
 
 /// Textures are looked for near `path`, and near the material `libraries` that name them.
