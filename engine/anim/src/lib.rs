@@ -50,6 +50,8 @@ mod skeleton;
 mod skinning;
 pub mod springs;
 mod transform;
+#[doc(hidden)]
+pub mod whole_file;
 
 pub use aabb::Aabb;
 pub use clip::{Clip, ClipBuilder, ClipCompressor, Compression, Interpolation};

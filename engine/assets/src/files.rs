@@ -1,16 +1,11 @@
 //! Reading and writing whole files.
 
 use crate::error::{AssetError, AssetErrorKind, Result};
-use std::io::Write;
+use bunraku_anim::whole_file::replace;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU32, Ordering};
-use std::sync::{PoisonError, RwLock};
 use std::{env, fs, io};
 
 const LFS_POINTER: &[u8] = b"version https://git-lfs";
-
-/// Shared by all who have a temporary file.
-static WRITING: RwLock<()> = RwLock::new(());
 
 /// The folder of asset packs: `BUNRAKU_ASSETS`, else `bunraku/assets` in the user's cache folder.
 /// It may not exist yet.
@@ -72,36 +67,5 @@ pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), AssetError> {
         let repair = "choose a file name in a writable folder with free space";
         AssetError::new(AssetErrorKind::File, format!("cannot be written ({error})"), repair)
             .in_file(path)
-    })
-}
-
-/// Waits for the writes that are under way, and holds all later ones back for good. It is for a
-/// process that is about to end.
-#[doc(hidden)]
-pub fn end_writing() {
-    std::mem::forget(WRITING.write());
-}
-
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    static WRITES: AtomicU32 = AtomicU32::new(0);
-
-    // A rename would put a regular file in the place of a device, a pipe or a link.
-    if fs::metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
-        return fs::write(path, bytes);
-    }
-    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let folder = path.parent().unwrap_or(Path::new(""));
-    fs::create_dir_all(folder)?;
-    let serial = WRITES.fetch_add(1, Ordering::Relaxed);
-    let temporary = folder.join(format!(".bunraku-{}-{serial}.tmp", std::process::id()));
-    let _writing = WRITING.read().unwrap_or_else(PoisonError::into_inner);
-    let written = fs::File::create(&temporary).and_then(|mut file| {
-        file.write_all(bytes)?;
-        // Some file systems find the disk full only now, and the old file must outlive that.
-        if path.exists() { file.sync_data() } else { Ok(()) }
-    });
-    written.and_then(|()| fs::rename(&temporary, &path)).inspect_err(|_| {
-        // The first error is the one worth reporting.
-        let _ = fs::remove_file(&temporary);
     })
 }

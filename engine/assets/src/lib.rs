@@ -26,9 +26,11 @@ mod mesh;
 mod model;
 mod picture;
 
+#[doc(hidden)]
+pub use bunraku_anim::whole_file::end_writing;
 pub use disk_cache::made_once;
 pub use error::{AssetError, AssetErrorKind};
-pub use files::{end_writing, pack_folder, read_file, write_file};
+pub use files::{pack_folder, read_file, write_file};
 pub use levels::{Level, MAX_LEVELS};
 pub use light::{Light, LightKind};
 pub use material::{AlphaMode, Material, Sampling, TextureMap, Wrap};

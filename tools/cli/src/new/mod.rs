@@ -2,7 +2,7 @@
 
 mod engine;
 
-use bunraku::{Error, Result};
+use bunraku::{Error, Result, assets::write_file};
 use bunraku_commands::{Outcome, print};
 use engine::{Engine, EngineArgs};
 use std::{
@@ -64,9 +64,10 @@ impl New {
         self.require_room()?;
         let files = files(&name, &engine);
         let was_there = self.folder.exists();
-        if let Err(error) = files.iter().try_for_each(|(path, bytes)| self.write(path, bytes)) {
+        let written = files.iter().try_for_each(|(path, bytes)| write_file(&self.folder.join(path), bytes));
+        if let Err(error) = written {
             self.take_back(files.iter().map(|(path, _)| *path), was_there);
-            return Err(self.error(format!("{error}; give a folder that can be written")));
+            return Err(self.error(format!("{}; give a folder that can be written", error.problem())));
         }
         print(format_args!("Made the game {name} in {}, with {engine}.", self.folder.display()))?;
         print("In that folder, `cargo run` plays it, and README.md says what else it can do.")?;
@@ -101,12 +102,6 @@ impl New {
             },
         };
         Err(self.error(format!("{problem}; give a folder that is new or empty")))
-    }
-
-    fn write(&self, path: &str, bytes: &[u8]) -> io::Result<()> {
-        let path = self.folder.join(path);
-        fs::create_dir_all(path.parent().unwrap_or(&self.folder))?;
-        fs::write(path, bytes)
     }
 
     /// Leaves no half of a game behind. Only the game's files, and emptied folders, are removed.

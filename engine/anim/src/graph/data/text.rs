@@ -2,9 +2,10 @@
 
 use super::Graph;
 use crate::graph::GraphError;
+use crate::whole_file::replace;
 use serde::{Deserialize, Serialize};
-use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
 const VERSION: i64 = 1;
@@ -76,7 +77,7 @@ impl Graph {
         let unwritable = |error| {
             GraphError::new("", format!("cannot write it: {error}"), "choose a writable folder")
         };
-        let written = Self::parse(&text).and_then(|_| replace(path, &text).map_err(unwritable));
+        let written = Self::parse(&text).and_then(|_| replace(path, text.as_bytes()).map_err(unwritable));
         written.map_err(|error| error.in_file(Some(path)))
     }
 }
@@ -102,18 +103,6 @@ fn read(path: &Path) -> Result<String, GraphError> {
     }
     let text = String::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
     text.ok_or_else(|| GraphError::new("", "it is not UTF-8 text", "save it as UTF-8"))
-}
-
-fn replace(path: &Path, text: &str) -> io::Result<()> {
-    let mut temporary = path.as_os_str().to_owned();
-    temporary.push(format!(".{}.tmp", std::process::id()));
-    let written = File::create(&temporary)
-        .and_then(|mut file| file.write_all(text.as_bytes()).and_then(|()| file.sync_all()))
-        .and_then(|()| fs::rename(&temporary, path));
-    if written.is_err() {
-        let _ = fs::remove_file(&temporary);
-    }
-    written
 }
 
 fn locate(text: &str, error: &toml::de::Error) -> GraphError {

@@ -171,3 +171,20 @@ fn mutated_text_never_panics() {
     }
     assert!(bound > 50);
 }
+
+#[cfg(unix)]
+#[test]
+fn saving_makes_folders_follows_a_link_and_keeps_permissions() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let folder = std::env::temp_dir().join(format!("bunraku-linked-{}", std::process::id()));
+    let (file, link) = (folder.join("new/guard.toml"), folder.join("link.toml"));
+    Graph::single(looped("old")).save(&file).unwrap();
+    std::fs::set_permissions(&file, PermissionsExt::from_mode(0o600)).unwrap();
+    symlink(&file, &link).unwrap();
+    let graph = Graph::single(looped("new"));
+    graph.save(&link).unwrap();
+    assert_eq!(std::fs::read_to_string(&file).unwrap(), graph.to_text());
+    assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    std::fs::remove_dir_all(folder).unwrap();
+}
