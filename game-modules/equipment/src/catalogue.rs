@@ -146,7 +146,7 @@ impl Catalogue {
             (Some(name), None) => {
                 let folder = path.parent().unwrap_or(Path::new(""));
                 let model = folder.join(name.get_ref().replace('\\', "/"));
-                if !model.is_file() {
+                if !Model::exists(&model) {
                     let problem = format!(
                         "there is no file {}; give a model's path from the catalogue's folder",
                         model.display()

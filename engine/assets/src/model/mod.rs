@@ -79,6 +79,11 @@ impl Model {
         Ok(model)
     }
 
+    /// Whether there is a file for [`Self::load`] at `path`, which may end in `#` and a scene.
+    pub fn exists(path: impl AsRef<Path>) -> bool {
+        import::file_and_scene(path.as_ref()).0.is_file()
+    }
+
     /// A model of one joint that carries one mesh. Skin weights are ignored.
     pub fn from_mesh(name: impl Into<String>, mesh: Mesh, material: Material) -> Self {
         let name = name.into();

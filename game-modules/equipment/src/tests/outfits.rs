@@ -98,3 +98,26 @@ fn a_faulty_item_says_why_and_is_tried_again() {
     change(&mut app, |it| it.place("fan", Placement::on("hands")).unwrap());
     assert!(fault(&mut app).contains("did you mean \"hand\"") && app.context.world.len() == 1);
 }
+
+#[test]
+fn an_item_may_be_one_scene_of_a_file() {
+    const RACK: &str = r#"{"asset": {"version": "2.0"},
+        "scenes": [{"nodes": [0]}, {"name": "Fan", "nodes": [1]}],
+        "nodes": [{"name": "axe", "mesh": 0}, {"name": "fan", "mesh": 0}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": 3}],
+        "bufferViews": [{"buffer": 0, "byteLength": 36}],
+        "buffers": [{"byteLength": 36, "uri": "rack.bin"}]}"#;
+    let folder = tempfile::tempdir().unwrap();
+    let points = [0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0].map(f32::to_le_bytes);
+    std::fs::write(folder.path().join("rack.bin"), points.as_flattened()).unwrap();
+    std::fs::write(folder.path().join("rack.gltf"), RACK).unwrap();
+    let text = "version = 1\n[[item]]\nid = 'fan'\ncategory = 'weapon'\nfile = 'rack.gltf#Fan'\n\
+        worn = true\nplacement.joint = 'hand'";
+    let mut known = Catalogue::new();
+    known.read_text(folder.path().join("gear.toml"), text).unwrap();
+    let (mut app, wearer) = game_with(Equipment, doll(), known);
+    Outfit::dress(&mut app.context, wearer).unwrap();
+    let model = model_of(&app, "fan");
+    assert_eq!(["axe", "fan"].map(|it| model.skeleton().find(it).is_some()), [false, true]);
+}

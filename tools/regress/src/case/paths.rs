@@ -1,7 +1,7 @@
 //! Finds the files that a case names.
 
 use super::Case;
-use bunraku::assets::pack_folder;
+use bunraku::assets::{Model, pack_folder};
 use std::path::Path;
 
 const PACK_PREFIX: &str = "pack:";
@@ -19,7 +19,7 @@ pub(crate) fn locate(case: &Case) -> Result<Case, MissingPack> {
     let folder = case.file.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
     let mut located = case.clone();
     let values = located.settings.iter_mut().map(|setting| &mut setting.value);
-    let is_model = is_marked_as_path(&case.scene) || folder.join(&case.scene).is_file();
+    let is_model = is_marked_as_path(&case.scene) || Model::exists(folder.join(&case.scene));
     let model = is_model.then_some(&mut located.scene);
     let marked = values.filter(|text| is_marked_as_path(text));
     let files = located.preset.iter_mut().chain(&mut located.input).chain(&mut located.needs);
@@ -39,7 +39,7 @@ fn is_marked_as_path(text: &str) -> bool {
 fn find_in_packs(inside: &str) -> Result<String, MissingPack> {
     let is_promised = std::env::var_os("BUNRAKU_ASSETS").is_some_and(|value| !value.is_empty());
     match pack_folder().map(|folder| folder.join(inside)) {
-        Some(path) if path.is_file() => Ok(path.to_string_lossy().into_owned()),
+        Some(path) if Model::exists(&path) => Ok(path.to_string_lossy().into_owned()),
         Some(path) if is_promised => Err(MissingPack::Promised(format!(
             "{}: no such file; add it, or unset BUNRAKU_ASSETS to skip the cases that need packs",
             path.display()
