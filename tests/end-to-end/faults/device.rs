@@ -1,6 +1,6 @@
 //! A device that is lost, runs out of memory, or is no better than it has to be.
 
-use super::{BAD_INPUT, NO_DEVICE, RIG_FILES, scenes, with_rig};
+use super::{BAD_INPUT, NO_DEVICE, RIG_FILES, process::CASE, scenes, with_rig};
 use crate::{picture::Picture, terminal::SMALL};
 use bunraku::{
     Headless,
@@ -24,6 +24,25 @@ fn commands_end_with_status_3_and_write_nothing() {
     }
     let terminal = with_rig().with_variable("BUNRAKU_SIMULATE", "lost-devise=3");
     terminal.run(render).fails(BAD_INPUT, &["BUNRAKU_SIMULATE", "lost-devise", "lost-device=N"]);
+}
+
+/// The cases name a scene of their model, which has to be found before any device is used.
+#[test]
+fn a_fault_within_a_case_is_reported_and_ends_regress_with_status_3() {
+    for (fault, scene, words) in [
+        ("lost-device=0", "pack:rig.gltf#0", "device was lost"),
+        ("memory-mib=1", "../rig.gltf#0", "out of memory"),
+    ] {
+        let terminal = with_rig().with_variable("BUNRAKU_SIMULATE", fault).with_variable("BUNRAKU_ASSETS", ".");
+        std::fs::create_dir(terminal.path("cases")).unwrap();
+        terminal.write("cases/case.toml", CASE.replace("rig.gltf", scene));
+        let run = terminal.run("regress --cases cases --report report --update");
+        assert_eq!(run.status, Some(NO_DEVICE), "{}{}", run.stdout, run.stderr);
+        assert!(run.stderr.contains(words), "{}", run.stderr);
+        let report = terminal.json("report/report.json");
+        assert_eq!(report["cases"][0]["failures"][0]["kind"], "device");
+        assert!(!terminal.path("cases/baselines").exists());
+    }
 }
 
 #[test]

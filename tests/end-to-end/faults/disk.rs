@@ -60,7 +60,7 @@ fn each_command_names_the_file_that_met_a_full_disk() {
         assert!(contents(&terminal.path("")) == before, "{line}");
     }
     run(&draw("render rig.gltf --out a.png --stats a.json"), "a.json", BAD_INPUT);
-    run("regress --cases . --update", "baselines/case/1s.png", 1);
+    run("regress --cases . --update", "baselines/case/1s.png", BAD_INPUT);
 }
 
 #[test]

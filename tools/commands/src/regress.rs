@@ -2,7 +2,7 @@
 
 use crate::{Catalogue, Outcome, print};
 use bunraku::{Error, Result};
-use bunraku_regress::{Runner, Shard, Status, Suite};
+use bunraku_regress::{FailureKind, Report, Runner, Shard, Status, Suite};
 use std::{num::NonZeroUsize, path::PathBuf};
 
 /// The arguments of `regress`.
@@ -54,7 +54,7 @@ impl Regress {
             print(if has_run { "no baseline changed" } else { "no case ran" })?;
         }
         print(self.report.join("index.html").display())?;
-        Ok(if report.has_passed() { Outcome::Done } else { Outcome::CheckFailed })
+        outcome(&report)
     }
 
     fn runner(&self, catalogue: &Catalogue) -> Runner {
@@ -72,6 +72,23 @@ impl Regress {
             suite = suite.filtered(text)?;
         }
         Ok(self.shard.into_iter().fold(suite, Suite::sharded))
+    }
+}
+
+/// A fault of the machine comes before a failed check, which it may have caused.
+fn outcome(report: &Report) -> Result<Outcome> {
+    let first = |kind: FailureKind| {
+        let mut failures = report.cases.iter().flat_map(|case| &case.failures);
+        failures.find(|failure| failure.kind == kind).map(|failure| failure.message.clone())
+    };
+    if let Some(message) = first(FailureKind::Device) {
+        log::error!("{message}");
+        return Ok(Outcome::NoDevice);
+    }
+    match first(FailureKind::Disk) {
+        Some(message) => Err(Error::other(message)),
+        None if report.has_passed() => Ok(Outcome::Done),
+        None => Ok(Outcome::CheckFailed),
     }
 }
 

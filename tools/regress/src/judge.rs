@@ -33,7 +33,7 @@ pub(crate) fn judge(
     if !updates {
         check_hashes(case, &hashes, baseline, result);
     } else if let Err(error) = update(case, hashes, baseline, result) {
-        result.fail(FailureKind::Error, error.to_string());
+        result.fail(FailureKind::Disk, error.to_string());
     }
 }
 

@@ -110,6 +110,10 @@ pub enum FailureKind {
     Crash,
     /// The process passed its timeout.
     Hang,
+    /// The device was lost or ran out of memory.
+    Device,
+    /// A baseline or a temporary file could not be written, or the program could not be started.
+    Disk,
 }
 
 /// One checked instant.

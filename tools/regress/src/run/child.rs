@@ -15,6 +15,8 @@ use std::{
 pub(super) const FOLDER_VARIABLE: &str = "BUNRAKU_REGRESS_EXCHANGE";
 pub(super) const REQUEST_FILE: &str = "request.json";
 pub(super) const ANSWER_FILE: &str = "answer.json";
+/// The exit status of a process that could not write its answer, as in `sysexits.h`.
+pub(super) const UNWRITTEN: i32 = 74;
 /// How long a case outlives its timeout if the runner is gone and cannot end it.
 const ORPHAN_SECONDS: f64 = 30.0;
 
@@ -24,8 +26,22 @@ pub(super) struct Request {
     pub(super) device: Option<String>,
 }
 
-/// What was played, or the message of the error that stopped it.
-pub(super) type Answer = Result<Playback, String>;
+pub(super) type Answer = Result<Playback, Stop>;
+
+/// What kept a case from its end, with the error's message.
+#[derive(Serialize, Deserialize)]
+pub(super) enum Stop {
+    Device(String),
+    Disk(String),
+    Error(String),
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        let message = error.to_string();
+        if error.is_device_fault() { Self::Device(message) } else { Self::Error(message) }
+    }
+}
 
 pub(super) fn picture_file(folder: &Path, tick: u64) -> PathBuf {
     folder.join(format!("{tick}.png"))
@@ -37,11 +53,10 @@ pub(super) fn serve_if_asked(open: impl FnOnce(&Path, Option<&str>) -> Result<Sc
     if log::set_logger(&StandardError).is_ok() {
         log::set_max_level(log::LevelFilter::Warn);
     }
-    let answer: Answer = serve(&folder, open).map_err(|error| error.to_string());
-    let json = serde_json::to_vec(&answer).unwrap_or_default();
+    let json = serde_json::to_vec(&serve(&folder, open)).unwrap_or_default();
     if let Err(error) = write_file(&folder.join(ANSWER_FILE), &json) {
         log::error!("{error}");
-        process::exit(1);
+        process::exit(UNWRITTEN);
     }
     process::exit(0)
 }
@@ -49,7 +64,7 @@ pub(super) fn serve_if_asked(open: impl FnOnce(&Path, Option<&str>) -> Result<Sc
 fn serve(
     folder: &Path,
     open: impl FnOnce(&Path, Option<&str>) -> Result<Scene>,
-) -> Result<Playback> {
+) -> Answer {
     let json = std::fs::read(folder.join(REQUEST_FILE)).map_err(Error::other)?;
     let Request { case, device } = serde_json::from_slice(&json).map_err(Error::other)?;
     let lifetime = Duration::from_secs_f64(case.timeout + ORPHAN_SECONDS);
@@ -65,7 +80,8 @@ fn serve(
         })?;
     let playback = playback::play(&case, scene, device.as_deref())?;
     for (instant, picture) in playback.instants.iter().zip(&playback.pictures) {
-        picture.save_png(picture_file(folder, instant.tick))?;
+        let saved = picture.save_png(picture_file(folder, instant.tick));
+        saved.map_err(|error| Stop::Disk(error.to_string()))?;
     }
     Ok(playback)
 }

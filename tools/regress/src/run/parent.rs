@@ -2,7 +2,7 @@
 
 use super::{
     Playback,
-    child::{ANSWER_FILE, Answer, FOLDER_VARIABLE, REQUEST_FILE, Request, picture_file},
+    child::{ANSWER_FILE, Answer, FOLDER_VARIABLE, REQUEST_FILE, Request, Stop, UNWRITTEN, picture_file},
 };
 use crate::{Case, Failure, FailureKind};
 use bunraku::{assets::Image, interrupt};
@@ -40,6 +40,7 @@ fn exchange(arguments: &[OsString], request: &Request, folder: &Path) -> Result<
     let child = start(arguments, request, folder).map_err(cannot_run)?;
     match wait(child, Duration::from_secs_f64(timeout)).map_err(cannot_run)? {
         Some(status) if status.success() => read_answer(folder),
+        Some(status) if status.code() == Some(UNWRITTEN) => Err(cannot_run("it could not write its result")),
         Some(status) => Err(Failure::new(FailureKind::Crash, format!("crashed ({status})"))),
         None => Err(Failure::new(
             FailureKind::Hang,
@@ -84,7 +85,11 @@ fn read_answer(folder: &Path) -> Result<Playback, Failure> {
         Failure::new(FailureKind::Crash, "the program exited before the case had ended".into())
     })?;
     let answer: Answer = serde_json::from_slice(&json).map_err(cannot_run)?;
-    let mut playback = answer.map_err(|message| Failure::new(FailureKind::Error, message))?;
+    let mut playback = answer.map_err(|stop| match stop {
+        Stop::Device(message) => Failure::new(FailureKind::Device, message),
+        Stop::Disk(message) => Failure::new(FailureKind::Disk, message),
+        Stop::Error(message) => Failure::new(FailureKind::Error, message),
+    })?;
     for instant in &playback.instants {
         playback
             .pictures
@@ -95,7 +100,7 @@ fn read_answer(folder: &Path) -> Result<Playback, Failure> {
 
 fn cannot_run(error: impl std::fmt::Display) -> Failure {
     let repair = "check that the program is still there and the temporary folder has room";
-    Failure::new(FailureKind::Error, format!("cannot run its process ({error}); {repair}"))
+    Failure::new(FailureKind::Disk, format!("cannot run its process ({error}); {repair}"))
 }
 
 /// The first message is usually the cause, and the last is where a crash speaks.
