@@ -1,6 +1,6 @@
 //! Members that are entities. An entity tells its crowd of each change, so none is ever scanned.
 
-use crate::{Crowd, Member, MemberId};
+use crate::{Crowd, CrowdError, Member, MemberId};
 use bunraku::{
     ecs::{Without, World},
     prelude::*,
@@ -34,6 +34,21 @@ struct Seen;
 pub(crate) struct Entities {
     inbox: Inbox,
     by_member: HashMap<MemberId, Entity>,
+    has_warned: bool,
+}
+
+impl Entities {
+    /// One entity's bad number must not end the game. The first of a crowd is named.
+    fn forgive(&mut self, entity: Option<Entity>, error: CrowdError) -> Result<(), CrowdError> {
+        if !matches!(error, CrowdError::OutOfRange { .. }) {
+            return Err(error);
+        }
+        if let Some(entity) = entity.filter(|_| !self.has_warned) {
+            log::warn!("{entity:?}: {error}. Its crowd ignores this, and any more of the kind");
+            self.has_warned = true;
+        }
+        Ok(())
+    }
 }
 
 impl InCrowd {
@@ -55,7 +70,8 @@ impl InCrowd {
         }
     }
 
-    /// As [`Crowd::change`]. A number out of range ends the game with that error.
+    /// As [`Crowd::change`]. A change with a NaN or a number out of range is left out, and a member
+    /// that has one does not join until it is mended. The first in a crowd gives a warning.
     pub fn change(&mut self, edit: impl FnOnce(&mut Member) + Send + Sync + 'static) {
         match &mut self.state {
             State::Joining(member) => edit(member),
@@ -93,7 +109,12 @@ pub(crate) fn apply(world: &mut World) -> Result<()> {
         messages.sort_by_key(|(id, _)| *id);
         for (id, edit) in messages {
             match edit {
-                Some(edit) if crowd.contains(id) => crowd.change(id, edit)?,
+                Some(edit) if crowd.contains(id) => {
+                    if let Err(error) = crowd.change(id, edit) {
+                        let entity = crowd.entity(id);
+                        crowd.entities.forgive(entity, error)?;
+                    }
+                }
                 Some(_) => {}
                 None => {
                     left.extend(crowd.entities.by_member.remove(&id));
@@ -116,7 +137,13 @@ pub(crate) fn apply(world: &mut World) -> Result<()> {
         })?;
         let id = match in_crowd.state {
             State::Joined(id, _) => id,
-            State::Joining(member) => crowd.spawn(member)?,
+            State::Joining(member) => match crowd.spawn(member) {
+                Ok(id) => id,
+                Err(error) => {
+                    crowd.entities.forgive(Some(entity), error)?;
+                    continue;
+                }
+            },
         };
         in_crowd.state = State::Joined(id, Arc::clone(&crowd.entities.inbox));
         crowd.entities.by_member.insert(id, entity);

@@ -110,6 +110,36 @@ fn entities_join_change_and_leave_their_crowd() {
 }
 
 #[test]
+fn an_entity_with_a_nan_stays_where_it_was_or_waits_to_join_and_the_others_go_on() {
+    let mut app = game();
+    let (herd, _) = muster(&mut app, pawns(), []);
+    let [late, spoiled, sound] =
+        [f32::NAN, 1.0, 2.0].map(|x| app.context.world.spawn((InCrowd::new(herd, at(x, 0.0)),)));
+    let put = |app: &App, entity: Entity, x: f32| {
+        let mut in_crowd = app.context.world.get::<&mut InCrowd>(entity).unwrap();
+        in_crowd.change(move |member| member.position.x = x);
+    };
+    let places = |app: &App| {
+        [late, spoiled, sound].map(|entity| {
+            let id = app.context.world.get::<&InCrowd>(entity).unwrap().member()?;
+            crowd(app, herd).position(id).map(|place| place.x)
+        })
+    };
+    run(&mut app, 1);
+    for bad in [f32::NAN, f32::INFINITY, 1e30] {
+        put(&app, spoiled, bad);
+    }
+    put(&app, sound, 5.0);
+    run(&mut app, 1);
+    assert_eq!(places(&app), [None, Some(1.0), Some(5.0)]);
+
+    put(&app, late, 3.0);
+    put(&app, spoiled, 4.0);
+    run(&mut app, 1);
+    assert_eq!(places(&app), [Some(3.0), Some(4.0), Some(5.0)]);
+}
+
+#[test]
 fn queries_find_what_a_search_of_all_members_finds() {
     let (mut app, mut random) = (game(), Random::new(1));
     let mut any = move |reach: f32| random.between(-reach..reach);
