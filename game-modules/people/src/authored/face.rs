@@ -11,7 +11,7 @@ use serde::Deserialize;
 use std::{collections::BTreeMap, path::Path, sync::Arc};
 
 /// The pose units, in the order of [`Face`]'s weights.
-const UNITS: &str = "LeftUpperLidClosed RightUpperLidClosed LeftUpperLidOpen RightUpperLidOpen \
+pub(super) const UNITS: &str = "LeftUpperLidClosed RightUpperLidClosed LeftUpperLidOpen RightUpperLidOpen \
     LeftLowerLidUp RightLowerLidUp JawDrop LipsKiss MouthLeftPullSide MouthRightPullSide \
     lowerLipDown UpperLipUp LeftBrowDown RightBrowDown LeftOuterBrowUp RightOuterBrowUp \
     LeftInnerBrowUp RightInnerBrowUp NoseWrinkler LeftEyeDown RightEyeDown LeftEyeUp RightEyeUp \
@@ -138,6 +138,11 @@ impl FaceLibrary {
     pub(crate) fn read(folder: &Path, rig: &Rig, head: usize) -> Result<Self> {
         let names = Text::read(folder.join("poseunits/face-poseunits.json"))?;
         let frames = names.json::<UnitsFile>()?.framemapping;
+        let frame_of = |name: &str| {
+            let frame = frames.iter().position(|it| it == name);
+            frame.ok_or_else(|| names.fault(format!("framemapping: {name} is missing")))
+        };
+        let unit_frames = UNITS.split(' ').map(frame_of).collect::<Result<Vec<_>>>()?;
         let path = folder.join("poseunits/face-poseunits.bvh");
         // The importer turns the Z-up file upright. Its joints rest with the model's axes.
         let motion = Model::load(&path)?;
@@ -158,10 +163,7 @@ impl FaceLibrary {
         });
         let sources = sources.collect::<Result<Vec<_>>>()?;
         let mut pose = Pose::rest(motion.skeleton());
-        for (unit, name) in UNITS.split(' ').enumerate() {
-            let frame = frames.iter().position(|it| it == name);
-            let frame =
-                frame.ok_or_else(|| names.fault(format!("framemapping: {name} is missing")))?;
+        for (unit, frame) in unit_frames.into_iter().enumerate() {
             clip.sample(clip.duration() * frame as f32 / (frames.len() - 1) as f32, &mut pose);
             for (joint, &source) in joints.iter_mut().zip(&sources) {
                 let rotation = pose.joint(source).rotation;
@@ -183,7 +185,8 @@ fn expressions(folder: &Path) -> Result<BTreeMap<String, Face>> {
     let mut expressions = BTreeMap::new();
     for entry in std::fs::read_dir(folder).map_err(|error| fault(folder, error))? {
         let path = entry.map_err(|error| fault(folder, error))?.path();
-        let name = path.file_name().and_then(|name| name.to_str()?.strip_suffix(".mhpose"));
+        let is_pose = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("mhpose"));
+        let name = path.file_stem().filter(|_| is_pose).and_then(|name| name.to_str());
         let Some(name) = name.filter(|name| !name.starts_with('.')) else { continue };
         let text = Text::read(path.clone())?;
         let units = text.json::<ExpressionFile>()?.unit_poses;

@@ -105,7 +105,7 @@ fn hide(line: &mut Line<'_>, hides: &mut [bool]) -> Result<()> {
     while let Some(word) = line.rest.next() {
         let first = if word == "-" { last } else { line.index(word, 0, BASE_VERTICES)? };
         last = if word == "-" { line.vertex()? } else { first };
-        (first..=last).for_each(|vertex| hides[vertex as usize] = true);
+        hides.get_mut(first as usize..=last as usize).unwrap_or_default().fill(true);
     }
     Ok(())
 }

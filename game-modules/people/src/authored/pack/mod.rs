@@ -7,6 +7,8 @@ mod skirt;
 mod sleeves;
 mod slots;
 mod targets;
+#[cfg(test)]
+mod tests;
 mod text;
 
 pub(crate) use items::{Item, ItemName};

@@ -10,6 +10,11 @@ use bunraku::{
 use serde::Deserialize;
 use std::collections::BTreeMap;
 
+/// The rig has 163 bones, and at most 24 vertices around a joint. Reading takes the square of the
+/// first in time, and their product in memory.
+const MOST_BONES: usize = 1024;
+const MOST_AROUND_JOINT: usize = 256;
+
 #[derive(Deserialize)]
 struct RigFile {
     bones: BTreeMap<String, BoneFile>,
@@ -57,12 +62,21 @@ pub(crate) struct Rig {
 impl Rig {
     pub(super) fn read(text: &Text) -> Result<Self> {
         let file: RigFile = text.json()?;
+        let count = file.bones.len();
+        if count > MOST_BONES {
+            return Err(text.fault(format!("{count} bones pass the limit of {MOST_BONES}")));
+        }
         let is_valid = |list: &&Vec<u32>| {
-            list.iter().max().is_some_and(|&vertex| (vertex as usize) < BASE_VERTICES)
+            (1..=MOST_AROUND_JOINT).contains(&list.len())
+                && list.iter().all(|&vertex| (vertex as usize) < BASE_VERTICES)
         };
         let place = |name: &String| {
             let list = file.joints.get(name).filter(is_valid).cloned();
-            list.ok_or_else(|| text.fault(format!("joints: {name:?} is no list of vertices")))
+            list.ok_or_else(|| {
+                text.fault(format!(
+                    "joints: {name:?} is no list of 1 to {MOST_AROUND_JOINT} vertices"
+                ))
+            })
         };
         let children = |name: Option<&String>, index: Option<usize>| -> Vec<_> {
             let bones = file.bones.iter().rev().filter(|(_, bone)| bone.parent.as_ref() == name);

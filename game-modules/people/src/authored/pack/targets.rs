@@ -14,10 +14,10 @@ const HEIGHT_SHARE: f32 = 0.6;
 const BUILD_GAIN: f32 = 1.45;
 const SOFTENING: f32 = 0.4;
 
-struct Target(Vec<(u32, Vec3)>);
+pub(super) struct Target(Vec<(u32, Vec3)>);
 
 impl Target {
-    fn read(folder: &Path, name: &str) -> Result<Self> {
+    pub(super) fn read(folder: &Path, name: &str) -> Result<Self> {
         let text = Text::read(folder.join(format!("targets/macrodetails/{name}.target")))?;
         let deltas = text
             .lines()
@@ -25,7 +25,7 @@ impl Target {
         Ok(Self(deltas.collect::<Result<_>>()?))
     }
 
-    fn add_to(&self, shape: &mut [Vec3], weight: f32) {
+    pub(super) fn add_to(&self, shape: &mut [Vec3], weight: f32) {
         if weight != 0.0 {
             self.0.iter().for_each(|&(vertex, delta)| shape[vertex as usize] += delta * weight);
         }

@@ -1,6 +1,6 @@
 //! Reads the pack's files, and says where one is wrong.
 
-use bunraku::{Error, Result, math::Vec3};
+use bunraku::{Error, Result, assets::read_file, math::Vec3};
 use serde::de::DeserializeOwned;
 use std::{
     fmt::Display,
@@ -10,6 +10,8 @@ use std::{
 
 /// No number in the pack comes near this.
 const LARGEST: f32 = 100.0;
+/// Nine times the largest file.
+const MOST_BYTES: usize = 16 << 20;
 
 pub(crate) fn fault(path: &Path, problem: impl Display) -> Error {
     let problem = format!("{problem}; mend the pack with `bunraku assets fetch makehuman`");
@@ -26,15 +28,10 @@ impl Text {
         if !path.is_file() {
             return Err(fault(&path, "there is no such file"));
         }
-        let text = std::fs::read_to_string(&path).map_err(|error| fault(&path, error))?;
-        let text = Self { path, text };
-        match text.body() {
-            "" => Err(text.fault("it is empty")),
-            body if body.starts_with("version https://git-lfs") => {
-                Err(text.fault("it is a Git LFS pointer, not the file itself"))
-            }
-            _ => Ok(text),
-        }
+        let bytes = read_file(&path, MOST_BYTES).map_err(|error| fault(&path, error.problem()))?;
+        // Comments and authors' names may be in any encoding.
+        let text = Self { path, text: String::from_utf8_lossy(&bytes).into_owned() };
+        if text.body().is_empty() { Err(text.fault("it is empty")) } else { Ok(text) }
     }
 
     fn body(&self) -> &str {
