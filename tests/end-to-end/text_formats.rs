@@ -6,9 +6,12 @@ use bunraku::{
     assets::Image,
     prelude::*,
 };
+use bunraku_equipment::{Catalogue, Loadout};
 use bunraku_particles::ParticleEffect;
+use bunraku_people::{Appearance, Person};
+use bunraku_regress::Case;
 use bunraku_sprites::SpriteSetBuilder;
-use std::{fs, path::Path};
+use std::{fs, path::Path, sync::LazyLock};
 use tempfile::TempDir;
 
 struct Format {
@@ -30,6 +33,8 @@ fn formats() -> Vec<Format> {
     let graph = example(include_str!("../../docs/animation-graphs.md"));
     let set = example(include_str!("../../docs/sprites.md")).replace("parts.png", "épée 1.PNG");
     let scheme = example(include_str!("../../docs/retargeting.md"));
+    let gear =
+        example(include_str!("../../docs/equipment.md")).replace("models/sabre.glb", "épée 1.PNG");
     vec![
         format("un été.toml", PRESET, read_preset),
         format("un été.toml", &script, |path| Ok(format!("{:?}", InputScript::load(path)?))),
@@ -43,10 +48,20 @@ fn formats() -> Vec<Format> {
         format("un été.json", ASEPRITE, read_sprites),
         format("un été.toml", &save(), read_save),
         format("un été.toml", &scheme, read_scheme),
+        format("un été.toml", &gear, |path| {
+            Ok(format!("{:?}", Catalogue::new().read(path)?.items()))
+        }),
+        format("un été.toml", LOADOUT, read_loadout),
+        format("un été.toml", &person(), |path| {
+            serde_json::to_string(&Person::load(path)?).map_err(Error::other)
+        }),
+        format("un été.toml", &example(include_str!("../../docs/regression.md")), read_case),
     ]
 }
 
 const PRESET: &str = "version = 1\nsun.color = [\n1.0, 0.8, 0.6,\n]\n[shadows]\ncascades = 2\n";
+const LOADOUT: &str = "version = 1\n[[worn]]\nid = \"banner\"\n[[worn]]\nid = \"katana\"\n\
+    placement = { joint = \"hand.l\", position = [0.1, 0, 0], degrees = [108, 0, 0] }\n";
 const GRID: &str = "version = 1\ncell = [16, 10]\nanchor = [8, 9]\nviews = [\"left\", \"right\"]\n\
     [actions.\"coup d'épée\"]\nsheet = \"épée 1.PNG\"\ncount = 2\nticks = [3, 4]\n";
 const ASEPRITE: &str = r#"{ "frames": [
@@ -77,6 +92,24 @@ fn read_bindings(path: &Path) -> Result<String> {
 
 fn read_sprites(path: &Path) -> Result<String> {
     Ok(format!("{:?}", SpriteSetBuilder::import(path)?))
+}
+
+fn read_loadout(path: &Path) -> Result<String> {
+    static BODY: LazyLock<Model> = LazyLock::new(|| bunraku_figure::model().unwrap());
+    Ok(format!("{:?}", Loadout::load(path, &Catalogue::built_in(), &BODY)?))
+}
+
+fn person() -> String {
+    let folder = tempfile::tempdir().unwrap();
+    Person::new(Appearance::man()).unwrap().save(folder.path().join("a.toml")).unwrap();
+    fs::read_to_string(folder.path().join("a.toml")).unwrap()
+}
+
+/// Without the lines of its settings, which blank ones move.
+fn read_case(path: &Path) -> Result<String> {
+    let mut case = serde_json::to_value(Case::load(path)?).unwrap();
+    case["settings"].as_array_mut().unwrap().iter_mut().for_each(|it| drop(it["line"].take()));
+    Ok(case.to_string())
 }
 
 /// A scheme has no file of its own, so its errors get the name here.

@@ -1,6 +1,6 @@
 //! A device that is lost, runs out of memory, or is no better than it has to be.
 
-use super::{BAD_INPUT, NO_DEVICE, RIG_FILES, process::CASE, scenes, with_rig};
+use super::{BAD_INPUT, NO_DEVICE, RIG_FILES, scenes, with_rig};
 use crate::{picture::Picture, terminal::SMALL};
 use bunraku::{
     Headless,
@@ -33,9 +33,12 @@ fn a_fault_within_a_case_is_reported_and_ends_regress_with_status_3() {
         ("lost-device=0", "pack:rig.gltf#0", "device was lost"),
         ("memory-mib=1", "../rig.gltf#0", "out of memory"),
     ] {
-        let terminal = with_rig().with_variable("BUNRAKU_SIMULATE", fault).with_variable("BUNRAKU_ASSETS", ".");
+        let terminal = with_rig()
+            .with_variable("BUNRAKU_SIMULATE", fault)
+            .with_variable("BUNRAKU_ASSETS", ".");
         std::fs::create_dir(terminal.path("cases")).unwrap();
-        terminal.write("cases/case.toml", CASE.replace("rig.gltf", scene));
+        terminal
+            .write("cases/case.toml", format!("version = 1\nscene = '{scene}'\nsize = '64x64'\n"));
         let run = terminal.run("regress --cases cases --report report --update");
         assert_eq!(run.status, Some(NO_DEVICE), "{}{}", run.stdout, run.stderr);
         assert!(run.stderr.contains(words), "{}", run.stderr);

@@ -57,7 +57,8 @@ fn objects_and_joints_are_counted_in_any_encoding_and_with_any_line_ends() {
         ("a.fbx", "}\n\tModel: 7, ?", "line 131072: 65536 nodes"),
     ] {
         let text = format!("{item}\n").repeat(65_536);
-        let wide: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let wide: Vec<u8> =
+            format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
         let [windows, mac] = ["\r\n", "\r"].map(|end| text.replace('\n', end).into_bytes());
         for bytes in [&text.as_bytes().to_vec(), &windows, &mac, &wide] {
             assert_too_large(load_files(&[(file, bytes.as_slice())]), &[file, what]);

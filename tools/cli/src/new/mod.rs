@@ -64,10 +64,13 @@ impl New {
         self.require_room()?;
         let files = files(&name, &engine);
         let was_there = self.folder.exists();
-        let written = files.iter().try_for_each(|(path, bytes)| write_file(&self.folder.join(path), bytes));
+        let written =
+            files.iter().try_for_each(|(path, bytes)| write_file(&self.folder.join(path), bytes));
         if let Err(error) = written {
             self.take_back(files.iter().map(|(path, _)| *path), was_there);
-            return Err(self.error(format!("{}; give a folder that can be written", error.problem())));
+            return Err(
+                self.error(format!("{}; give a folder that can be written", error.problem()))
+            );
         }
         print(format_args!("Made the game {name} in {}, with {engine}.", self.folder.display()))?;
         print("In that folder, `cargo run` plays it, and README.md says what else it can do.")?;

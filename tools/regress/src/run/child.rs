@@ -61,10 +61,7 @@ pub(super) fn serve_if_asked(open: impl FnOnce(&Path, Option<&str>) -> Result<Sc
     process::exit(0)
 }
 
-fn serve(
-    folder: &Path,
-    open: impl FnOnce(&Path, Option<&str>) -> Result<Scene>,
-) -> Answer {
+fn serve(folder: &Path, open: impl FnOnce(&Path, Option<&str>) -> Result<Scene>) -> Answer {
     let json = std::fs::read(folder.join(REQUEST_FILE)).map_err(Error::other)?;
     let Request { case, device } = serde_json::from_slice(&json).map_err(Error::other)?;
     let lifetime = Duration::from_secs_f64(case.timeout + ORPHAN_SECONDS);

@@ -2,7 +2,9 @@
 
 use super::{
     Playback,
-    child::{ANSWER_FILE, Answer, FOLDER_VARIABLE, REQUEST_FILE, Request, Stop, UNWRITTEN, picture_file},
+    child::{
+        ANSWER_FILE, Answer, FOLDER_VARIABLE, REQUEST_FILE, Request, Stop, UNWRITTEN, picture_file,
+    },
 };
 use crate::{Case, Failure, FailureKind};
 use bunraku::{assets::Image, interrupt};
@@ -40,7 +42,9 @@ fn exchange(arguments: &[OsString], request: &Request, folder: &Path) -> Result<
     let child = start(arguments, request, folder).map_err(cannot_run)?;
     match wait(child, Duration::from_secs_f64(timeout)).map_err(cannot_run)? {
         Some(status) if status.success() => read_answer(folder),
-        Some(status) if status.code() == Some(UNWRITTEN) => Err(cannot_run("it could not write its result")),
+        Some(status) if status.code() == Some(UNWRITTEN) => {
+            Err(cannot_run("it could not write its result"))
+        }
         Some(status) => Err(Failure::new(FailureKind::Crash, format!("crashed ({status})"))),
         None => Err(Failure::new(
             FailureKind::Hang,

@@ -77,7 +77,8 @@ impl Graph {
         let unwritable = |error| {
             GraphError::new("", format!("cannot write it: {error}"), "choose a writable folder")
         };
-        let written = Self::parse(&text).and_then(|_| replace(path, text.as_bytes()).map_err(unwritable));
+        let written =
+            Self::parse(&text).and_then(|_| replace(path, text.as_bytes()).map_err(unwritable));
         written.map_err(|error| error.in_file(Some(path)))
     }
 }
