@@ -47,7 +47,7 @@ pub struct Appearance {
 
 /// Which family of shapes a body comes from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Age {
     /// Grown up.
@@ -59,7 +59,7 @@ pub enum Age {
 
 /// A whole set of clothes. There is no way to wear less than one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Outfit {
     /// A T-shirt and shorts.
@@ -85,7 +85,7 @@ pub enum Outfit {
 
 /// A cut of hair.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Hair {
     /// None.
@@ -101,7 +101,7 @@ pub enum Hair {
 
 /// Headwear.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Hat {
     /// A bare head.
@@ -115,7 +115,7 @@ pub enum Hat {
 
 /// Eyewear.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Glasses {
     /// Bare eyes.

@@ -10,7 +10,7 @@ const BLINK_SPAN: f32 = 4.0;
 
 /// A look that the face keeps.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Expression {
     /// At rest.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 /// A pose or a loop that a person keeps up, on the spot.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Posture {
     /// At ease.

@@ -64,7 +64,7 @@ pub(crate) struct Aim {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Course {
     Stay,
     WalkTo(Vec3),

@@ -19,11 +19,11 @@ pub(crate) const BODIES: &[(&str, Body)] = &[
 const AGES: &[(&str, Age)] = &[("adult", Age::Adult), ("child", Age::Child)];
 const OUTFITS: &[(&str, Outfit)] = &[
     ("shirt", Outfit::Shirt),
-    ("rash-guard", Outfit::RashGuard),
+    ("rash_guard", Outfit::RashGuard),
     ("casual", Outfit::Casual),
     ("trunks", Outfit::Trunks),
-    ("one-piece", Outfit::OnePiece),
-    ("two-piece", Outfit::TwoPiece),
+    ("one_piece", Outfit::OnePiece),
+    ("two_piece", Outfit::TwoPiece),
     ("jeans", Outfit::Jeans),
     ("sport", Outfit::Sport),
     ("elegant", Outfit::Elegant),
@@ -46,8 +46,8 @@ const POSTURES: &[(&str, &Posture)] = &[
     ("kneel", &Posture::Kneel),
     ("sit", &Posture::Sit),
     ("volleyball", &Posture::Volleyball),
-    ("lie-face-up", &Posture::LieFaceUp),
-    ("lie-face-down", &Posture::LieFaceDown),
+    ("lie_face_up", &Posture::LieFaceUp),
+    ("lie_face_down", &Posture::LieFaceDown),
 ];
 
 struct PersonSettings {

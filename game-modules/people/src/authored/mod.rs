@@ -46,7 +46,7 @@ pub(crate) fn cancelled() -> Error {
 
 /// How smooth the finest level of a body is. Each step has about four times the triangles.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Detail {
     /// The base mesh.

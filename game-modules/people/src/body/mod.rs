@@ -33,7 +33,7 @@ use twist::Twist;
 
 /// What draws a person.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Body {
     /// Made by code, with no files.

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 /// What a [`Sequence`] does after its last step.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Playback {
     /// It starts again.

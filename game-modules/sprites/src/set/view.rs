@@ -59,7 +59,7 @@ impl View {
 /// The views that a sequence has drawings for. A [`Step`](crate::Step) names one frame for each,
 /// in the order given here.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Directions {
     /// One drawing for all views. It is mirrored only while it is held or thrown toward the left.

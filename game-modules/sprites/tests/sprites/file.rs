@@ -20,7 +20,7 @@ pieces = [
 points.hand = { at = [5, -10], order = 2, degrees = 30, aimed = true, shows = "drawn" }
 
 [sequences.walk]
-playback = "ping-pong"
+playback = "ping_pong"
 steps = [
   { frames = ["stand", "stand"], ticks = 8, forward = 2, up = 1, events = ["step"] },
 ]

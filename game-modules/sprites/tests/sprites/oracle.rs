@@ -64,7 +64,7 @@ impl Oracle {
     pub(crate) fn ticks(&self, name: &str, count: usize) -> (VecDeque<Tick<'_>>, Option<usize>) {
         let sequence = &self.text["sequences"][name];
         let mut steps: Vec<_> = sequence["steps"].as_array().unwrap().iter().collect();
-        if word(sequence, "playback") == Some("ping-pong") && steps.len() > 2 {
+        if word(sequence, "playback") == Some("ping_pong") && steps.len() > 2 {
             steps.extend(steps.clone()[1..steps.len() - 1].iter().rev());
         }
         let repeated = |step| vec![Tick { sequence, step }; number(step, "ticks") as usize];

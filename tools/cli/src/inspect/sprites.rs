@@ -140,7 +140,7 @@ impl fmt::Display for SequenceSummary {
         let views = if *views == 1 { "one view".into() } else { format!("{views} views") };
         let playback = match self.playback {
             Playback::Once => "once",
-            Playback::PingPong => "ping-pong",
+            Playback::PingPong => "ping_pong",
             _ => "loop",
         };
         write!(f, "{name:?}: {} steps in {views}, {seconds:.2} s, {playback}", ticks.len())?;
