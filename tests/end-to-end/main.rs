@@ -20,6 +20,7 @@ mod regression;
 mod rig;
 mod scene_files;
 mod shell;
+mod stored;
 mod studio;
 mod terminal;
 mod text_formats;
