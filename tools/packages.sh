@@ -15,6 +15,9 @@ require_rust() {
     fi
 }
 
+readonly API_RUST=1.95
+can_list_api() { [[ $(rustc --version) == "rustc $API_RUST."* ]]; }
+
 has_vulkan_driver() {
     [[ -n ${VK_DRIVER_FILES:-}${VK_ICD_FILENAMES:-} ]] && return
     local folder

@@ -1,6 +1,6 @@
 # Runs the regression scenes on a software driver, spread over several machines, and checks that the
-# code compiles for Windows.
-# To use this in a game, copy it to the game's .github/workflows and set PACKAGE.
+# public API is as listed and that the code compiles for Windows.
+# `bunraku new` gives a game a workflow of its own.
 name: Regression scenes
 
 on:
@@ -43,6 +43,18 @@ jobs:
         with:
           name: regress-${{ matrix.shard }}
           path: out/regress
+
+  api:
+    name: Public API
+    runs-on: ubuntu-24.04
+    container: rust:1.95-bookworm
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - run: source tools/packages.sh && install_packages
+        shell: bash
+      - uses: Swatinem/rust-cache@v2
+      - run: tools/check-api
 
   windows:
     name: Windows

@@ -103,6 +103,7 @@ impl PartialEq for MaterialShaders {
 
 /// The renderer's shaders.
 #[cfg(feature = "render")]
+#[doc(hidden)]
 pub mod render {
     use super::{MaterialShaders, Shader};
 
@@ -111,6 +112,7 @@ pub mod render {
 
 /// The shaders of the built-in scenes.
 #[cfg(feature = "showcase")]
+#[doc(hidden)]
 pub mod showcase {
     use super::{MaterialShaders, Shader};
 

@@ -116,8 +116,8 @@ fn read_case(path: &Path) -> Result<String> {
 fn read_scheme(path: &Path) -> Result<String> {
     let fault = |problem: String| Error::File { path: path.into(), problem };
     let bytes = bunraku::assets::read_file(path, 1 << 20)?;
-    let scheme = Scheme::from_toml(&String::from_utf8_lossy(&bytes));
-    let original = Scheme::from_toml(&example(include_str!("../../docs/retargeting.md")));
+    let scheme = Scheme::from_text(&String::from_utf8_lossy(&bytes));
+    let original = Scheme::from_text(&example(include_str!("../../docs/retargeting.md")));
     Ok((scheme.map_err(|error| fault(error.to_string()))? == original.unwrap()).to_string())
 }
 

@@ -58,10 +58,13 @@ pub use clip::{Clip, ClipBuilder, ClipCompressor, Compression, Interpolation};
 pub use error::{AnimError, Channel, TrackFault};
 pub use model_pose::ModelPose;
 pub use pose::{JointMask, Pose};
-pub use simd::instruction_set;
 pub use skeleton::{Skeleton, SkeletonBuilder};
 pub use skinning::{
     BindMesh, Binding, Influence, Influences, MorphDelta, MorphTarget, Palette, Skin, SkinBounds,
     SkinSlot, SkinningMethod, deform,
 };
 pub use transform::Transform;
+
+// For the engine's other crates alone.
+#[doc(hidden)]
+pub use simd::instruction_set;

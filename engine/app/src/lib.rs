@@ -72,7 +72,6 @@ pub use schedule::{Stage, System};
 pub use settings::{Field, Section, Setting, SettingEffect, SettingKind, Settings};
 pub use state_hash::{StateHash, StateHasher};
 pub use tool::Tool;
-pub use user_folder::players_folder;
 pub use versioned::VersionedFile;
 
 #[cfg(doctest)]

@@ -46,7 +46,7 @@ impl UserFolder {
 /// | Linux | `$XDG_DATA_HOME/GAME`, or `~/.local/share/GAME` |
 /// | Windows | `%APPDATA%\GAME` |
 /// | macOS | `~/Library/Application Support/GAME` |
-pub fn players_folder(game: &str) -> Option<PathBuf> {
+fn players_folder(game: &str) -> Option<PathBuf> {
     folder_on(std::env::consts::OS, game, |name| std::env::var_os(name))
 }
 
@@ -79,8 +79,9 @@ impl App {
         self
     }
 
-    /// Takes the [`players_folder`] of `game`, or else of the program's name. A game that has been
-    /// given a folder keeps that, and one that plays a script keeps its private one.
+    /// Takes the folder named `game`, or else after the program, where the system keeps players'
+    /// data. A game that has been given a folder keeps that, and one that plays a script keeps its
+    /// private one.
     /// [`Display::play`](crate::Display::play) calls this with no name.
     pub fn use_players_folder(&mut self, game: Option<&str>) -> &mut Self {
         if matches!(self.context.saves.folder, UserFolder::Given(_))

@@ -21,7 +21,7 @@ pub struct VersionedFile {
 
 impl VersionedFile {
     /// Reads the file, and refuses a version that is not from 1 to `newest_version`.
-    pub fn open(path: &Path, newest_version: u32) -> Result<Self> {
+    pub fn load(path: &Path, newest_version: u32) -> Result<Self> {
         let text = read_text(path).map_err(|problem| Error::File { path: path.into(), problem })?;
         Self::from_text(path, text, newest_version)
     }

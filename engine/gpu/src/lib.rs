@@ -20,6 +20,7 @@ mod error;
 mod pipeline;
 mod reflect;
 mod resource;
+#[doc(hidden)]
 pub mod trace;
 mod window;
 
@@ -28,10 +29,6 @@ pub use bunraku_shaders::Shader;
 #[doc(hidden)]
 pub use {bunraku_shaders::ShaderSource, pipeline::ShaderEdits};
 
-pub use commands::{
-    Attachment, Barrier, BufferRange, CommandList, Descriptor, DescriptorSet, Encoder, Scope,
-    Transition,
-};
 pub use device::{
     Audit, Device, DeviceInfo, DeviceOptions, DeviceReport, Fault, MemoryReport, Survey, Usage,
     survey,
@@ -40,9 +37,17 @@ pub use error::GpuError;
 pub use pipeline::{
     BindGroup, BindGroupBuilder, Blend, ComputePipeline, Pipeline, RasterDesc, RasterPipeline,
 };
-pub use reflect::{Binding, BindingKind, Interface, MAX_PUSH_BYTES, SET_COUNT};
-pub use resource::{
-    Buffer, Image, ImageDesc, Memory, Part, ReadbackBuffer, SamplerDesc, Upload, UploadRing,
-    is_depth_format,
+pub use reflect::{BindingKind, MAX_PUSH_BYTES};
+pub use resource::{Buffer, Image, ImageDesc, Part, SamplerDesc};
+
+// For the engine's other crates alone.
+#[doc(hidden)]
+pub use {
+    commands::{
+        Attachment, Barrier, BufferRange, CommandList, Descriptor, DescriptorSet, Encoder, Scope,
+        Transition,
+    },
+    reflect::{Binding, Interface, SET_COUNT},
+    resource::{Memory, ReadbackBuffer, Upload, UploadRing, is_depth_format},
+    window::{Swapchain, SwapchainImage},
 };
-pub use window::{Swapchain, SwapchainImage};

@@ -38,6 +38,7 @@ impl FrameGraph {
     }
 
     /// Makes a graph with no device. It checks, compiles and draws frames, but runs nothing.
+    #[doc(hidden)]
     pub fn headless() -> Self {
         Self {
             frame: Frame::new(),
@@ -128,6 +129,7 @@ impl FrameGraph {
 
     /// How many plans have been compiled since the last [`FrameGraph::trim`]. It stands still while
     /// frames keep their shape.
+    #[doc(hidden)]
     pub fn plans_compiled(&self) -> u64 {
         self.plans.compiled
     }

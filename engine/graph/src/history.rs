@@ -11,6 +11,7 @@ const MAX_IDLE_FRAMES: u64 = 120;
 
 /// The two halves of a history resource. They swap after each frame that writes all of `current`.
 #[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
 pub struct History<T> {
     /// What was last written; zeros until then.
     pub previous: T,

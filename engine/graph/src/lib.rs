@@ -39,12 +39,18 @@ mod readback;
 mod shape;
 mod stats;
 
-pub use declare::{ComputeCommands, ComputePass, RasterCommands, RasterPass, Tap};
+pub use declare::{ComputeCommands, ComputePass, RasterCommands, RasterPass};
 pub use diagram::Diagram;
 pub use error::{GraphError, Misuse};
 pub use graph::FrameGraph;
 pub use handle::{Buffer, Handle, Image, Resource};
 pub use history::History;
-pub use outline::{Mention, Outline, OutlinedPass, OutlinedResource};
 pub use readback::{Arrived, Readback};
 pub use stats::{FrameStats, PassTime};
+
+// For the engine's other crates alone.
+#[doc(hidden)]
+pub use {
+    declare::Tap,
+    outline::{Mention, Outline, OutlinedPass, OutlinedResource},
+};

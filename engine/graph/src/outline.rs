@@ -72,6 +72,7 @@ pub struct OutlinedResource {
 
 impl FrameGraph {
     /// The passes and resources of the last executed frame.
+    #[doc(hidden)]
     pub fn outline(&self) -> Option<Outline> {
         let (entry, labels) = (self.plans.entries.first()?, self.last_labels.as_ref()?);
         let (shape, plan) = (&entry.shape, &entry.plan);

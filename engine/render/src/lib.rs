@@ -19,15 +19,21 @@ pub use error::RenderError;
 pub use extension::{
     COLOR_FORMAT, DEPTH_FORMAT, FrameTargets, MARK_FORMAT, Marks, RenderPoint, SHADOW_FORMAT,
 };
-pub use passes::lights::{MAX_POINT_LIGHTS, PlacedLight, PointLight};
-pub use passes::spots::{MAX_SPOT_LIGHTS, PlacedSpot, SpotLight};
-pub use renderer::{FrameInput, MIN_RENDER_SCALE, Renderer};
-pub use scene::{
-    Appearance, InstanceId, MaterialHooks, MeshPass, PartMaterial, Scene, VertexBinding,
-    VertexTexture,
-};
+pub use passes::lights::{MAX_POINT_LIGHTS, PointLight};
+pub use passes::spots::{MAX_SPOT_LIGHTS, SpotLight};
+pub use scene::{MaterialHooks, MeshPass, PartMaterial, VertexBinding, VertexTexture};
 pub use settings::{
-    GradeSettings, MeshSettings, PostSettings, RenderSettings, ShadowFilter, ShadowSettings,
-    SkinningStage, SkyKind, SkySettings, SunSettings, ToneCurve,
+    GradeSettings, MeshSettings, PostSettings, ShadowFilter, ShadowSettings, SkinningStage,
+    SkyKind, SkySettings, SunSettings, ToneCurve,
 };
-pub use stats::SceneStats;
+
+// For the engine's other crates alone.
+#[doc(hidden)]
+pub use {
+    passes::lights::PlacedLight,
+    passes::spots::PlacedSpot,
+    renderer::{FrameInput, MIN_RENDER_SCALE, Renderer},
+    scene::{Appearance, InstanceId, Scene},
+    settings::RenderSettings,
+    stats::SceneStats,
+};

@@ -30,7 +30,7 @@ pub use character::Character;
 pub use corrections::{FootIk, Limb, LookAt, Reach, Target};
 pub use fit::Fit;
 pub use joint::JointKey;
-pub use posing::UpdateRates;
+pub use posing::CharacterSettings;
 pub use ragdoll::Ragdoll;
 pub use root_mover::RootMover;
 pub use snapshot::CharacterSnapshot;
@@ -51,10 +51,10 @@ pub struct Characters;
 
 impl Module for Characters {
     fn add_to(self, app: &mut App) -> Result<()> {
-        if app.context.settings.try_get::<UpdateRates>().is_some() {
+        if app.context.settings.try_get::<CharacterSettings>().is_some() {
             return Ok(());
         }
-        app.add_settings::<UpdateRates>()?.hash_component("characters", Character::hash);
+        app.add_settings::<CharacterSettings>()?.hash_component("characters", Character::hash);
         app.hash_component("controllers", controller::hash);
         app.hash_component("ragdolls", Ragdoll::hash);
         saving::register(app)?;

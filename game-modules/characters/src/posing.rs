@@ -17,7 +17,7 @@ thread_local! {
 /// regardless, so no event or root motion is lost.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct UpdateRates {
+pub struct CharacterSettings {
     /// The share of the picture's height under which a character skips frames. Each halving of its
     /// size halves its rate, from 30 poses a second.
     pub full_rate_size: f32,
@@ -26,13 +26,13 @@ pub struct UpdateRates {
     pub longest_wait: u32,
 }
 
-impl Default for UpdateRates {
+impl Default for CharacterSettings {
     fn default() -> Self {
         Self { full_rate_size: 0.08, longest_wait: 6 }
     }
 }
 
-impl Section for UpdateRates {
+impl Section for CharacterSettings {
     const NAME: &str = "characters";
 
     fn fields(&mut self) -> Vec<Field<'_>> {
@@ -79,7 +79,7 @@ fn size_on_screen(view: &Viewpoint, instance: &ModelInstance, place: &GlobalTran
     if is_unseen { 0.0 } else { radius / view.projection.half_height_at(depth.max(radius)) }
 }
 
-impl UpdateRates {
+impl CharacterSettings {
     fn wait_at(&self, size: f32) -> u32 {
         if size < self.full_rate_size {
             let halvings = (self.full_rate_size / size).min(64.0) as u32;
@@ -94,7 +94,7 @@ pub(crate) fn system() -> System {
     type Posed<'a> =
         (Entity, &'a mut Character, &'a mut ModelInstance, Option<&'a GlobalTransform>);
     let pose = |game: &Context| {
-        let (rates, view) = (game.settings.get::<UpdateRates>(), game.viewpoint());
+        let (rates, view) = (game.settings.get::<CharacterSettings>(), game.viewpoint());
         game.for_each_in_parallel::<Posed<'_>>(|(entity, character, instance, place)| {
             let size =
                 view.as_ref().zip(place).map(|(view, place)| size_on_screen(view, instance, place));

@@ -27,7 +27,7 @@ mod shaders {
 }
 
 pub use crowd::Crowd;
-pub use draw::CrowdDetail;
+pub use draw::CrowdDetailSettings;
 pub use entities::InCrowd;
 pub use error::CrowdError;
 pub use member::{ClipId, Member, MemberId, Motion, Parts};
@@ -40,6 +40,7 @@ use bunraku::{App, Module, Result};
 
 /// Moves and draws every entity's [`Crowd`]. It brings the module `Characters` with it, for
 /// promoted members. Adding it twice does no harm.
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Crowds;
 
 impl Module for Crowds {

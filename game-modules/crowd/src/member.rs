@@ -91,7 +91,7 @@ pub struct Member {
     /// Between its feet, in the world.
     pub position: Vec3,
     /// Radians about +Y, from +Z toward +X. A member with a velocity turns to a new heading.
-    pub heading: f32,
+    pub yaw: f32,
     /// Its size, against the model's.
     pub scale: f32,
     /// What it plays, or is fading to.
@@ -123,7 +123,7 @@ impl Member {
     pub fn new(position: Vec3, clip: ClipId) -> Self {
         Self {
             position,
-            heading: 0.0,
+            yaw: 0.0,
             scale: 1.0,
             clip,
             time: 0.0,
@@ -139,10 +139,10 @@ impl Member {
         }
     }
 
-    /// Sets [`Self::heading`].
+    /// Sets [`Self::yaw`].
     #[must_use]
-    pub fn with_heading(self, heading: f32) -> Self {
-        Self { heading, ..self }
+    pub fn with_yaw(self, yaw: f32) -> Self {
+        Self { yaw, ..self }
     }
 
     /// Sets [`Self::scale`].
@@ -216,7 +216,7 @@ impl Member {
     pub fn walk(&mut self, velocity: Vec2) {
         self.motion = Motion::Velocity(velocity);
         if velocity != Vec2::ZERO {
-            self.heading = libm::atan2f(velocity.x, velocity.y);
+            self.yaw = libm::atan2f(velocity.x, velocity.y);
         }
     }
 }

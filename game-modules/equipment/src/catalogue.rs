@@ -72,7 +72,7 @@ impl Catalogue {
 
     /// Adds a file's items, each in place of any that has its id. After an error nothing is added.
     pub fn read(&mut self, path: impl AsRef<Path>) -> Result<&mut Self> {
-        self.add(&VersionedFile::open(path.as_ref(), VERSION)?, path.as_ref())
+        self.add(&VersionedFile::load(path.as_ref(), VERSION)?, path.as_ref())
     }
 
     /// As [`Self::read`], for text that stands for the file at `path`.

@@ -36,7 +36,7 @@ impl Loadout {
     /// Reads a file, whose items must be in the catalogue and whose joints in the body. An entry
     /// with no placement takes the catalogue's.
     pub fn load(path: impl AsRef<Path>, catalogue: &Catalogue, body: &Model) -> Result<Self> {
-        let (file, mut loadout) = (VersionedFile::open(path.as_ref(), VERSION)?, Self::default());
+        let (file, mut loadout) = (VersionedFile::load(path.as_ref(), VERSION)?, Self::default());
         for Entry { id, placement } in file.parse::<Contents>()?.worn {
             let (start, id) = (id.span().start, id.into_inner());
             let item = catalogue.item(&id).map_err(|error| file.error_at(start, error))?;
@@ -55,7 +55,7 @@ impl Loadout {
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
         let has_contents = path.metadata().is_ok_and(|it| it.is_file() && it.len() > 0);
-        let read = || VersionedFile::open(path, VERSION)?.parse::<Contents>();
+        let read = || VersionedFile::load(path, VERSION)?.parse::<Contents>();
         if let Some(Err(Error::File { path, problem })) = has_contents.then(read) {
             let problem = format!(
                 "not replaced, since it is no loadout ({problem}). Choose another name, or delete it"

@@ -26,7 +26,7 @@ impl Person {
 
     /// Reads what [`Self::save`] wrote.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        Ok(VersionedFile::open(path.as_ref(), VERSION)?.parse::<File>()?.person)
+        Ok(VersionedFile::load(path.as_ref(), VERSION)?.parse::<File>()?.person)
     }
 }
 

@@ -70,7 +70,7 @@ impl CrowdEntry {
             let (clip, seconds) = choice.unwrap_or((ClipId::default(), 0.0));
             let tint = self.tints.get(random.below(self.tints.len())).copied();
             let member = Member::new(or(self.position, Vec3::ZERO) + offset, clip)
-                .with_heading(degrees.to_radians())
+                .with_yaw(degrees.to_radians())
                 .with_time(seconds * random.between(0.0..1.0))
                 .with_scale(or(self.scale, 1.0))
                 .with_tint(or(tint, Vec3::ONE))

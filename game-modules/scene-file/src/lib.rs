@@ -44,11 +44,11 @@ impl Name {
 ///
 /// Faults in the text are errors here. Those that only a model can show, such as a wrong clip,
 /// come when the scene starts, and name the line too.
-pub fn open(path: &Path) -> Result<Scene> {
-    scene_of(Source::new(path, VersionedFile::open(path, VERSION)?))
+pub fn load(path: &Path) -> Result<Scene> {
+    scene_of(Source::new(path, VersionedFile::load(path, VERSION)?))
 }
 
-/// As [`open`], for text that is at hand, as from `include_str!`. The scene's name, its errors and
+/// As [`load`], for text that is at hand, as from `include_str!`. The scene's name, its errors and
 /// its relative paths come from `path`.
 pub fn from_text(path: &Path, text: &str) -> Result<Scene> {
     scene_of(Source::new(path, VersionedFile::from_text(path, text, VERSION)?))

@@ -1,6 +1,6 @@
 //! Scene files, started with no device.
 
-use crate::{Name, from_text, open};
+use crate::{Name, from_text, load};
 use bunraku::{Random, ecs::Component, prelude::*, render::SunSettings};
 use bunraku_crowd::Crowd;
 use bunraku_fire::Fire;
@@ -105,8 +105,8 @@ fn a_file_from_windows_finds_its_models_from_its_own_folder() {
         [[object]]\r\nmodel = 'a'\r\n";
     let path = folder.path().join("un été.TOML");
     fs::write(&path, text).unwrap();
-    assert_eq!(open(&path).unwrap().name(), "un été");
-    let app = start(open(&path)).unwrap();
+    assert_eq!(load(&path).unwrap().name(), "un été");
+    let app = start(load(&path)).unwrap();
     assert_eq!(app.context.single::<ModelInstance>().unwrap().model().name(), "épée");
 }
 

@@ -4,7 +4,7 @@ pub use crate::grid::{CameraPlace, Options};
 
 use crate::{BenchError, Report, grid};
 use bunraku::{gpu::Device, prelude::*};
-use bunraku_crowd::{Crowd, CrowdBuilder, CrowdDetail, Crowds, Member};
+use bunraku_crowd::{Crowd, CrowdBuilder, CrowdDetailSettings, Crowds, Member};
 
 /// Times whole frames. The levels in the report are six of meshes, then impostors, then specks.
 pub fn run(options: &Options, device: &Device) -> Result<Report, BenchError> {
@@ -25,7 +25,7 @@ pub fn app(options: &Options, choose: impl FnOnce(CrowdBuilder) -> CrowdBuilder)
     let member = |(place, time)| Member::new(place, clip).with_scale(options.scale).with_time(time);
     crowd.extend(options.places().map(member))?;
     game.world.spawn((crowd,));
-    game.settings.get_mut::<CrowdDetail>().occlusion = !options.no_lod;
+    game.settings.get_mut::<CrowdDetailSettings>().occlusion = !options.no_lod;
     grid::set_stage(game, options)?;
     Ok(app)
 }

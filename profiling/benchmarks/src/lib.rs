@@ -2,6 +2,9 @@
 //!
 //! Each is a module with command-line `Options` and a `run` function that returns a [`Report`].
 
+//!
+//! It is a part of the `bunraku` program, and no other may rely on its items.
+#![doc(hidden)]
 #![forbid(unsafe_code)]
 
 pub mod all;

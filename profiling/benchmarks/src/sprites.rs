@@ -128,7 +128,7 @@ fn stroll(game: &Context) {
     let way = if game.clocks.steps() % 32 < 16 { 0.02 } else { -0.02 };
     for place in &mut game.world.query::<&mut SpritePlace>() {
         place.position.x += way;
-        place.facing += way;
+        place.yaw += way;
     }
 }
 

@@ -12,8 +12,8 @@
 //! | cargo feature | a zone is |
 //! |---|---|
 //! | none | no code at all |
-//! | `record` | one load and a branch, until a [`Recorder`] runs |
-//! | `tracy` | the same, until a [`Recorder`] runs or [`Tracy::start`] is called |
+//! | `record` | one load and a branch, until a profile is captured |
+//! | `tracy` | the same, until a profile is captured or [`Tracy::start`] is called |
 
 mod clock;
 mod label;
@@ -23,10 +23,18 @@ mod signals;
 mod tracy;
 mod zone;
 
-pub use clock::has_thread_clock;
-pub use label::{Kind, Label, intern};
+pub use label::intern;
 pub use listeners::is_active;
-pub use recorder::{Events, GpuSpan, Recorder, Span, Thread};
-pub use signals::{GpuAllocation, frame_mark, gpu_pass, plot, plot_bytes};
+pub use signals::{plot, plot_bytes};
 pub use tracy::{TRACY_VERSION, Tracy, TracyError};
-pub use zone::{Zone, current, wait, zone};
+pub use zone::{Zone, wait, zone};
+
+// For the engine's other crates alone.
+#[doc(hidden)]
+pub use {
+    clock::has_thread_clock,
+    label::{Kind, Label},
+    recorder::{Events, GpuSpan, Recorder, Span, Thread},
+    signals::{GpuAllocation, frame_mark, gpu_pass},
+    zone::current,
+};

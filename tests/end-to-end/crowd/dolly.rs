@@ -101,7 +101,7 @@ fn boundaries(
     studio.sun(Vec3::new(-0.6, 1.0, 0.7), 2.5);
     let bounds =
         Aabb::from_points(ModelInstance::new(model.clone()).posed_vertices().into_iter().flatten());
-    let member = Member::new(Vec3::ZERO, ClipId::default()).with_heading(0.7).with_speed(0.0);
+    let member = Member::new(Vec3::ZERO, ClipId::default()).with_yaw(0.7).with_speed(0.0);
     let (crowd, ids) = pawn::muster(
         &mut studio.headless.app,
         Crowd::builder(model.clone()).clips([clip]),

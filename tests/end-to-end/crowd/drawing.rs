@@ -80,7 +80,7 @@ fn compare(
 ) {
     let mut crowd = Crowd::builder(model.clone()).clips([clip]).skinning(skinning).build().unwrap();
     let member = Member::new(Vec3::ZERO, crowd.clip(clip).unwrap());
-    crowd.spawn(member.with_heading(HEADING).with_time(time).with_speed(0.0)).unwrap();
+    crowd.spawn(member.with_yaw(HEADING).with_time(time).with_speed(0.0)).unwrap();
     studio.world().spawn((crowd,));
     let mut character = ModelInstance::new(model.clone()).with_skinning(skinning);
     character.sample(clip, time).unwrap();
@@ -109,7 +109,7 @@ fn a_crossfade_matches_a_character_whose_poses_are_blended() {
         let builder = Crowd::builder(FIGURE.clone()).clips(["idle", "run"]);
         let mut crowd = builder.skinning(SkinningMethod::DualQuaternion).build().unwrap();
         let [idle, run] = ["idle", "run"].map(|name| crowd.clip(name).unwrap());
-        let member = Member::new(Vec3::ZERO, idle).with_heading(HEADING).with_time(0.31);
+        let member = Member::new(Vec3::ZERO, idle).with_yaw(HEADING).with_time(0.31);
         let id = crowd.spawn(member).unwrap();
         let entity = studio.world().spawn((crowd,));
         let fade = |member: &mut Member| {
@@ -153,7 +153,7 @@ fn the_last_of_all_the_knights_clips_in_one_bake_matches_its_character() {
     let knight = Arc::new(Model::load(packs.join("kaykit/adventurers/Knight.glb")).unwrap());
     let last = knight.clips().len() - 1;
     let mut crowd = Crowd::new(knight.clone()).unwrap();
-    let member = Member::new(Vec3::ZERO, crowd.clip(last).unwrap()).with_heading(HEADING);
+    let member = Member::new(Vec3::ZERO, crowd.clip(last).unwrap()).with_yaw(HEADING);
     crowd.spawn(member.with_time(0.383).with_speed(0.0)).unwrap();
     pawn::studio([SIDE; 2], |studio| {
         studio.world().spawn((crowd,));

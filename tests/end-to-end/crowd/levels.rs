@@ -68,7 +68,7 @@ fn runners(side: u32, spacing: f32, scale: f32) -> Crowd {
         let place = Vec3::new(along(index % side), 0.0, along(index / side));
         Member::new(place, run)
             .with_time(index as f32 * 0.137)
-            .with_heading(index as f32)
+            .with_yaw(index as f32)
             .with_scale(scale)
     });
     crowd.extend(members).unwrap();

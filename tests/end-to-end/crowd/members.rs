@@ -19,7 +19,7 @@ fn an_id_never_names_a_later_member_and_a_change_keeps_the_other_fields() {
     let first = crowd.spawn(at(1.0, 2.0)).unwrap();
     crowd.remove(first).unwrap();
     let hidden = crowd.parts("hat").unwrap();
-    let member = at(3.0, 4.0).with_heading(1.0).with_scale(1.5).with_hidden(hidden);
+    let member = at(3.0, 4.0).with_yaw(1.0).with_scale(1.5).with_hidden(hidden);
     let second = crowd.spawn(member).unwrap();
     assert_eq!((first.index(), crowd.get(first), crowd.len()), (second.index(), None, 1));
     assert_eq!(crowd.remove(first), Err(CrowdError::NoMember(first)));
@@ -27,7 +27,7 @@ fn an_id_never_names_a_later_member_and_a_change_keeps_the_other_fields() {
     crowd.change(second, |member| member.tint = Vec3::new(0.25, 1.0, 2.0)).unwrap();
     let seen = crowd.get(second).unwrap();
     assert_eq!((seen.position, seen.scale, seen.hidden), (member.position, 1.5, hidden));
-    assert!((seen.heading - 1.0).abs() < 1e-4);
+    assert!((seen.yaw - 1.0).abs() < 1e-4);
     assert_near(seen.tint, Vec3::new(0.25, 1.0, 2.0), 0.01);
 }
 

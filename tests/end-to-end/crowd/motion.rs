@@ -59,7 +59,7 @@ fn a_member_goes_round_a_closed_path_and_stops_at_the_end_of_another() {
     let [circling, stopped] = ids.map(|id| crowd(&app, entity).get(id).unwrap());
     let angle = 152.0 / 20.0;
     assert!(circling.position.xz().distance(21.0 * around(angle)) < 0.02, "{circling:?}");
-    assert!(around(circling.heading).distance(around(angle + TAU / 4.0)) < 0.01, "{circling:?}");
+    assert!(around(circling.yaw).distance(around(angle + TAU / 4.0)) < 0.01, "{circling:?}");
     assert_near(stopped.position, Vec3::new(99.0, 0.0, 30.0), 1e-3);
 }
 

@@ -35,7 +35,7 @@ fn promoting_every_member_of_a_moving_crowd_leaves_the_picture_as_it_is() {
                         speed: 2.0,
                     }),
                     _ if index % 2 == 1 => member.with_speed(9.0).once(),
-                    _ => member.with_heading(number).with_hidden(hat),
+                    _ => member.with_yaw(number).with_hidden(hat),
                 }
             }));
             drop(pawns);

@@ -54,14 +54,14 @@ pub(super) fn graph(path: &Path) {
         .event("thud", "fall", 0.375);
     wanted.auto = true;
     wanted.roles.insert("idle".into(), vec!["stance".into()]);
-    assert_eq!(Graph::parse(&text(path)).unwrap(), wanted);
+    assert_eq!(Graph::from_text(&text(path)).unwrap(), wanted);
 }
 
 pub(super) fn scheme(path: &Path) {
     let stored = text(path);
-    let scheme = Scheme::from_toml(&stored).unwrap();
+    let scheme = Scheme::from_text(&stored).unwrap();
     assert_eq!(scheme.name(), "french");
-    assert_ne!(scheme, Scheme::from_toml(&stored.replace("queue", "aile")).unwrap());
+    assert_ne!(scheme, Scheme::from_text(&stored.replace("queue", "aile")).unwrap());
 
     let (mut builder, mut parent) = (SkeletonBuilder::new(), None);
     for name in ["Hanches", "Crochet", "Index1.D", "Index2.D"] {

@@ -11,7 +11,7 @@ use bunraku_scene_file::Name;
 use std::path::Path;
 
 fn start(path: &Path, about: &str) -> App {
-    let scene = bunraku_scene_file::open(path).unwrap();
+    let scene = bunraku_scene_file::load(path).unwrap();
     assert_eq!(scene.about(), about);
     let mut app = scene.app(0).unwrap();
     app.advance(0.0).unwrap();

@@ -10,7 +10,7 @@ pub(super) fn case(path: &Path) {
     let wanted = Case::new("case-1", "hero.glb")
         .about("The hero runs")
         .clip("run")
-        .size(64, 48)
+        .size([64, 48])
         .seed(7)
         .preset("preset-1.toml")
         .needs("pack:fox/Fox.glb")

@@ -24,18 +24,29 @@ fn main() -> Result<(), Box<dyn Error>> {
     let trait_impls: HashSet<_> =
         api.items().filter(|it| is_trait_impl(&it.to_string())).map(|it| it.id()).collect();
 
-    let mut lines = Vec::<String>::new();
+    let (mut lines, mut listed) = (Vec::<String>::new(), HashSet::new());
     for item in api.items() {
-        let line = shorten(&item.to_string());
+        let line = shorten(&item.to_string().replace("Itemcore::", "Item: core::"));
+        // The members of what a prelude exports again are listed under its own path.
+        let is_in_prelude = line.contains(" prelude::");
+        if (is_in_prelude && has_a_parent_type(&line)) || !listed.insert(line.clone()) {
+            continue;
+        }
         let repeats_a_trait = item.parent_id().is_some_and(|it| trait_impls.contains(&it));
+        let is_bare_impl = line.starts_with("impl") && !line.contains(':');
         if is_trait_impl(&line) {
             add_trait(&mut lines, &line);
-        } else if !line.starts_with("impl ") && (!repeats_a_trait || line.starts_with("pub type")) {
+        } else if !is_bare_impl && (!repeats_a_trait || line.starts_with("pub type")) {
             lines.push(line);
         }
     }
     println!("{}", lines.join("\n"));
     Ok(())
+}
+
+fn has_a_parent_type(line: &str) -> bool {
+    let after = line.split_once("prelude::").map_or("", |(_, rest)| rest);
+    after.split([' ', '(']).next().is_some_and(|path| path.contains("::"))
 }
 
 /// Drops the crate from the item's own path, and all modules from every other.

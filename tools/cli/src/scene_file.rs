@@ -24,5 +24,5 @@ fn obey(game: &mut Context) -> Result<()> {
 }
 
 pub(crate) fn open(path: &Path) -> Result<Scene> {
-    Ok(bunraku_scene_file::open(path)?.with_module(PauseAndQuit))
+    Ok(bunraku_scene_file::load(path)?.with_module(PauseAndQuit))
 }

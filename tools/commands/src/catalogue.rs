@@ -52,7 +52,7 @@ impl Catalogue {
         Self { open_file: Some(open), ..self }
     }
 
-    /// Lets a `.toml` file stand for a scene. Give it `bunraku_scene_file::open`, or a function
+    /// Lets a `.toml` file stand for a scene. Give it `bunraku_scene_file::load`, or a function
     /// that calls that and adds the game's own modules.
     pub fn with_scene_files(self, open: fn(&Path) -> Result<Scene>) -> Self {
         Self { open_scene_file: Some(open), ..self }
@@ -106,7 +106,7 @@ impl Catalogue {
 
 fn no_scene_files(path: &Path) -> Error {
     let problem = "this program opens no scene files; add \
-        `.with_scene_files(bunraku_scene_file::open)` to its Catalogue";
+        `.with_scene_files(bunraku_scene_file::load)` to its Catalogue";
     Error::File { path: path.into(), problem: problem.into() }
 }
 

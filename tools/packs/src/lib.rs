@@ -1,4 +1,7 @@
 //! `bunraku assets`: fetches and lists the packs of other people's models and clips.
+//!
+//! It is a part of the `bunraku` program, and no other may rely on its items.
+#![doc(hidden)]
 #![forbid(unsafe_code)]
 
 mod install;

@@ -93,7 +93,7 @@ impl Baseline {
     }
 
     pub(crate) fn hashes(&self) -> Result<Option<HashesByTime>> {
-        let read = || Ok(VersionedFile::open(&self.state, VERSION)?.parse::<StateFile>()?.at);
+        let read = || Ok(VersionedFile::load(&self.state, VERSION)?.parse::<StateFile>()?.at);
         self.state.exists().then(read).transpose()
     }
 

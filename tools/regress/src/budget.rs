@@ -14,6 +14,12 @@ pub(crate) type Counts = BTreeMap<Count, u64>;
 pub enum Count {
     /// Non-empty draws in all passes.
     Draws,
+    /// Calls that draw, each of which may hold many draws.
+    DrawCalls,
+    /// Dispatches of compute shaders.
+    Dispatches,
+    /// Vertices that the compute pass skinned.
+    SkinnedVertices,
     /// Triangles in all passes.
     Triangles,
     /// Barriers recorded.
@@ -29,6 +35,9 @@ impl Count {
     pub fn name(self) -> &'static str {
         match self {
             Self::Draws => "draws",
+            Self::DrawCalls => "draw_calls",
+            Self::Dispatches => "dispatches",
+            Self::SkinnedVertices => "skinned_vertices",
             Self::Triangles => "triangles",
             Self::Barriers => "barriers",
             Self::GpuMemoryBytes => "gpu_memory_bytes",
@@ -40,6 +49,9 @@ impl Count {
 pub(crate) fn counts_of(frame: &FrameStats) -> Counts {
     Counts::from([
         (Count::Draws, frame.draws),
+        (Count::DrawCalls, frame.draw_calls),
+        (Count::Dispatches, frame.dispatches),
+        (Count::SkinnedVertices, frame.skinned_vertices),
         (Count::Triangles, frame.triangles),
         (Count::Barriers, frame.barriers),
         (Count::GpuMemoryBytes, frame.gpu_memory_bytes),

@@ -1,4 +1,4 @@
-//! A scene from data that is compiled in. `bunraku_scene_file::open` reads a file instead.
+//! A scene from data that is compiled in. `bunraku_scene_file::load` reads a file instead.
 
 use bunraku::prelude::*;
 

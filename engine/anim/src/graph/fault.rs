@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 /// Whether a graph can play despite a [`Fault`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Severity {
     /// It plays, but perhaps not as meant.
     Warning,

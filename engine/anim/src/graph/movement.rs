@@ -78,13 +78,13 @@ impl Default for MovementTracker {
 impl MovementTracker {
     /// Sets the time constant of ground velocity and turn rate, in seconds: 0.06 by default.
     #[must_use]
-    pub fn smoothing(self, smoothing: f32) -> Self {
+    pub fn with_smoothing(self, smoothing: f32) -> Self {
         Self { smoothing, ..self }
     }
 
     /// Sets the longest step that counts as movement, in metres: 2 by default.
     #[must_use]
-    pub fn teleport_distance(self, teleport_distance: f32) -> Self {
+    pub fn with_teleport_distance(self, teleport_distance: f32) -> Self {
         Self { teleport_distance, ..self }
     }
 

@@ -9,7 +9,7 @@
 //! let face = slug.joint("Slug:Face", Some(belly), Transform::from_xyz(0.0, 0.3, 0.0));
 //! let slug = slug.build()?;
 //!
-//! let scheme = Scheme::from_toml(
+//! let scheme = Scheme::from_text(
 //!     r#"
 //!     version = 1
 //!     name = "slug"
@@ -51,7 +51,7 @@ static BUILT_IN: LazyLock<[Scheme; 9]> = LazyLock::new(|| {
         include_str!("schemes/biovision.toml"),
         include_str!("schemes/daz.toml"),
     ]
-    .map(|text| Scheme::from_toml(text).expect("the built-in tables are valid"))
+    .map(|text| Scheme::from_text(text).expect("the built-in tables are valid"))
 });
 
 impl Scheme {

@@ -70,7 +70,7 @@ impl Scheme {
     ///
     /// # Errors
     /// If the text is not such a table, or an entry names no bone or cannot tell its bones apart.
-    pub fn from_toml(text: &str) -> Result<Self, SchemeError> {
+    pub fn from_text(text: &str) -> Result<Self, SchemeError> {
         let syntax = |error: toml::de::Error| SchemeError::Syntax(error.to_string());
         let Versioned { version } = toml::from_str(text).map_err(syntax)?;
         if version != VERSION {

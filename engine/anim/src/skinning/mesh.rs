@@ -42,6 +42,7 @@ pub enum Binding {
 
 /// A mesh in its bind pose. Each per-vertex list is as long as `positions`, or empty.
 #[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct BindMesh<'a> {
     /// In the mesh's own space.
     pub positions: &'a [Vec3],
@@ -57,6 +58,11 @@ pub struct BindMesh<'a> {
 }
 
 impl<'a> BindMesh<'a> {
+    /// A mesh with no normals and no morph targets, which blends linearly.
+    pub fn new(positions: &'a [Vec3], influences: Option<&'a Influences>) -> Self {
+        Self { positions, influences, ..Self::default() }
+    }
+
     pub(super) fn influences_of(&self, vertex: usize) -> &'a [Influence] {
         self.influences.map_or(&[], |influences| influences.vertex(vertex))
     }

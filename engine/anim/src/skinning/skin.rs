@@ -42,6 +42,7 @@ impl Skin {
 
 /// How the joints that move a vertex are combined.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum SkinningMethod {
     /// Averages matrices, as glTF specifies. A twisted joint loses volume.
     #[default]

@@ -43,13 +43,11 @@ impl Mesh {
     }
 
     pub(crate) fn bind(&self) -> BindMesh<'_> {
-        BindMesh {
-            positions: &self.positions,
-            normals: &self.normals,
-            influences: Some(&self.influences),
-            dual_quaternion_share: &self.shares,
-            morph_targets: &self.targets,
-        }
+        let mut mesh = BindMesh::new(&self.positions, Some(&self.influences));
+        mesh.normals = &self.normals;
+        mesh.dual_quaternion_share = &self.shares;
+        mesh.morph_targets = &self.targets;
+        mesh
     }
 }
 

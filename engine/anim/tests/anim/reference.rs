@@ -94,7 +94,7 @@ pub(crate) fn deform(
     let share = match method {
         SkinningMethod::Linear => return linear,
         SkinningMethod::DualQuaternion => 1.0,
-        SkinningMethod::Blended => f64::from(mesh.shares[vertex]),
+        _ => f64::from(mesh.shares[vertex]),
     };
     let heaviest = palette[usize::from(mesh.influences.vertex(vertex)[0].slot)];
     let dual = apply(blend_dual_quaternions(&slots, heaviest));

@@ -14,6 +14,7 @@ const FORMAT: vk::Format = vk::Format::R8G8B8A8_UNORM;
 const MAX_SIDE: u32 = 16_384;
 
 /// Reads a picture's size from text such as `1280x720`.
+#[doc(hidden)]
 pub fn parse_size(text: &str) -> Result<[u32; 2]> {
     let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=MAX_SIDE).contains(side));
     let size = text

@@ -80,7 +80,7 @@ fn read(path: &Path) -> Result<Option<Table>> {
     if !path.exists() {
         return Ok(None);
     }
-    let file: BindingsFile = VersionedFile::open(path, VERSION)?.parse()?;
+    let file: BindingsFile = VersionedFile::load(path, VERSION)?.parse()?;
     let mut choices = Table::new();
     for (name, entry) in file.bindings {
         match entry {

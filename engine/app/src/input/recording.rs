@@ -106,7 +106,7 @@ impl InputRecorder {
     /// Keeps a save that was there before the game, since a replay has none of the player's files.
     pub(crate) fn note_load(&self, slot: &str, path: &Path) {
         if let Some(text) = self.lock().recording.as_mut().and_then(|it| it.saves.get_mut(slot))
-            && let Ok(file) = VersionedFile::open(path, u32::MAX)
+            && let Ok(file) = VersionedFile::load(path, u32::MAX)
         {
             *text = file.text().into();
         }

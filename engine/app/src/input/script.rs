@@ -69,7 +69,7 @@ enum ActionValue {
 impl InputScript {
     /// Reads a script.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        let file = VersionedFile::open(path.as_ref(), VERSION)?;
+        let file = VersionedFile::load(path.as_ref(), VERSION)?;
         let ScriptFile { events, recording, .. } = file.parse()?;
         let mut script = Self { events: Vec::new(), recording };
         for row in events {

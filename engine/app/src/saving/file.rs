@@ -81,7 +81,7 @@ impl SaveFile {
             }
             other => other,
         };
-        let file = VersionedFile::open(path, VERSION).map_err(with_repair)?;
+        let file = VersionedFile::load(path, VERSION).map_err(with_repair)?;
         let mut contents: Contents = file.parse().map_err(with_repair)?;
         if let Some(stated) = contents.checksum.take()
             && stated != contents.sum()?

@@ -63,7 +63,7 @@ impl Settings {
         if !path.exists() {
             return Ok(Values::new());
         }
-        let file = VersionedFile::open(path, preset::VERSION)?;
+        let file = VersionedFile::load(path, preset::VERSION)?;
         let (now, chosen, defaults) = (self.list(), self.chosen.clone(), self.defaults.clone());
         let mut values = Values::new();
         for (key, value, span) in preset::assignments(&file)? {

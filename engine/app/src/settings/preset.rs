@@ -27,7 +27,7 @@ impl Settings {
     /// cascades = 2
     /// ```
     pub fn load_preset(&mut self, path: impl AsRef<Path>) -> Result<()> {
-        let file = VersionedFile::open(path.as_ref(), VERSION)?;
+        let file = VersionedFile::load(path.as_ref(), VERSION)?;
         let (before, chosen, defaults) = (self.list(), self.chosen.clone(), self.defaults.clone());
         for (key, value, span) in assignments(&file)? {
             if let Err(error) = self.set(&key, &value) {

@@ -52,7 +52,7 @@ impl<'a> Looks<'a> {
         let look = |vertex: usize| Look {
             uv: uvs.get(vertex).copied().unwrap_or_default(),
             tint: mesh.colors().get(vertex).map_or(Vec4::ONE, |c| c.clamp(Vec4::ZERO, Vec4::ONE)),
-            normal: if mesh.flat_shaded() { Vec3A::ZERO } else { mesh.normals()[vertex].into() },
+            normal: if mesh.is_flat_shaded() { Vec3A::ZERO } else { mesh.normals()[vertex].into() },
             skin: skin_code(mesh, vertex),
             sag: 0.0,
         };

@@ -76,13 +76,11 @@ impl Mesh {
 
     /// What CPU skinning reads.
     pub fn bind_mesh(&self) -> BindMesh<'_> {
-        BindMesh {
-            positions: self.positions(),
-            normals: self.normals(),
-            influences: self.influences(),
-            dual_quaternion_share: self.dual_quaternion_share(),
-            morph_targets: self.morph_targets(),
-        }
+        let mut mesh = BindMesh::new(self.positions(), self.influences());
+        mesh.normals = self.normals();
+        mesh.dual_quaternion_share = self.dual_quaternion_share();
+        mesh.morph_targets = self.morph_targets();
+        mesh
     }
 
     /// Of the bind pose, without morphs.
@@ -92,7 +90,7 @@ impl Mesh {
 
     /// Whether the source had no normals. Such a mesh is shaded with the normal of each face;
     /// its stored normals are smooth ones.
-    pub fn flat_shaded(&self) -> bool {
+    pub fn is_flat_shaded(&self) -> bool {
         self.flat_shaded
     }
 

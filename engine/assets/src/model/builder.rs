@@ -3,7 +3,7 @@
 use super::{Contents, Model, Part, check, detail};
 use crate::error::AssetError;
 use crate::{Light, Material, Mesh};
-use bunraku_anim::{BindMesh, Binding, Clip, Skeleton, Skin, SkinBounds, SkinSlot, SkinningMethod};
+use bunraku_anim::{Binding, Clip, Skeleton, Skin, SkinBounds, SkinSlot, SkinningMethod};
 use glam::Affine3A;
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -215,11 +215,13 @@ fn digest(slots: &[SkinSlot]) -> u64 {
 pub(super) fn bounds_of(skin: &Skin, parts: &[Part], meshes: &[Mesh]) -> SkinBounds {
     let mut bounds = SkinBounds::new(skin);
     for &Part { mesh, binding, first_morph_weight, .. } in parts {
-        let (corners, mesh) = (meshes[mesh].bounds(), meshes[mesh].bind_mesh());
+        let (corners, mut mesh) = (meshes[mesh].bounds(), meshes[mesh].bind_mesh());
         let corners = [corners.min, corners.max];
         // Two corners say all about a rigid mesh, however many copies of it there are.
         let is_rigid = matches!(binding, Binding::Rigid { .. }) && mesh.morph_targets.is_empty();
-        let mesh = if is_rigid { BindMesh { positions: &corners, ..mesh } } else { mesh };
+        if is_rigid {
+            mesh.positions = &corners;
+        }
         bounds.add(&mesh, binding, first_morph_weight);
     }
     bounds

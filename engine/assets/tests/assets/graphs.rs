@@ -42,7 +42,7 @@ fn auto_finds_the_knights_roles_and_the_manuals_graph_fits_him() {
     assert_eq!(roles(&knight), expected);
     let manual = include_str!("../../docs/animation-graphs.md");
     let example = manual.split("```").find_map(|block| block.strip_prefix("toml")).unwrap();
-    assert_eq!(Graph::parse(example).unwrap().diagnose(knight.skeleton(), knight.clips()), []);
+    assert_eq!(Graph::from_text(example).unwrap().diagnose(knight.skeleton(), knight.clips()), []);
 }
 
 #[test]

@@ -18,7 +18,7 @@ fn corners(mesh: &Mesh) -> impl Iterator<Item = [Vec3; 3]> {
 #[test]
 fn vertices_weld_unless_weights_or_morphs_tell_them_apart() {
     let plain = loose_square().build().unwrap();
-    assert_eq!((plain.normals(), plain.flat_shaded()), (&[Vec3::Z; 4][..], true));
+    assert_eq!((plain.normals(), plain.is_flat_shaded()), (&[Vec3::Z; 4][..], true));
 
     let mut data = loose_square();
     let influences = data.influences.insert(Influences::new());

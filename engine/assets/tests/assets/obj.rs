@@ -29,7 +29,7 @@ fn objects_materials_and_textures_arrive() {
 
     let ([floor, pane], [wood, glass]) = (model.meshes(), model.materials()) else { panic!() };
     assert_eq!((floor.triangles().len(), floor.uvs().len()), (6, 4));
-    assert!(!floor.flat_shaded() && pane.flat_shaded());
+    assert!(!floor.is_flat_shaded() && pane.is_flat_shaded());
     let transform = wood.base_color_map.as_ref().unwrap().transform;
     for (p, &uv) in floor.positions().iter().zip(floor.uvs()) {
         assert_eq!(transform.transform_point2(uv), Vec2::new(p.x * 2.0, 1.0 - p.y * 3.0));
@@ -76,7 +76,7 @@ fn smoothing_colours_and_faces_without_normals_are_read() {
     let fold = "v 0 0 0 1 0.5 0\nv 1 0 0 1 0.5 0\nv 0 1 0 1 0.5 0\nv 0 0 1 1 0.5 0\n";
     let smooth = load(&format!("{fold}s 1\nf 1 2 3\nf 1 4 2\n"));
     let mesh = &smooth.meshes()[0];
-    assert!(!mesh.flat_shaded() && mesh.positions().len() == 4);
+    assert!(!mesh.is_flat_shaded() && mesh.positions().len() == 4);
     assert!(mesh.colors()[0].abs_diff_eq(Vec4::new(1.0, 0.214, 0.0, 1.0), 1e-3));
 
     let mixed = load(&format!("{TRIANGLE}v 0 0 1\nvn 1 0 0\nf 1//1 2//1 3//1\nf 1 4 2\n"));

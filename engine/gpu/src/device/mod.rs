@@ -55,6 +55,7 @@ impl Device {
 
     /// Opens the best device for which `present` succeeds, such as by making a swapchain. A GPU
     /// often cannot reach a remote or virtual display that a software driver can.
+    #[doc(hidden)]
     pub fn for_window<T>(
         options: &DeviceOptions,
         mut present: impl FnMut(&Self) -> Result<T>,
@@ -114,6 +115,7 @@ impl Device {
     }
 
     /// Whether the submission with this serial number is done. Never blocks.
+    #[doc(hidden)]
     pub fn has_finished(&self, serial: u64) -> bool {
         self.context.finished() >= serial
     }
@@ -129,6 +131,7 @@ impl Device {
     }
 
     /// Logs and counts a finding of a checker outside the Vulkan layers.
+    #[doc(hidden)]
     pub fn report_validation_message(&self, message: &str) {
         self.context.instance.counters.report(message);
     }
@@ -156,6 +159,7 @@ impl Device {
     }
 
     /// Sets the pass that a lost device or a lack of memory will name.
+    #[doc(hidden)]
     pub fn note_pass(&self, name: &'static str) {
         *self.context.last_pass.lock() = Some(name);
     }

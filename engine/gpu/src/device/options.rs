@@ -38,6 +38,7 @@ impl DeviceOptions {
 
     /// Prepares the device for a [`Swapchain`](crate::Swapchain) on this display.
     #[must_use]
+    #[doc(hidden)]
     pub fn presenting_to(mut self, display: RawDisplayHandle) -> Self {
         self.display = Some(ash_window::enumerate_required_extensions(display).map(|names| {
             // SAFETY: ash-window returns pointers to constant C strings.

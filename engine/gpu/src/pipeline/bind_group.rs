@@ -68,16 +68,19 @@ impl BindGroup {
     }
 
     /// Its buffers.
+    #[doc(hidden)]
     pub fn buffers(&self) -> impl Iterator<Item = &Buffer> {
         self.0.contents.buffers.iter().map(|entry| &entry.1)
     }
 
     /// Its images.
+    #[doc(hidden)]
     pub fn images(&self) -> impl Iterator<Item = &Image> {
         self.0.contents.textures.iter().map(|entry| &entry.1)
     }
 
     /// Whether it holds something that a shader can read through `binding`.
+    #[doc(hidden)]
     pub fn serves(&self, binding: &Binding) -> bool {
         match (self.descriptor(binding), binding.kind) {
             (Ok(Descriptor::Image(image, part, _)), BindingKind::SampledImage(view)) => {

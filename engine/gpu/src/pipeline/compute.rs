@@ -15,6 +15,7 @@ pub struct ComputePipeline(Pipeline);
 
 impl ComputePipeline {
     /// A pipeline that needs no device and cannot run, for declaring and compiling graphs.
+    #[doc(hidden)]
     pub fn stand_in(name: &str, interface: Interface) -> Self {
         let recipe = Recipe::Compute(Shader::new("stand-in", &[]), Vec::new());
         Self(Pipeline::new(name, interface, recipe, None))

@@ -85,18 +85,21 @@ impl Pipeline {
 
     /// What its shaders need bound.
     #[inline]
+    #[doc(hidden)]
     pub fn interface(&self) -> &Interface {
         &self.0.interface
     }
 
     /// Whether its shaders use anything in this descriptor set.
     #[inline]
+    #[doc(hidden)]
     pub fn uses_set(&self, set: u32) -> bool {
         self.0.uses_set.get(set as usize) == Some(&true)
     }
 
     /// Its fixed state, if it is a raster pipeline.
     #[inline]
+    #[doc(hidden)]
     pub fn raster(&self) -> Option<&RasterDesc> {
         match &self.0.recipe {
             Recipe::Raster(desc) => Some(desc),

@@ -15,6 +15,7 @@ pub struct RasterPipeline(Pipeline);
 impl RasterPipeline {
     /// A pipeline that needs no device and cannot run, for declaring and compiling graphs.
     /// `interface` stands for the shaders of `desc`, which are not read.
+    #[doc(hidden)]
     pub fn stand_in(name: &str, desc: &RasterDesc, interface: Interface) -> Self {
         Self(Pipeline::new(name, interface, Recipe::Raster(desc.clone()), None))
     }

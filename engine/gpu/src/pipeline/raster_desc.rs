@@ -125,31 +125,37 @@ impl RasterDesc {
     }
 
     /// The colour attachments, in order.
+    #[doc(hidden)]
     pub fn colors(&self) -> &[(vk::Format, Blend)] {
         &self.colors
     }
 
     /// The format of the depth attachment.
+    #[doc(hidden)]
     pub fn depth_format(&self) -> Option<vk::Format> {
         self.depth.map(|(format, ..)| format)
     }
 
     /// The faces that are not drawn by default.
+    #[doc(hidden)]
     pub fn cull_mode(&self) -> vk::CullModeFlags {
         self.cull
     }
 
     /// Whether fragments write depth.
+    #[doc(hidden)]
     pub fn writes_depth(&self) -> bool {
         self.depth.is_some_and(|(.., write)| write)
     }
 
     /// How many vertex buffers a draw needs.
+    #[doc(hidden)]
     pub fn stream_count(&self) -> u32 {
         self.streams.len() as u32
     }
 
     /// How many triangles this many vertices make.
+    #[doc(hidden)]
     pub fn triangles(&self, vertices: u32) -> u32 {
         match self.topology {
             vk::PrimitiveTopology::TRIANGLE_LIST => vertices / 3,

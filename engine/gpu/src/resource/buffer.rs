@@ -40,11 +40,13 @@ impl Device {
     }
 
     /// Makes a buffer at `offset` in `memory`, where it may overlap other resources.
+    #[doc(hidden)]
     pub fn buffer_in(&self, name: &str, size: u64, memory: &Memory, offset: u64) -> Result<Buffer> {
         self.create_buffer(name, size, MemoryLocation::GpuOnly, Some((memory, offset)))
     }
 
     /// What [`Device::buffer_in`] needs of its memory. `name` is for errors.
+    #[doc(hidden)]
     pub fn buffer_requirements(&self, name: &str, size: u64) -> Result<vk::MemoryRequirements> {
         self.context.refuse_if_too_large(name, size)?;
         let info = create_info(size);
@@ -57,6 +59,7 @@ impl Device {
     }
 
     /// Makes a buffer for the device to copy into and the host to read.
+    #[doc(hidden)]
     pub fn readback_buffer(&self, name: &str, size: u64) -> Result<ReadbackBuffer> {
         let buffer = self.create_buffer(name, size, MemoryLocation::GpuToCpu, None)?;
         // SAFETY: the mapping holds `size` bytes, and nothing else has the buffer yet.
@@ -112,6 +115,7 @@ impl Buffer {
     }
 
     /// The same for all handles to this buffer, and for no other buffer or image.
+    #[doc(hidden)]
     pub fn id(&self) -> u64 {
         self.0.target.id
     }

@@ -40,6 +40,7 @@ impl Device {
     }
 
     /// Makes an image with exactly `usage` at `offset` in `memory`, where it may overlap others.
+    #[doc(hidden)]
     pub fn image_in(
         &self,
         name: &str,
@@ -53,6 +54,7 @@ impl Device {
     }
 
     /// What [`Device::image_in`] needs of its memory. `name` is for errors.
+    #[doc(hidden)]
     pub fn image_requirements(
         &self,
         name: &str,
@@ -70,6 +72,7 @@ impl Device {
     }
 
     /// The uses that images of this format can have.
+    #[doc(hidden)]
     pub fn supported_usage(&self, format: vk::Format) -> vk::ImageUsageFlags {
         use vk::{FormatFeatureFlags as Feature, ImageUsageFlags as Usage};
         let features = self.context.format_features(format);
@@ -196,21 +199,25 @@ impl Image {
     }
 
     /// The same for all handles to this image, and for no other image or buffer.
+    #[doc(hidden)]
     pub fn id(&self) -> u64 {
         self.0.target.id
     }
 
     /// Whether a submitted frame has put it in [`ImageDesc::read_layout`].
+    #[doc(hidden)]
     pub fn is_initialized(&self) -> bool {
         self.0.is_initialized.load(Relaxed)
     }
 
     /// Records that a submitted frame has put it in [`ImageDesc::read_layout`].
+    #[doc(hidden)]
     pub fn mark_initialized(&self) {
         self.0.is_initialized.store(true, Relaxed);
     }
 
     /// What the device can do with its format.
+    #[doc(hidden)]
     pub fn format_features(&self) -> vk::FormatFeatureFlags {
         self.0.features
     }

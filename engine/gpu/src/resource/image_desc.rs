@@ -139,6 +139,7 @@ impl ImageDesc {
     }
 
     /// The uses that it allows.
+    #[doc(hidden)]
     pub const fn allowed_usage(&self) -> vk::ImageUsageFlags {
         self.usage
     }
@@ -150,6 +151,7 @@ impl ImageDesc {
 
     /// Whether the image has all of `part`.
     #[inline]
+    #[doc(hidden)]
     pub fn contains(&self, part: Part) -> bool {
         let is_empty = part.mip_count == 0 || part.layer_count == 0;
         !is_empty && part.mips().end <= self.mips && part.layers().end <= self.layers
@@ -157,6 +159,7 @@ impl ImageDesc {
 
     /// Describes an image that is just like `part` of this one.
     #[must_use]
+    #[doc(hidden)]
     pub fn of_part(&self, part: Part) -> Self {
         let is_cut_cube = self.shape == Shape::Cube && part.layer_count != self.layers;
         Self {
@@ -176,6 +179,7 @@ impl ImageDesc {
 
     /// The layout for sampling, which is also where a long-lived image rests between frames.
     #[inline]
+    #[doc(hidden)]
     pub fn read_layout(&self) -> vk::ImageLayout {
         match format::is_depth_format(self.format) {
             true => vk::ImageLayout::DEPTH_STENCIL_READ_ONLY_OPTIMAL,
@@ -185,6 +189,7 @@ impl ImageDesc {
 
     /// Whether a shader can bind `part` as this type of view.
     #[inline]
+    #[doc(hidden)]
     pub fn can_view(&self, part: Part, view: vk::ImageViewType) -> bool {
         match view {
             vk::ImageViewType::TYPE_2D => self.shape != Shape::Volume && part.layer_count == 1,
@@ -199,6 +204,7 @@ impl ImageDesc {
     }
 
     /// Checks the rules that hold on every device. `name` is for the error.
+    #[doc(hidden)]
     pub fn check(&self, name: &str) -> Result<()> {
         let [width, height, _] = self.extent;
         let problem = if self.extent.contains(&0) {

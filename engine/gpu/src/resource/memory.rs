@@ -33,6 +33,7 @@ pub(crate) fn unique_id() -> u64 {
 
 impl Device {
     /// Allocates device-local memory for [`Device::buffer_in`] and [`Device::image_in`].
+    #[doc(hidden)]
     pub fn memory(&self, name: &str, mut requirements: vk::MemoryRequirements) -> Result<Memory> {
         // Whole pages keep both buffers and images away from the neighbours.
         let page = self.info().buffer_image_granularity;

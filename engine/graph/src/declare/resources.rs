@@ -46,6 +46,7 @@ impl FrameGraph {
     }
 
     /// Brings in the window's image. Some pass must write it, and `execute` presents it.
+    #[doc(hidden)]
     pub fn import_swapchain(&mut self, image: gpu::SwapchainImage) -> Image {
         let (desc, physical) = (image.image().desc(), Physical::Image(image.image().clone()));
         if self.frame.swapchain.replace(image).is_some() {

@@ -35,12 +35,14 @@ pub(crate) struct Taps {
 impl FrameGraph {
     /// Has the next frame, and only that one, copy an image's texels to a transient buffer. The
     /// copy is a pass like any other, with its barriers, and is culled unless something reads it.
+    #[doc(hidden)]
     pub fn tap_next_frame(&mut self, tap: Tap) {
         self.frame.taps.next = Some(tap);
     }
 
     /// This frame's tap, its tightly packed texels, and their format and size. It is `None` until
     /// the tap's pass has been declared, and if that part of the image has no contents by then.
+    #[doc(hidden)]
     pub fn tapped(&self) -> Option<(Tap, Buffer, ImageDesc)> {
         self.frame.taps.copy
     }

@@ -43,7 +43,7 @@ impl GpuMaterial {
     pub(crate) fn features_on(&self, mesh: &Mesh) -> Features {
         let mut features = self.features;
         features.set(Features::VERTEX_COLORS, !mesh.colors().is_empty());
-        features.set(Features::FLAT_SHADED, mesh.flat_shaded());
+        features.set(Features::FLAT_SHADED, mesh.is_flat_shaded());
         if mesh.tangents().is_empty() {
             features.remove(Features::NORMAL_MAP);
         }

@@ -49,12 +49,11 @@ impl Horde {
     /// Changes a member only where it must, since each change is an upload.
     fn tell(&self, member: &mut Member, Order { marches, way }: Order) {
         let clip = self.clips[usize::from(marches)];
-        let is_astray =
-            short_way(yaw_of(way) - member.heading).abs() > ASTRAY[usize::from(marches)];
+        let is_astray = short_way(yaw_of(way) - member.yaw).abs() > ASTRAY[usize::from(marches)];
         // One that has just been demoted is still.
         if member.clip != clip || is_astray || member.motion == Motion::Still {
             member.walk(way.xz() * if marches { self.pace(member) } else { 0.0 });
-            member.heading = yaw_of(way);
+            member.yaw = yaw_of(way);
         }
         self.play(member, marches);
     }

@@ -67,7 +67,7 @@ impl Kit {
         let phase = ((member.time + STEP * member.speed) / length).fract();
         character.animator_mut().seek(self.states[usize::from(marches)], phase);
         let mut body = Controller::new(member.position);
-        body.set_yaw(member.heading);
+        body.set_yaw(member.yaw);
         if let Motion::Velocity(velocity) = member.motion {
             let velocity = Vec3::new(velocity.x, 0.0, velocity.y);
             body.launch(velocity);

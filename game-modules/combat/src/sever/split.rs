@@ -148,7 +148,7 @@ fn gathered(mesh: &Mesh, vertices: &[Blend], indices: Vec<u32>) -> MeshData {
         vertices.iter().take_while(|_| !values.is_empty()).map(|it| it.of(values)).collect()
     }
     let mut data = MeshData::new(gather(mesh.positions(), vertices), indices);
-    data.normals = gather(if mesh.flat_shaded() { &[] } else { mesh.normals() }, vertices);
+    data.normals = gather(if mesh.is_flat_shaded() { &[] } else { mesh.normals() }, vertices);
     // A tangent's sign does not blend.
     let tangents = vertices.iter().filter_map(|it| mesh.tangents().get(it.ends[0]));
     data.tangents = tangents.copied().collect();

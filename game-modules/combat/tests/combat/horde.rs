@@ -79,7 +79,7 @@ fn a_horde_closes_in_loses_its_slain_and_follows_a_breakout() {
     for (index, it) in all.iter().enumerate() {
         let Vec3 { x, y, z } = it.position;
         assert!((y - slopes(x, z)).abs() < 0.02 && it.clip == standing, "{it:?}");
-        assert!(ahead(it.heading).dot(-it.position.normalize()) > 0.85, "{it:?}");
+        assert!(ahead(it.yaw).dot(-it.position.normalize()) > 0.85, "{it:?}");
         assert!(all[..index].iter().all(|other| other.position.distance(it.position) > 0.55));
     }
     let armed = all.iter().filter(|it| it.hidden == all[0].hidden).count();

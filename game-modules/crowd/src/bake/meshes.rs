@@ -105,6 +105,6 @@ fn dual_quaternion_share(method: SkinningMethod, mesh: &Mesh, vertex: usize) -> 
     match method {
         SkinningMethod::Linear => 0.0,
         SkinningMethod::DualQuaternion => 1.0,
-        SkinningMethod::Blended => mesh.dual_quaternion_share().get(vertex).copied().unwrap_or(0.0),
+        _ => mesh.dual_quaternion_share().get(vertex).copied().unwrap_or(0.0),
     }
 }

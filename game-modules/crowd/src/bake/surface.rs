@@ -2,7 +2,7 @@
 
 use super::poses::{Posed, Subject};
 use bunraku::{
-    anim::{BindMesh, MorphTarget, deform},
+    anim::{MorphTarget, deform},
     assets::{Mesh, Part},
     math::Vec3,
 };
@@ -65,7 +65,7 @@ impl<'a> Surface<'a> {
 
     pub(super) fn facet(&self, shape: &Shape, vertices: [u32; 3]) -> Facet {
         let corners = vertices.map(|vertex| shape.positions[vertex as usize]);
-        let normals = match self.mesh.flat_shaded() {
+        let normals = match self.mesh.is_flat_shaded() {
             true => [area_vector(corners).normalize_or_zero(); 3],
             false => vertices.map(|vertex| shape.normals[vertex as usize]),
         };
@@ -73,12 +73,10 @@ impl<'a> Surface<'a> {
     }
 
     fn deform(&self, posed: &Posed, normals: Option<&mut Vec<Vec3>>) -> Vec<Vec3> {
-        let mesh = BindMesh {
-            positions: &self.mesh.positions()[..self.vertex_count],
-            normals: &self.mesh.normals()[..self.vertex_count],
-            morph_targets: &self.morph_targets,
-            ..self.mesh.bind_mesh()
-        };
+        let mut mesh = self.mesh.bind_mesh();
+        mesh.positions = &mesh.positions[..self.vertex_count];
+        mesh.normals = &self.mesh.normals()[..self.vertex_count];
+        mesh.morph_targets = &self.morph_targets;
         let weights = posed.pose.morph_weights().get(self.placed.first_morph_weight..);
         let (weights, mut positions) = (weights.unwrap_or_default(), Vec::new());
         deform(&mesh, self.placed.binding, &posed.palette, weights, &mut positions, normals);

@@ -12,7 +12,7 @@ mod settings;
 mod table;
 mod tally;
 
-pub use settings::CrowdDetail;
+pub use settings::CrowdDetailSettings;
 
 use crate::frame::CrowdFrame;
 use bunraku::{
@@ -34,7 +34,7 @@ use table::Table;
 use tally::Tallies;
 
 pub(crate) fn add_to(app: &mut App) -> Result<()> {
-    app.context.settings.add(CrowdDetail::default())
+    app.context.settings.add(CrowdDetailSettings::default())
 }
 
 pub(crate) struct Drawing {
@@ -76,7 +76,11 @@ impl Drawing {
             RenderPoint::Shadows => self.draw_shadows(graph, targets),
             RenderPoint::SpotShadows => self.draw_spot_shadows(graph, targets, game, crowds),
             RenderPoint::Opaque => {
-                self.draw_opaque(graph, targets, game.settings.get::<CrowdDetail>().occlusion);
+                self.draw_opaque(
+                    graph,
+                    targets,
+                    game.settings.get::<CrowdDetailSettings>().occlusion,
+                );
                 self.judged.append(&mut self.for_spots);
                 self.tallies.read_back(graph, &self.judged);
             }

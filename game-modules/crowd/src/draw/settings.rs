@@ -10,7 +10,7 @@ const MAX_SIZE: f32 = 96.0;
 /// A member's size is the diagonal of its model.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct CrowdDetail {
+pub struct CrowdDetailSettings {
     /// The error that a simplified mesh stays under, as a share of `meshes.lod_error`.
     pub mesh_error: f32,
     /// Members under this many pixels are impostors.
@@ -25,7 +25,7 @@ pub struct CrowdDetail {
     pub occlusion: bool,
 }
 
-impl Default for CrowdDetail {
+impl Default for CrowdDetailSettings {
     fn default() -> Self {
         Self {
             mesh_error: 0.75,
@@ -38,7 +38,7 @@ impl Default for CrowdDetail {
     }
 }
 
-impl Section for CrowdDetail {
+impl Section for CrowdDetailSettings {
     const NAME: &str = "crowd_detail";
 
     fn fields(&mut self) -> Vec<Field<'_>> {

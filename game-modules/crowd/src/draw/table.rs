@@ -1,6 +1,6 @@
 //! The uniform block that all of a crowd's drawing passes read.
 
-use super::{CrowdDetail, lists::CHUNK, resident::Resident};
+use super::{CrowdDetailSettings, lists::CHUNK, resident::Resident};
 use crate::{
     bake::{BoneLayout, MESH_LEVELS},
     coat::Coat,
@@ -57,7 +57,7 @@ impl Table {
         cascades: usize,
         settings: &Settings,
     ) -> Self {
-        let (bake, detail) = (&crowd.bake, settings.get::<CrowdDetail>());
+        let (bake, detail) = (&crowd.bake, settings.get::<CrowdDetailSettings>());
         let lod_error = settings.get::<MeshSettings>().lod_error;
         let with_levels = |size: f32| if lod_error > 0.0 { size } else { 0.0 };
         let mut level_errors = [0.0; 8];

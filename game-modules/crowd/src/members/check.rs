@@ -21,7 +21,7 @@ impl Members {
     }
 
     fn check_rest(&self, member: &Member) -> Result<(), CrowdError> {
-        check_range("a member's heading", [member.heading], -1e6, 1e6)?;
+        check_range("a member's heading", [member.yaw], -1e6, 1e6)?;
         check_range("a member's scale", [member.scale], 1e-4, 1e4)?;
         check_range("a member's time", [member.time], -1e6, 1e6)?;
         check_range("a member's speed", [member.speed], -100.0, 100.0)?;

@@ -45,7 +45,7 @@ impl Members {
         if restarts || timing(before) != timing(after) {
             self.play(slot, after, restarts);
         }
-        let placing = |it: &Member| (it.position, it.heading, it.motion, it.is_on_ground);
+        let placing = |it: &Member| (it.position, it.yaw, it.motion, it.is_on_ground);
         if placing(before) != placing(after) {
             self.redirect(slot, before, after);
         }
@@ -115,8 +115,8 @@ impl Members {
         let anchor = goes_on.then(|| self.anchor(slot, self.now));
         let mut after = *after;
         let has_velocity = |it: &Member| matches!(it.motion, Motion::Velocity(_));
-        if before.heading == after.heading && has_velocity(before) && has_velocity(&after) {
-            after.heading = self.courses[slot].wanted_heading();
+        if before.yaw == after.yaw && has_velocity(before) && has_velocity(&after) {
+            after.yaw = self.courses[slot].wanted_heading();
         }
         self.put(slot, &after, anchor, Some(self.heading(slot)));
     }
@@ -126,7 +126,7 @@ impl Members {
         let moves = member.motion != Motion::Still;
         self.set_moving(slot, moves);
         let record = &mut self.records[slot];
-        (record.position, record.heading) = (member.position, pack_angle(member.heading));
+        (record.position, record.heading) = (member.position, pack_angle(member.yaw));
         record.set(ON_GROUND, member.is_on_ground);
         record.set(ON_PATH, matches!(member.motion, Motion::Path { .. }));
         if !moves {

@@ -159,7 +159,7 @@ impl Members {
             false => Motion::Still,
         };
         Member {
-            heading: unpack_angle(self.heading(slot)),
+            yaw: unpack_angle(self.heading(slot)),
             scale: record.scale(),
             time: playhead.share(steps, 0.0) * self.duration(playhead.clip),
             speed: self.slots[slot].speed,

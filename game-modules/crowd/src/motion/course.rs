@@ -41,7 +41,7 @@ impl Course {
                 let [x, z] = velocity.to_array().map(|it| (it / VELOCITY_UNIT).round() as i16);
                 course.start = start.to_array().map(f32::to_bits);
                 course.motion = u32::from(x as u16) | u32::from(z as u16) << 16;
-                course.heading = pack_angle(member.heading);
+                course.heading = pack_angle(member.yaw);
             }
             Motion::Path { path, distance, side, speed } => {
                 let rate = (speed * STEP / paths.unit(path)).round() as u32;

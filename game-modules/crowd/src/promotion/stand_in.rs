@@ -176,7 +176,7 @@ pub(super) fn follow(game: &mut Context) -> Result<()> {
             let ahead = place.rotation * Vec3::Z;
             crowd.change(promoted.member, |member| {
                 (member.position, member.motion) = (place.translation, Motion::Still);
-                member.heading = libm::atan2f(ahead.x, ahead.z);
+                member.yaw = libm::atan2f(ahead.x, ahead.z);
             })?;
         }
         let member_place = crowd.transform(promoted.member).unwrap_or(*place);

@@ -94,7 +94,7 @@ impl Walker {
         palette.update(model.skin(), &joints, model.skinning_method());
         let (mut all, mut part) = (Vec::new(), Vec::new());
         for (positions, influences, binding) in &self.soles {
-            let mesh = BindMesh { positions, influences: Some(influences), ..BindMesh::default() };
+            let mesh = BindMesh::new(positions, Some(influences));
             deform(&mesh, *binding, &palette, &[], &mut part, None);
             all.extend(part.iter().map(|vertex| place.transform_point3(*vertex)));
         }

@@ -22,7 +22,7 @@ struct Contents {
 }
 
 pub(super) fn read(path: &Path) -> Result<Vec<Recipe>> {
-    let file = VersionedFile::open(path, VERSION)?;
+    let file = VersionedFile::load(path, VERSION)?;
     let layers = file.parse::<Contents>()?.layer;
     if layers.is_empty() {
         return Err(file.error_at(0, "there are no layers; add a `[[layer]]`"));

@@ -70,7 +70,7 @@ impl Trail {
 
     /// Sets [`Self::is_emitting`].
     #[must_use]
-    pub fn emitting(self, is_emitting: bool) -> Self {
+    pub fn with_emitting(self, is_emitting: bool) -> Self {
         Self { is_emitting, ..self }
     }
 }

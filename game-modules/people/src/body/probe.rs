@@ -100,7 +100,7 @@ impl<'a> Skin<'a> {
         let all = self.model.meshes()[part.mesh].influences();
         let influences = all.map(|all| all.remapped(&soles.vertices));
         let (positions, influences) = (&soles.positions[..], influences.as_ref());
-        let mesh = BindMesh { positions, influences, ..BindMesh::default() };
+        let mesh = BindMesh::new(positions, influences);
         legs.with_skin(self.model.skeleton(), self.model.skin(), [(mesh, part.binding)])
     }
 
@@ -216,7 +216,7 @@ impl Skinner {
         probe.skeleton.to_model(&self.pose, &mut self.joints);
         self.palette.update(&probe.skin, &self.joints, probe.method);
         let (positions, influences) = (&probe.positions[..], Some(&probe.influences));
-        let mesh = BindMesh { positions, influences, ..BindMesh::default() };
+        let mesh = BindMesh::new(positions, influences);
         deform(
             &mesh,
             Binding::Skinned { first_slot: 0 },

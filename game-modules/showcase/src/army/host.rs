@@ -153,7 +153,7 @@ impl Host {
             Order::Stand | Order::Cheer => member.walk(Vec2::ZERO),
             Order::Guard(facing) | Order::Attack(facing) => {
                 member.walk(Vec2::ZERO);
-                member.heading = libm::atan2f(facing.x, facing.y);
+                member.yaw = libm::atan2f(facing.x, facing.y);
             }
         }
     }

@@ -62,7 +62,7 @@ impl Cast {
             self.footfalls.clone(),
         ));
         let sword = give(game, entity, &self.sword, Grip::RightHand)?;
-        let trail = Trail::between(Vec3::Y * 0.3, Vec3::Y * 0.86, 0.18).emitting(false);
+        let trail = Trail::between(Vec3::Y * 0.3, Vec3::Y * 0.86, 0.18).with_emitting(false);
         game.world.insert_one(sword, trail).map_err(Error::other)?;
         Ok(entity)
     }

@@ -47,7 +47,7 @@ pub(super) fn arm(game: &mut Context) -> Result<()> {
     let [root, point] = edge_of(&game.world, weapon)?;
     let streak = Trail::between(root, point, 0.12)
         .with_colors(Vec4::new(1.6, 0.9, 0.45, 0.5), Vec4::new(1.0, 0.2, 0.03, 0.0));
-    game.world.insert_one(weapon, streak.emitting(false)).map_err(Error::other)
+    game.world.insert_one(weapon, streak.with_emitting(false)).map_err(Error::other)
 }
 
 /// In a weapon's own space: where its streak begins, and its vertex that is farthest from the grip.

@@ -136,7 +136,7 @@ impl Instant<'_> {
     #[inline]
     pub(super) fn stand_at(self, place: &SpritePlace) -> Stand {
         let position = self.lens.relative(place.position) + place.way_back() * self.lag;
-        Stand { position, facing: place.facing }
+        Stand { position, facing: place.yaw }
     }
 
     fn stand_by(self, global: &GlobalTransform) -> Stand {

@@ -112,10 +112,10 @@ impl Held {
         let drawings = views.map(|view| &art.drawings[beat.sides[view as usize].drawing as usize]);
         let grip = drawings.iter().find_map(|drawing| drawing.grip(&self.point));
         let [right, down] = grip.map_or([0.0; 2], |grip| grip.point.at.map(|it| it as f32));
-        let forward = ahead(place.facing) * size;
+        let forward = ahead(place.yaw) * size;
         let anchor = place.position + Vec3::Y * sprite.lift() + forward * beat.forward;
         let position = anchor + forward * right + Vec3::Y * (beat.up - down) * size;
-        let hand = Hand { anchor, facing: place.facing, beat: sprite.shown.beat(), position };
+        let hand = Hand { anchor, facing: place.yaw, beat: sprite.shown.beat(), position };
         Ok(Some((hand, sprite.raised(RELEASE))))
     }
 }

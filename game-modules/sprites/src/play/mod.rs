@@ -35,7 +35,7 @@ pub(crate) fn add_to(app: &mut App) -> Result<()> {
         .add_system(Stage::Follow, held::hold_system())
         .hash_component("sprites", saved::hash)
         .hash_component("sprites", |place: &SpritePlace, hasher| {
-            hasher.floats(place.position.to_array()).float(place.facing);
+            hasher.floats(place.position.to_array()).float(place.yaw);
         })
         .save_component_as("sprite", SavedSprite::of, restore)?
         .save_component::<SpritePlace>("sprite place")?

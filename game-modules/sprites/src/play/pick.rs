@@ -38,13 +38,13 @@ pub fn sprite_at(
         sprites.iter().filter(|(entity, _)| counts(*entity)).filter_map(|(entity, sprite)| {
             let (place, texel_size) = (SpritePlace::of(&game.world, entity)?, sprite.texel_size());
             let moved =
-                ahead(place.facing) * sprite.beat().forward * texel_size + Vec3::Y * sprite.lift();
+                ahead(place.yaw) * sprite.beat().forward * texel_size + Vec3::Y * sprite.lift();
             let anchor = to_view * (place.position + moved - eye.translation);
             let from_anchor = start - spread * anchor.z - anchor.truncate();
             let at = from_anchor * Vec2::new(1.0, -1.0) / texel_size;
             let is_hit = anchor.z < 0.0
                 && sprite.flags & Sprite::VISIBLE != 0
-                && sprite.texel_at(View::of(place.facing, azimuth), at).is_some();
+                && sprite.texel_at(View::of(place.yaw, azimuth), at).is_some();
             is_hit.then_some((entity, -anchor.z - from_anchor.y * nearer_with_height))
         });
     hits.min_by(|a, b| a.1.total_cmp(&b.1))

@@ -18,26 +18,26 @@ pub struct SpritePlace {
     /// Of its anchor.
     pub position: Vec3,
     /// Radians from +Z toward +X.
-    pub facing: f32,
+    pub yaw: f32,
     before: Vec3,
 }
 
 impl SpritePlace {
-    /// A place with this position and facing.
-    pub fn new(position: Vec3, facing: f32) -> Self {
-        Self { position, facing, before: position }
+    /// A place with this position and yaw.
+    pub fn new(position: Vec3, yaw: f32) -> Self {
+        Self { position, yaw, before: position }
     }
 
     /// Moves it with a jump instead of a sweep.
     pub fn teleport(&mut self, position: Vec3) {
-        *self = Self::new(position, self.facing);
+        *self = Self::new(position, self.yaw);
     }
 
     /// Turns it toward a point, unless that is straight above or below.
     pub fn face(&mut self, target: Vec3) {
         let way = target - self.position;
         if way.x != 0.0 || way.z != 0.0 {
-            self.facing = facing_along(way);
+            self.yaw = facing_along(way);
         }
     }
 
@@ -47,11 +47,11 @@ impl SpritePlace {
         self.before - self.position
     }
 
-    /// Its position now and before the last step, each with its facing.
+    /// Its position now and before the last step, each with its yaw.
     #[inline(always)]
     pub(crate) fn lanes(&self) -> [Vec4; 2] {
-        let Self { position, facing, before } = *self;
-        [position.extend(facing), Vec4::new(facing, before.x, before.y, before.z).yzwx()]
+        let Self { position, yaw, before } = *self;
+        [position.extend(yaw), Vec4::new(yaw, before.x, before.y, before.z).yzwx()]
     }
 
     /// Of an entity with either kind of place, as the last step left it. One that hangs on a joint
@@ -73,24 +73,24 @@ pub(crate) fn facing_along(way: Vec3) -> f32 {
     libm::atan2f(way.x, way.z)
 }
 
-pub(crate) fn ahead(facing: f32) -> Vec3 {
-    let (sine, cosine) = libm::sincosf(facing);
+pub(crate) fn ahead(yaw: f32) -> Vec3 {
+    let (sine, cosine) = libm::sincosf(yaw);
     Vec3::new(sine, 0.0, cosine)
 }
 
 /// Moves an entity with either kind of place, and gives one to an entity that has none.
-pub(super) fn put(world: &mut World, entity: Entity, position: Vec3, facing: Option<f32>) {
+pub(super) fn put(world: &mut World, entity: Entity, position: Vec3, yaw: Option<f32>) {
     match world.query_one_mut::<(Option<&mut SpritePlace>, Option<&mut Transform>)>(entity) {
         Ok((Some(place), _)) => {
-            (place.position, place.facing) = (position, facing.unwrap_or(place.facing));
+            (place.position, place.yaw) = (position, yaw.unwrap_or(place.yaw));
         }
         Ok((None, Some(transform))) => {
             transform.translation = position;
-            if let Some((sine, cosine)) = facing.map(|it| libm::sincosf(it / 2.0)) {
+            if let Some((sine, cosine)) = yaw.map(|it| libm::sincosf(it / 2.0)) {
                 transform.rotation = Quat::from_xyzw(0.0, sine, 0.0, cosine);
             }
         }
-        _ => drop(world.insert_one(entity, SpritePlace::new(position, facing.unwrap_or(0.0)))),
+        _ => drop(world.insert_one(entity, SpritePlace::new(position, yaw.unwrap_or(0.0)))),
     }
 }
 

@@ -127,7 +127,7 @@ fn list(key: &str, values: &[impl Serialize]) -> Result<String> {
 }
 
 fn read(path: &Path) -> Result<(SpriteSetBuilder, SpriteSet)> {
-    let file = VersionedFile::open(path, VERSION)?;
+    let file = VersionedFile::load(path, VERSION)?;
     let located = |fault: Fault| file.error_at(offset_of(&fault.place, file.text()), fault);
     let builder = builder_of(file.parse()?, path).map_err(located)?.read_from(path, Reader::Stored);
     let set = builder.compile().map_err(located)?;

@@ -99,7 +99,7 @@ fn gave(written: &toml::Value, listed: &str) -> bool {
 
 fn values_of(path: &Path) -> Result<Values> {
     let mut values = Values::new();
-    flatten("", VersionedFile::open(path, u32::MAX)?.parse()?, &mut values);
+    flatten("", VersionedFile::load(path, u32::MAX)?.parse()?, &mut values);
     Ok(values)
 }
 

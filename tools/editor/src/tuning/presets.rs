@@ -142,7 +142,7 @@ fn holds_only_settings(path: &Path, game: &mut Context) -> bool {
 }
 
 fn read(path: &Path) -> Result<toml::Table> {
-    VersionedFile::open(path, u32::MAX)?.parse()
+    VersionedFile::load(path, u32::MAX)?.parse()
 }
 
 fn settings(count: usize) -> String {

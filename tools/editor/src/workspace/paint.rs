@@ -157,7 +157,7 @@ impl Paint {
 
 fn shape_of(mesh: &Mesh) -> MeshData {
     let mut data = MeshData::new(mesh.positions().to_vec(), mesh.triangles().to_vec());
-    if !mesh.flat_shaded() {
+    if !mesh.is_flat_shaded() {
         data.normals = mesh.normals().to_vec();
     }
     data.morph_targets = mesh.morph_targets().to_vec();

@@ -35,7 +35,7 @@ struct CaseFile {
 }
 
 pub(super) fn load(path: &Path) -> Result<Case> {
-    let file = VersionedFile::open(path, VERSION)?;
+    let file = VersionedFile::load(path, VERSION)?;
     let given = file.parse::<CaseFile>()?;
     let table = toml::de::DeTable::parse(file.text())
         .map_err(|error| file.error_at(0, error.message()))?

@@ -101,8 +101,8 @@ impl Case {
     }
 
     /// In pixels.
-    pub fn size(self, width: u32, height: u32) -> Self {
-        Self { size: [width, height], ..self }
+    pub fn size(self, size: [u32; 2]) -> Self {
+        Self { size, ..self }
     }
 
     /// Seeds the scene's random numbers.

@@ -30,7 +30,7 @@ fn only_an_update_writes_and_it_lists_what_changed() {
     assert_eq!(check(brighter().tolerance(Tolerance::new(0.9, 0.9))).status, Status::Passed);
     let listed = changes(&update(brighter()));
     assert_eq!(listed, ["changed 0.1s.png", "removed 0s.png", "changed state.toml"]);
-    assert_eq!(kinds(&check(brighter().size(40, 32))), [FailureKind::Picture]);
+    assert_eq!(kinds(&check(brighter().size([40, 32]))), [FailureKind::Picture]);
 }
 
 #[test]

@@ -36,14 +36,19 @@ fn each_budget_holds_at_its_count_and_fails_one_below() {
     let (runner, folder) = (runner(), tempfile::tempdir().unwrap());
     let counts = run_one(&runner.clone().update(true), folder.path(), tiny("ball")).counts;
     let limited = |less| {
-        counts.iter().fold(tiny("ball"), |case, (count, value)| case.budget(*count, value - less))
+        counts.iter().fold(tiny("ball"), |case, (count, value)| {
+            case.budget(*count, value.saturating_sub(less))
+        })
     };
     assert_eq!(run_one(&runner, folder.path(), limited(0)).status, Status::Passed);
 
     let over = run_one(&runner, folder.path(), limited(1));
-    assert_eq!(kinds(&over), [FailureKind::Budget; 5]);
+    assert_eq!(kinds(&over), [FailureKind::Budget; 7]);
+    // The ball has no skin.
     let all = [
         Count::Draws,
+        Count::DrawCalls,
+        Count::Dispatches,
         Count::Triangles,
         Count::Barriers,
         Count::GpuMemoryBytes,

@@ -20,7 +20,7 @@ fn runner() -> Runner {
 /// The cheapest case there is.
 fn tiny(name: &str) -> Case {
     Case::new(name, "ball")
-        .size(48, 32)
+        .size([48, 32])
         .times([0.1])
         .set("shadows.cascades", 0)
         .set("sky.kind", "uniform")

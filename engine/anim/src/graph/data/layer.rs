@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 
 /// A state machine whose pose replaces, or adds to, that of the layers below.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Layer {
     /// Unique in the graph.
     pub name: String,

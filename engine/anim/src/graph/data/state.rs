@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 /// A clip, a blend of clips, or nothing, which lets the layers below show.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct State {
     /// Unique in the layer.
     pub name: String,
@@ -104,6 +105,7 @@ impl State {
 
 /// A clip's place in a blend.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Point {
     /// The clip's name.
     pub clip: String,

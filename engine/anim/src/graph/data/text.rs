@@ -33,7 +33,7 @@ impl Graph {
     ///
     /// # Errors
     /// If the text is not TOML of this version, or a field is missing or of the wrong type.
-    pub fn parse(text: &str) -> Result<Self, GraphError> {
+    pub fn from_text(text: &str) -> Result<Self, GraphError> {
         check_size(text.len())?;
         let text = text.trim_start_matches('\u{feff}');
         let located = |error| locate(text, &error);
@@ -52,13 +52,13 @@ impl Graph {
         }
     }
 
-    /// Reads a file as [`Graph::parse`] does. Errors from binding the graph will name the file.
+    /// Reads a file as [`Graph::from_text`] does. Errors from binding the graph will name the file.
     ///
     /// # Errors
     /// Also if the file is unreadable, not UTF-8, or larger than 1 MiB.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, GraphError> {
         let path = path.as_ref();
-        let graph = read(path).and_then(|text| Self::parse(&text));
+        let graph = read(path).and_then(|text| Self::from_text(&text));
         let graph = graph.map_err(|error| error.in_file(Some(path)))?;
         Ok(Self { file: Some(path.to_owned()), ..graph })
     }
@@ -78,7 +78,7 @@ impl Graph {
             GraphError::new("", format!("cannot write it: {error}"), "choose a writable folder")
         };
         let written =
-            Self::parse(&text).and_then(|_| replace(path, text.as_bytes()).map_err(unwritable));
+            Self::from_text(&text).and_then(|_| replace(path, text.as_bytes()).map_err(unwritable));
         written.map_err(|error| error.in_file(Some(path)))
     }
 }

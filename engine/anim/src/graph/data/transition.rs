@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 /// A change of state, taken when its conditions, trigger and exit time all allow it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Transition {
     /// The states that it leaves. None means any, though only a trigger then restarts `to` itself.
     #[serde(default, skip_serializing_if = "is_default")]

@@ -32,7 +32,7 @@ when = ["aim > 0.5"]
 "#;
 
 fn report(text: &str) -> String {
-    let faults = Graph::parse(text).map(|graph| graph.diagnose(&SKELETON, &*CLIPS));
+    let faults = Graph::from_text(text).map(|graph| graph.diagnose(&SKELETON, &*CLIPS));
     let faults = faults.unwrap_or_else(|error| error.faults().to_vec());
     faults.iter().map(|fault| format!("{:?} {fault}\n", fault.severity)).collect()
 }
@@ -103,14 +103,15 @@ fn a_root_under_a_moving_joint_is_refused() {
 #[test]
 fn text_keeps_every_field_known_or_not() {
     let graph = character().clock(Clock::Real).root("root").feet(["foot.l"]).parameter("x", 0.1);
-    assert_eq!(Graph::parse(&graph.to_text()).unwrap(), graph);
+    assert_eq!(Graph::from_text(&graph.to_text()).unwrap(), graph);
 
     let extra =
         "editor = { at = [1, 2.5], saved = 2024-05-01T10:00:00Z, notes = [{ by = '<me>' }] }";
     let text = TEXT.replace("clip =", "tag = 1, clip =").replace("]]\n", &format!("]]\n{extra}\n"));
-    let graph = Graph::parse(&format!("\u{feff}{extra}\n{text}").replace('\n', "\r\n")).unwrap();
+    let graph =
+        Graph::from_text(&format!("\u{feff}{extra}\n{text}").replace('\n', "\r\n")).unwrap();
     let saved = graph.to_text();
-    assert_eq!(Graph::parse(&saved).unwrap(), graph);
+    assert_eq!(Graph::from_text(&saved).unwrap(), graph);
     let table: toml::Table = saved.parse().unwrap();
     assert_eq!(
         table["layers"][0]["states"][1]["editor"],
@@ -159,7 +160,8 @@ fn mutated_text_never_panics() {
             }
             _ => String::new(),
         };
-        let Ok(graph) = Graph::parse(&lines.join("\n")).and_then(|it| it.bind(&SKELETON, &*CLIPS))
+        let Ok(graph) =
+            Graph::from_text(&lines.join("\n")).and_then(|it| it.bind(&SKELETON, &*CLIPS))
         else {
             continue;
         };

@@ -105,7 +105,7 @@ fn movement_is_derived_in_the_characters_own_frame() {
 #[test]
 fn a_teleport_is_not_a_sprint() {
     for place in [Vec3::X * 50.0, Vec3::Y * 3.0, Vec3::NAN] {
-        let mut tracker = MovementTracker::default().smoothing(0.0);
+        let mut tracker = MovementTracker::default().with_smoothing(0.0);
         assert_eq!(tracker.observe(Vec3::ZERO, 0.0, STEP), Movement::default());
         assert_eq!(tracker.observe(Vec3::Z * STEP, 0.0, STEP).speed(), 1.0);
         assert_eq!(tracker.observe(Vec3::Z * STEP, 0.0, 0.0).speed(), 1.0);

@@ -125,7 +125,8 @@ fn roles_need_every_word_to_fit() {
 
 #[test]
 fn chosen_roles_replace_those_found_by_name() {
-    let parse = |roles: &str| Graph::parse(&format!("version = 1\nauto = true\n[roles]\n{roles}"));
+    let parse =
+        |roles: &str| Graph::from_text(&format!("version = 1\nauto = true\n[roles]\n{roles}"));
     let graph = parse("idle = ['two']\nhit = ['one']\nrun = []\nswim = ['zero']").unwrap();
     let mut animator = start(&graph);
     let bound = animator.graph().clone();

@@ -92,7 +92,7 @@ fn a_users_table_maps_sides_and_fingers() {
         right_hand = "crochet"
     "#;
     let rig = skeleton(&["Hanches>Crochet>Index_1.D>Index_2.D"]);
-    let humanoid = Humanoid::with_scheme(&rig, &Scheme::from_toml(text).unwrap());
+    let humanoid = Humanoid::with_scheme(&rig, &Scheme::from_text(text).unwrap());
     let mapped: Vec<_> = humanoid.mapped().map(|(bone, joint)| format!("{bone} {joint}")).collect();
     assert_eq!(mapped, ["hips 0", "right_hand 1", "right_index_1 2", "right_index_2 3"]);
 }
@@ -111,7 +111,7 @@ fn faults_in_a_table_name_the_place_and_the_repair() {
         (table("head = '..'"), "no letter or digit"),
     ];
     for (text, expected) in faults {
-        let message = Scheme::from_toml(&text).unwrap_err().to_string();
+        let message = Scheme::from_text(&text).unwrap_err().to_string();
         assert!(message.contains(expected), "{message}");
     }
 }

@@ -91,7 +91,7 @@ impl<'a> MeshSkin<'a> {
         match self.method() {
             SkinningMethod::Linear => 0.0,
             SkinningMethod::DualQuaternion => 1.0,
-            SkinningMethod::Blended => (self.deformer.vertices.get(vertex as usize))
+            _ => (self.deformer.vertices.get(vertex as usize))
                 .map_or(0.0, |vertex| vertex.dq_weight.clamp(0.0, 1.0) as f32),
         }
     }

@@ -123,7 +123,7 @@ fn equip_double(game: &mut Context, summon: &Summon, double: Entity, color: Vec3
         let [root, point] = edge_of(&game.world, sword)?;
         let streak = Trail::between(root, point, 0.16)
             .with_colors((3.0 * color).extend(0.7), color.extend(0.0));
-        game.world.insert(sword, (Glow, streak.emitting(false))).map_err(Error::other)?;
+        game.world.insert(sword, (Glow, streak.with_emitting(false))).map_err(Error::other)?;
     }
     Ok(())
 }

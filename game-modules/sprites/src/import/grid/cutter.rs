@@ -29,7 +29,7 @@ struct Sheet<'a> {
 
 /// The set that a file describes, unless the file is no description of a grid.
 pub(in crate::import) fn read(path: &Path) -> Result<Option<SpriteSetBuilder>> {
-    let file = VersionedFile::open(path, VERSION)?;
+    let file = VersionedFile::load(path, VERSION)?;
     let keys: toml::Table = file.parse()?;
     if !keys.contains_key("cell") && !keys.contains_key("actions") {
         return Ok(None);

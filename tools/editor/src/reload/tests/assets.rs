@@ -181,7 +181,7 @@ fn a_character_plays_on_in_an_edited_graph_and_with_edited_clips() {
 fn an_override_that_was_broken_from_the_start_plays_once_it_is_mended() {
     let (folder, mut app) = (Folder::new(), App::new());
     let model = puppet(&folder, &mut app);
-    let usual = Graph::parse(GRAPH).unwrap().bind(model.skeleton(), model.clips()).unwrap();
+    let usual = Graph::from_text(GRAPH).unwrap().bind(model.skeleton(), model.clips()).unwrap();
     let file = folder.write("puppet.toml", GRAPH.replace("rest", "wafe"));
     let actor = show(&mut app, Arc::clone(&model));
     app.context.world.insert_one(actor, Character::overridden(&usual, file, &model, 1)).unwrap();

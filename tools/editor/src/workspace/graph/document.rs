@@ -146,7 +146,7 @@ impl Document {
             }
         }
         let written =
-            Graph::parse(&self.now.text).map_err(|error| error.to_string()).and_then(|_| {
+            Graph::from_text(&self.now.text).map_err(|error| error.to_string()).and_then(|_| {
                 write_file(path, self.now.text.as_bytes()).map_err(|error| error.to_string())
             });
         written.map_err(Refusal::Fault)?;
@@ -234,5 +234,5 @@ fn stamp_of(path: &Path) -> Option<(SystemTime, u64)> {
 /// Saving keeps each `#` that is not in a comment.
 fn has_comments(text: &str) -> bool {
     let signs = |text: &str| text.matches('#').count();
-    Graph::parse(text).is_ok_and(|graph| signs(&graph.to_text()) < signs(text))
+    Graph::from_text(text).is_ok_and(|graph| signs(&graph.to_text()) < signs(text))
 }

@@ -153,7 +153,7 @@ mod screens {
     #[test]
     fn any_clicks_and_drags_can_be_undone_and_redone() {
         let (mut h, _, _folder) = with_graph(GRAPH);
-        let (mut random, first) = (Random::new(3), Graph::parse(GRAPH).unwrap().to_text());
+        let (mut random, first) = (Random::new(3), Graph::from_text(GRAPH).unwrap().to_text());
         let (below, diagram) = (h.rect("General").top(), h.rect("Diagram"));
         for _ in 0..ACTIONS {
             let mut within = |x, y| egui::pos2(random.between(x), random.between(y));
