@@ -53,6 +53,10 @@ pub struct Options {
     /// Draws every triangle of the file.
     #[arg(long)]
     pub no_lod: bool,
+    /// Starts each frame while the device works on the last, as a game does. Counts and the times
+    /// of passes are then those of the last frame.
+    #[arg(long)]
+    pub overlap: bool,
     /// Where the camera stands.
     #[arg(long, default_value = "overview")]
     pub camera: CameraPlace,
@@ -101,10 +105,14 @@ pub(crate) fn measure(
         let start = Instant::now();
         headless.app.advance_to_tick(tick)?;
         headless.draw()?;
-        let stats = headless.finish()?;
+        let stats = if options.overlap { FrameStats::default() } else { headless.finish()? };
         if tick > options.warmup.into() {
             frames.push((start.elapsed().as_secs_f64() * 1e3, stats));
         }
+    }
+    if options.overlap {
+        let last = headless.finish()?;
+        frames.iter_mut().for_each(|(_, stats)| stats.clone_from(&last));
     }
     let last = frames.last().map(|(_, stats)| stats.clone()).unwrap_or_default();
     let report = report(name, options, device, &frames, &last);

@@ -47,7 +47,7 @@ fn with_editor(scene: bunraku::Scene) -> bunraku::Scene {
 fn main() -> ExitCode {
     let command = CommandLine::parse().command.unwrap_or(Command::Scene(SceneCommand::default()));
     let catalogue = Catalogue::new(bunraku_showcase::scenes().into_iter().map(with_editor))
-        .with_scene_files(|path| scene_file::load(path).map(with_editor))
+        .with_scene_files(|path| scene_file::open(path).map(with_editor))
         .with_viewer(|it| with_editor(bunraku_showcase::viewer(it.path, it.clip, it.clips_from)));
     run_main(|| match command {
         Command::Scene(command) => command.run(&catalogue),

@@ -128,7 +128,8 @@ pub(super) const GROWTHS: [Growth; 5] = [
 ];
 
 /// The other benchmarks, each with the key and the meaning of its chief figure.
-pub(super) const OTHERS: [[&str; 3]; 8] = [
+pub(super) const OTHERS: [[&str; 3]; 9] = [
+    ["characters FOX --count 10000 --frames 30 --overlap", "median_ms", "ms a frame"],
     ["stage --size 320x180 --frames 90", "cpu_ms", "ms of the engine's own time a frame"],
     ["people --size 320x180", "cpu_ms", "ms of the engine's own time a frame"],
     ["crowd FOX --count 1000000 --frames 12 --camera ground", "median_ms", "ms a frame"],
