@@ -6,6 +6,7 @@
 pub struct Shader {
     name: &'static str,
     spirv: &'static [u8],
+    optimized: &'static [u8],
     source: Option<&'static (&'static str, &'static str, usize)>,
 }
 
@@ -24,7 +25,19 @@ pub struct ShaderSource {
 impl Shader {
     /// Wraps little-endian SPIR-V that still has its debug names, since resources bind by name.
     pub const fn new(name: &'static str, spirv: &'static [u8]) -> Self {
-        Self { name, spirv, source: None }
+        Self { name, spirv, optimized: spirv, source: None }
+    }
+
+    /// For generated code: the same shader, in the form that a driver compiles soonest. It may
+    /// have lost what it declares and does not need, so its interface is read from the other.
+    #[doc(hidden)]
+    pub const fn with_optimized(self, optimized: &'static [u8]) -> Self {
+        Self { optimized, ..self }
+    }
+
+    #[doc(hidden)]
+    pub const fn optimized(&self) -> &'static [u8] {
+        self.optimized
     }
 
     /// For generated code: the fields of a [`ShaderSource`]. Without the feature `sources` they are

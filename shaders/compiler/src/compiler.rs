@@ -18,13 +18,14 @@ const MAX_INCLUDE_DEPTH: usize = 32;
 pub struct Compiler {
     shaderc: shaderc::Compiler,
     engine_library: Option<PathBuf>,
+    optimizes: bool,
 }
 
 impl Compiler {
     /// In the build script of a crate that depends on `bunraku`, this finds the engine's library.
     pub fn new() -> Result<Self, ShaderError> {
         let engine_library = std::env::var_os("DEP_BUNRAKU_INCLUDE").map(PathBuf::from);
-        Ok(Self { shaderc: shaderc::Compiler::new()?, engine_library })
+        Ok(Self { shaderc: shaderc::Compiler::new()?, engine_library, optimizes: false })
     }
 
     /// Sets the folder of `<bunraku/...>` includes.
@@ -32,6 +33,11 @@ impl Compiler {
     pub fn engine_library(mut self, folder: impl Into<PathBuf>) -> Self {
         self.engine_library = Some(folder.into());
         self
+    }
+
+    /// One like it whose code is optimised.
+    pub(crate) fn optimizing(&self) -> Result<Self, ShaderError> {
+        Ok(Self { engine_library: self.engine_library.clone(), optimizes: true, ..Self::new()? })
     }
 
     /// Compiles a `.vert`, `.frag` or `.comp` file.
@@ -71,20 +77,11 @@ impl Compiler {
 
     /// Compiles `source` as if it were the file `name`, whose ending gives the stage.
     pub fn compile_text(&self, name: &str, source: &str) -> Result<Vec<u8>, ShaderError> {
-        self.compile(name, source, false)
-    }
-
-    pub(crate) fn compile(
-        &self,
-        name: &str,
-        source: &str,
-        optimizes: bool,
-    ) -> Result<Vec<u8>, ShaderError> {
         let stage = stage(Path::new(name)).ok_or_else(|| ShaderError::UnknownStage(name.into()))?;
         let mut options = CompileOptions::new()?;
         options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_3 as u32);
         options.set_warnings_as_errors();
-        if optimizes {
+        if self.optimizes {
             options.set_optimization_level(shaderc::OptimizationLevel::Performance);
             // Or the optimiser drops the names.
             options.set_generate_debug_info();

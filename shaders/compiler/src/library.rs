@@ -90,11 +90,15 @@ fn constant(
     let whole = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let (source, library) = (whole(path), compiler.library().map(whole).unwrap_or_default());
     let (source, library) = (source.to_string_lossy(), library.to_string_lossy());
+    let optimized = compiler.optimizing()?.compile_stages(path)?;
     let embed = |index: usize, spirv: &[u8]| {
-        let binary = output.with_extension(format!("{name}.{index}.spv"));
-        fs::write(&binary, spirv).map_err(ShaderError::io(&binary))?;
+        let [plain, fast] = ["spv", "optimized.spv"]
+            .map(|it| output.with_extension(format!("{name}.{index}.{it}")));
+        fs::write(&plain, spirv).map_err(ShaderError::io(&plain))?;
+        fs::write(&fast, &optimized[index]).map_err(ShaderError::io(&fast))?;
         Ok::<_, ShaderError>(format!(
-            "Shader::new({file:?}, include_bytes!({binary:?}))\
+            "Shader::new({file:?}, include_bytes!({plain:?}))\
+             .with_optimized(include_bytes!({fast:?}))\
              .with_source(&({source:?}, {library:?}, {index}))"
         ))
     };

@@ -30,8 +30,7 @@ pub(crate) fn compile(compiler: &Compiler, path: &Path) -> Result<CompiledMateri
     let stages = VARIANTS.into_iter().flat_map(|variant| [("vert", variant), ("frag", variant)]);
     let stages = stages.map(|(stage, variant)| {
         let name = format!("{}.{stage}", path.display());
-        // A driver builds many pipelines from each, and would do this work anew for every one.
-        compiler.compile(&name, &wrapper(&file, &hooks, stage, variant), true)
+        compiler.compile_text(&name, &wrapper(&file, &hooks, stage, variant))
     });
     let stages = stages.collect::<Result<_, _>>()?;
     Ok(CompiledMaterial { stages, discards: hooks.contains(&"keep_fragment") })

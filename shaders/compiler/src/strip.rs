@@ -36,7 +36,8 @@ mod tests {
     fn an_optimised_shader_keeps_its_names_and_not_its_text() {
         let source = "#version 460\n// a secret\nlayout(binding = 0) buffer Block { uint at; } tally;\n\
                       void main() { tally.at++; }\n";
-        let spirv = Compiler::new().unwrap().compile("private/count.comp", source, true).unwrap();
+        let compiler = Compiler::new().unwrap().optimizing().unwrap();
+        let spirv = compiler.compile_text("private/count.comp", source).unwrap();
         let text = String::from_utf8_lossy(&spirv);
         assert!(text.contains("tally") && !text.contains("secret") && !text.contains("private"));
     }

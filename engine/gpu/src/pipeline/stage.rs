@@ -26,6 +26,10 @@ impl Stage {
         let spirv = edit.map_or(shader.spirv(), |edit| edit.spirv(shader));
         let (context, words) = (&device.context, reflect::words(shader.name(), spirv)?);
         interface.add_stage(shader, &words, stage, specialization)?;
+        let words = match edit {
+            Some(_) => words,
+            None => reflect::words(shader.name(), shader.optimized())?,
+        };
         let info = vk::ShaderModuleCreateInfo::default().code(&words);
         // SAFETY: the words are a whole module for this stage. Shaders are trusted, like code.
         let created = unsafe { context.raw.create_shader_module(&info, None) };
