@@ -1,5 +1,5 @@
-# Runs the regression scenes on a software driver, spread over several machines, and checks that the
-# public API is as listed and that the code compiles for Windows.
+# Runs the regression scenes on a software driver, spread over several machines, and all other checks
+# on one. It also checks that the code compiles for Windows.
 # `bunraku new` gives a game a workflow of its own.
 name: Regression scenes
 
@@ -44,17 +44,15 @@ jobs:
           name: regress-${{ matrix.shard }}
           path: out/regress
 
-  api:
-    name: Public API
+  full:
+    name: All checks
     runs-on: ubuntu-24.04
     container: rust:1.95-bookworm
-    timeout-minutes: 30
+    timeout-minutes: 75
     steps:
       - uses: actions/checkout@v4
-      - run: source tools/packages.sh && install_packages
-        shell: bash
       - uses: Swatinem/rust-cache@v2
-      - run: tools/check-api
+      - run: tools/test --full
 
   windows:
     name: Windows

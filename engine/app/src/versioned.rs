@@ -21,19 +21,24 @@ pub struct VersionedFile {
 
 impl VersionedFile {
     /// Reads the file, and refuses a version that is not from 1 to `newest_version`.
-    pub fn load(path: &Path, newest_version: u32) -> Result<Self> {
+    pub fn load(path: impl AsRef<Path>, newest_version: u32) -> Result<Self> {
+        let path = path.as_ref();
         let text = read_text(path).map_err(|problem| Error::File { path: path.into(), problem })?;
         Self::from_text(path, text, newest_version)
     }
 
-    /// As [`Self::open`], for text that is at hand. Its errors name `path`.
-    pub fn from_text(path: &Path, text: impl Into<String>, newest_version: u32) -> Result<Self> {
+    /// As [`Self::load`], for text that is at hand. Its errors name `path`.
+    pub fn from_text(
+        path: impl AsRef<Path>,
+        text: impl Into<String>,
+        newest_version: u32,
+    ) -> Result<Self> {
         #[derive(Deserialize)]
         struct Header {
             version: Option<Spanned<u32>>,
         }
 
-        let file = Self { path: path.into(), text: text.into() };
+        let file = Self { path: path.as_ref().into(), text: text.into() };
         match file.parse::<Header>()?.version {
             Some(version) if (1..=newest_version).contains(version.get_ref()) => Ok(file),
             Some(version) => Err(file.error_at(

@@ -121,6 +121,7 @@ impl Material {
 
 /// What a material's alpha means.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub enum AlphaMode {
     /// Alpha is ignored.
     #[default]

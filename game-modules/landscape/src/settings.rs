@@ -26,21 +26,21 @@ pub struct LandscapeSettings {
     /// Metres a second. It carries mist, leaves and clouds, and bends the grass.
     pub wind_speed: f32,
     /// Where the wind blows to, in radians from +Z toward +X.
-    pub wind_heading: f32,
+    pub wind_yaw: f32,
     /// The darkness of a [`ContactShadow`](crate::ContactShadow) under what touches the ground.
     pub contact_shadows: f32,
 }
 
 impl Default for LandscapeSettings {
     fn default() -> Self {
-        Self { quality: Quality::High, wind_speed: 1.6, wind_heading: 1.2, contact_shadows: 0.6 }
+        Self { quality: Quality::High, wind_speed: 1.6, wind_yaw: 1.2, contact_shadows: 0.6 }
     }
 }
 
 impl LandscapeSettings {
     /// Metres a second along X and Z.
     pub(crate) fn wind(&self) -> Vec2 {
-        Some(Vec2::from(libm::sincosf(self.wind_heading)) * within(self.wind_speed, 0.0, 40.0))
+        Some(Vec2::from(libm::sincosf(self.wind_yaw)) * within(self.wind_speed, 0.0, 40.0))
             .filter(|wind| wind.is_finite())
             .unwrap_or_default()
     }
@@ -62,7 +62,7 @@ impl Section for LandscapeSettings {
             Field::number("wind_speed", &mut self.wind_speed, 0.0..=40.0)
                 .unit("m/s")
                 .about("Carries mist, leaves and clouds"),
-            Field::number("wind_heading", &mut self.wind_heading, -6.3..=6.3)
+            Field::number("wind_yaw", &mut self.wind_yaw, -6.3..=6.3)
                 .unit("radians")
                 .about("Where it blows to, from +Z toward +X"),
             Field::number("contact_shadows", &mut self.contact_shadows, 0.0..=1.0)

@@ -22,7 +22,7 @@ pub(crate) struct CrowdEntry {
     count: Count,
     columns: Option<Count>,
     position: Option<Point>,
-    heading_degrees: Option<Within<-360, 360>>,
+    yaw_degrees: Option<Within<-360, 360>>,
     spacing: Option<Positive>,
     scatter: Option<Amount>,
     scale: Option<Positive>,
@@ -61,7 +61,7 @@ impl CrowdEntry {
             hidden = hidden | crowd.parts(name)?;
         }
 
-        let (degrees, scatter) = (or(self.heading_degrees, 0.0_f32), or(self.scatter, 0.0_f32));
+        let (degrees, scatter) = (or(self.yaw_degrees, 0.0_f32), or(self.scatter, 0.0_f32));
         let (facing, random) = (turn(Vec3::Y, degrees), &mut game.random);
         crowd.extend((0..self.count.0).map(|index| {
             let stray = Vec3::new(random.between(-1.0..1.0), 0.0, random.between(-1.0..1.0));

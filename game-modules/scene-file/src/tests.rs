@@ -66,7 +66,7 @@ fn objects_lights_fires_and_the_camera_are_where_the_file_says() {
 
 #[test]
 fn a_crowd_stands_in_ranks_and_marches_where_it_faces() {
-    let crowd = "model = 'box', count = 6, columns = 3, spacing = 4, heading_degrees = 90";
+    let crowd = "model = 'box', count = 6, columns = 3, spacing = 4, yaw_degrees = 90";
     let text = format!("{BOX}crowd = [{{ {crowd}, position = [10, 0, 0], speed = 2 }}]");
     let mut app = started(&text).unwrap();
     app.advance_to_tick(60).unwrap();

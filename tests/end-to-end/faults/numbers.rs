@@ -1,12 +1,21 @@
 //! NaN or infinity in one entity leaves the picture as it is without that entity.
 
 use crate::studio::{FIGURE, Studio, matte, shape};
-use bunraku::{ecs::World, gpu::DeviceOptions, prelude::*, render::Projection};
+use bunraku::{
+    anim::{MorphDelta, MorphTarget, SkeletonBuilder},
+    assets::ModelBuilder,
+    ecs::World,
+    gpu::DeviceOptions,
+    prelude::*,
+    render::Projection,
+};
 use bunraku_fire::{Fire, Fires};
+use bunraku_particles::{Decal, Effects, Emitter, Outline, ParticleEffect, ParticleLayer, Trail};
 use bunraku_sprites::{Sprite, SpritePlace, Sprites, builtin::Item};
 
 /// Spawns an entity that shows if the number is 1.
 type Spawn = fn(&mut World, f32) -> Entity;
+type SpawnEffect = fn(&mut World) -> Entity;
 
 const ABOVE: Vec3 = Vec3::new(0.5, 1.0, 0.5);
 
@@ -45,6 +54,36 @@ fn ball() -> ModelInstance {
     ModelInstance::new(shape(MeshData::sphere(0.3), matte(0.5)))
 }
 
+/// A ball whose one morph target has `number` as its weight.
+fn morphed(number: f32) -> ModelInstance {
+    let (mut skeleton, mut mesh) = (SkeletonBuilder::new(), MeshData::sphere(0.3));
+    let (joint, weight) =
+        (skeleton.joint("ball", None, Transform::IDENTITY), skeleton.morph_weights(&[0.0]));
+    let (position, normal, tangent) = (Vec3::Y, Vec3::ZERO, Vec3::ZERO);
+    let deltas = vec![MorphDelta { vertex: 0, position, normal, tangent }];
+    mesh.morph_targets.push(MorphTarget { name: "horn".into(), deltas });
+    let mut model = ModelBuilder::new("ball", skeleton.build().unwrap());
+    let (mesh, material) = (model.mesh(mesh.build().unwrap()), model.material(matte(0.5)));
+    let part = model.rigid_part("ball", mesh, material, joint);
+    model.morph_weights(part, weight);
+    let mut instance = ModelInstance::new(model.build().unwrap());
+    instance.pose_mut().morph_weights_mut()[0] = number;
+    instance
+}
+
+/// These get their places later. What one leaves behind outlasts it, so sparks come last.
+const EFFECTS: &[(&str, SpawnEffect)] = &[
+    ("outline", |world| world.spawn((ball(), Outline::new(Vec4::ONE, 2.0)))),
+    ("decal", |world| {
+        world.spawn((Decal::disc(1.5).with_reach(2.0).with_fades(0.0, 0.0).glowing(),))
+    }),
+    ("trail", |world| world.spawn((Trail::behind(0.5, 1.0),))),
+    ("emitter", |world| {
+        let sparks = ParticleLayer::new().with_rate(600.0).with_size(0.5..=0.5);
+        world.spawn((Emitter::new(&ParticleEffect::new([sparks]).unwrap()),))
+    }),
+];
+
 const SPAWNS: &[(&str, Spawn)] = &[
     ("position", |world, it| figure(world, Transform::from_xyz(it, 0.0, 0.0))),
     ("scale", |world, it| figure(world, Transform::IDENTITY.with_scale(Vec3::new(1.0, it, 1.0)))),
@@ -64,6 +103,7 @@ const SPAWNS: &[(&str, Spawn)] = &[
     ("dual quaternions", |world, it| {
         world.spawn((posed(3, it).with_skinning(SkinningMethod::DualQuaternion),))
     }),
+    ("morph weight", |world, it| world.spawn((Transform::from_translation(ABOVE), morphed(it)))),
     ("lamp's place", |world, it| {
         world.spawn((Transform::from_xyz(0.0, it, 0.0), PointLight::new(Vec3::ONE, 3.0)))
     }),
@@ -94,7 +134,7 @@ const SPAWNS: &[(&str, Spawn)] = &[
 #[ignore = "slow"]
 fn one_entity_does_not_spoil_the_frame() {
     let mut app = App::new();
-    app.add_module(Fires).unwrap().add_module(Sprites).unwrap();
+    app.add_module(Fires).unwrap().add_module(Sprites).unwrap().add_module(Effects).unwrap();
     Studio::open_app(app, DeviceOptions::default().validate(true), [48, 32], |studio| {
         studio.set("sky.color=0.1,0.2,0.3 post.bloom=0.3 shadows.size=128 shadows.spot_size=128");
         studio.sun(Vec3::ONE, 1.0);
@@ -135,6 +175,21 @@ fn one_entity_does_not_spoil_the_frame() {
             ] {
                 studio.world().insert(camera, (place, lens)).unwrap();
                 assert_eq!(picture(studio).pixels_unlike(&with, 0), 0, "{place:?} {lens:?}");
+            }
+        }
+
+        studio.world().despawn(twin).unwrap();
+        for number in [f32::NAN, f32::INFINITY, 1.0] {
+            for (name, spawn) in EFFECTS {
+                let before = picture(studio);
+                let entity = spawn(studio.world());
+                let changed = [0.0, 0.5, 1.0].map(|way| {
+                    let place = Transform::from_xyz(number * way, 0.5, 1.0);
+                    studio.world().insert_one(entity, place).unwrap();
+                    picture(studio).pixels_unlike(&before, 0)
+                });
+                assert_eq!(changed != [0; 3], number == 1.0, "{number} in the {name}: {changed:?}");
+                studio.world().despawn(entity).unwrap();
             }
         }
     });

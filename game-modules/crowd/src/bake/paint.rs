@@ -62,7 +62,7 @@ impl<'a> Paints<'a> {
         match self.material(spot.facet.part).alpha_mode {
             AlphaMode::Opaque => false,
             AlphaMode::Mask { cutoff } => self.base_color(spot).w < cutoff,
-            AlphaMode::Blend => self.base_color(spot).w < BLENDED_CUTOFF,
+            _ => self.base_color(spot).w < BLENDED_CUTOFF,
         }
     }
 

@@ -52,9 +52,18 @@ impl EngineArgs {
             (_, Some(url)) => Ok(Engine::Git { url: url.clone(), rev: self.rev.clone() }),
             // Cargo unpacks a published crate into a folder of this name.
             _ if BUILT_IN.ends_with(&format!("bunraku-cli-{VERSION}")) => Ok(Engine::Registry),
-            _ => checkout(&Path::new(BUILT_IN).join("../..")).ok_or_else(|| {
-                Error::other("the engine's source is not here; give --git URL or --path DIR")
-            }),
+            _ => {
+                let root = Path::new(BUILT_IN).join("../..");
+                if root.join(".cargo-ok").exists() {
+                    log::warn!(
+                        "the game will depend on cargo's own copy of the engine, which cargo may \
+                         remove and no CI can see; give --git URL to depend on the repository"
+                    );
+                }
+                checkout(&root).ok_or_else(|| {
+                    Error::other("the engine's source is not here; give --git URL or --path DIR")
+                })
+            }
         }
     }
 }
