@@ -46,6 +46,14 @@ vec3 filmic(vec3 color) {
     return raised / (raised + (1.0 / GREY - 1.0));
 }
 
+// For 0 to 1. A polynomial in the fourth root, which is within 1/40 of an 8-bit step of the curve,
+// and spares a software driver a fifth of this pass.
+vec3 shown_as_srgb(vec3 color) {
+    vec3 root = sqrt(sqrt(color));
+    vec3 curve = (((0.07755688 * root - 0.32482788) * root + 1.11204771) * root + 0.20050666) * root - 0.06522872;
+    return mix(curve, color * 12.92, lessThan(color, vec3(0.0031308)));
+}
+
 // From 1 in the middle of the picture, where it is flat, down to the corners.
 float light_through_lens() {
     float out2 = 2.0 * dot(uv - 0.5, uv - 0.5);
@@ -71,7 +79,7 @@ void main() {
     color = clamp(color * exposure * (IS_PLAIN ? 1.0 : light_through_lens()), 0.0, MAX_RADIANCE);
     if (IS_PLAIN || curve == CURVE_NEUTRAL) color = neutral(color);
     else if (curve == CURVE_FILMIC) color = filmic(color);
-    vec3 shown = encode_srgb(min(color, 1.0));
+    vec3 shown = shown_as_srgb(min(color, 1.0));
     if (!IS_PLAIN) shown = graded(shown);
     // Under half a step of noise hides banding and leaves exact values exact.
     float dither = (pixel_noise(gl_FragCoord.xy) - 0.5) * (0.9 / 255.0);

@@ -75,7 +75,6 @@ impl CommandList {
 
     /// Waits for the last submission, then starts recording. Up to `passes` passes are timed.
     pub fn record(&mut self, passes: usize) -> Result<Encoder<'_>> {
-        self.device.finish_pipelines();
         self.wait()?;
         let context = &self.device.context;
         let begin = vk::CommandBufferBeginInfo::default()

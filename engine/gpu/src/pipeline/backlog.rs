@@ -19,15 +19,26 @@ pub(crate) struct Backlog(Mutex<Vec<(Weak<Inner>, Vec<Stage>)>>);
 
 impl Device {
     /// Has the driver compile the pipelines that were made since the last call, on all processors.
-    /// Every frame starts with this; call it sooner to have that done on another thread.
+    /// Every frame does this; call it sooner to have that done on another thread.
     pub fn finish_pipelines(&self) {
+        self.finish_those(|_| true);
+    }
+
+    /// Compiles only these, so that a frame need not wait for those that it does not use.
+    #[doc(hidden)]
+    pub fn finish_pipelines_among(&self, needed: &[Pipeline]) {
+        self.finish_those(|it| needed.iter().any(|needed| Arc::as_ptr(&needed.0) == it.as_ptr()));
+    }
+
+    fn finish_those(&self, is_due: impl Fn(&Weak<Inner>) -> bool) {
         let mut backlog = self.caches.backlog.0.lock();
-        if backlog.is_empty() {
+        let due = Vec::from_iter(backlog.extract_if(.., |(pipeline, _)| is_due(pipeline)));
+        if due.is_empty() {
             return;
         }
         let _zone = zone("compile pipelines");
-        let threads = thread::available_parallelism().map_or(1, NonZero::get).min(backlog.len());
-        let waiting = Mutex::new(std::mem::take(&mut *backlog).into_iter());
+        let threads = thread::available_parallelism().map_or(1, NonZero::get).min(due.len());
+        let waiting = Mutex::new(due.into_iter());
         let work = || {
             for (pipeline, stages) in std::iter::from_fn(|| waiting.lock().next()) {
                 pipeline.upgrade().inspect(|pipeline| self.compile(pipeline, &stages));

@@ -31,7 +31,7 @@ impl std::ops::Deref for ComputePipeline {
 }
 
 impl Device {
-    /// Makes a compute pipeline, which is [compiled](Self::finish_pipelines) before the next frame.
+    /// Makes a compute pipeline, which is [compiled](Self::finish_pipelines) with the next frame.
     /// A value's index in `specialization` is its `constant_id`.
     pub fn compute_pipeline(
         &self,

@@ -36,7 +36,7 @@ impl std::ops::Deref for RasterPipeline {
 }
 
 impl Device {
-    /// Makes a raster pipeline, which is [compiled](Self::finish_pipelines) before the next frame.
+    /// Makes a raster pipeline, which is [compiled](Self::finish_pipelines) with the next frame.
     pub fn raster_pipeline(&self, name: &str, desc: &RasterDesc) -> Result<RasterPipeline> {
         self.check_attachment_formats(name, desc)?;
         let pipeline = self.compile_later(self.plan_raster(name, desc, None)?);

@@ -73,7 +73,10 @@ impl Executor {
     ) -> Result<()> {
         self.heaps.prepare(&self.device, plans, &frame.labels)?;
         self.retire(0, stats)?;
+        self.device.finish_pipelines_among(&frame.pipelines);
         let serial = self.record_and_submit(frame, plans)?;
+        // The rest are compiled while the device draws.
+        self.device.finish_pipelines();
         frame.staging.images.iter().for_each(|staged| staged.image.mark_initialized());
         frame.readbacks.iter().for_each(|slot| slot.serial.store(serial, Relaxed));
         self.check_recorded_commands();

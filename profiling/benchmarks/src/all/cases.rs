@@ -8,7 +8,8 @@ pub(super) const PEER: &str = "peer";
 const PEER_KNIGHTS: &str = "peer KNIGHT --count 100 --warmup 3 --frames 9";
 const PEER_FOXES: &str = "peer FOX --count 1000 --warmup 3 --frames 9";
 const FOXES: &str = "characters FOX --count 1000 --frames 30";
-const POSING: &str = "pose FOX_POSE --count 1000 --threads 1";
+/// For seconds, since a system may take a while to give a new thread a core of its own.
+const POSING: &str = "pose FOX_POSE --count 1000 --threads 1 --frames 6000";
 
 /// How our figure should stand to that of another run, or by itself.
 #[derive(Clone, Copy)]
@@ -73,12 +74,12 @@ pub(super) const AIMS: [Aim; 11] = [
     ),
     Aim::timed(
         "The same on two threads, beside one",
-        "pose FOX_POSE --count 1000 --threads 2",
+        "pose FOX_POSE --count 1000 --threads 2 --frames 6000",
         Bound::TimesAsFastAs(1.7, POSING),
     ),
     Aim::timed(
         "Blending two clips, beside one",
-        "pose FOX_POSE --count 1000 --threads 1 --blend Walk",
+        "pose FOX_POSE --count 1000 --threads 1 --blend Walk --frames 6000",
         Bound::AtMostTimes(2.0, POSING),
     ),
     Aim::timed(
