@@ -67,6 +67,10 @@ pub fn run(options: &Options, device: &Device) -> Result<Report, BenchError> {
     let (tuned, _) = cheapest_good(&mut sword, &judge, &given, 1.0)?;
     let (plain, search) = cheapest_good(&mut sword, &judge, &plain, 1.3 * tuned.settings.step)?;
 
+    if tuned.flip >= GOOD {
+        log::warn!("no step makes the tuned march as good as the plain one; give a larger --size");
+    }
+
     let mut times: [Vec<f64>; 4] = Default::default();
     let enlarged = ["march fire", "behind fire", "blend fire"];
     let field = ["sheathe fire", "carry fire", "clear fire cover", "settle fire"];

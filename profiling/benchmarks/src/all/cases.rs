@@ -129,14 +129,15 @@ pub(super) const GROWTHS: [Growth; 5] = [
 ];
 
 /// The other benchmarks, each with the key and the meaning of its chief figure.
-pub(super) const OTHERS: [[&str; 3]; 9] = [
+pub(super) const OTHERS: [[&str; 3]; 10] = [
     ["characters FOX --count 10000 --frames 30 --overlap", "median_ms", "ms a frame"],
     ["stage --size 320x180 --frames 90", "cpu_ms", "ms of the engine's own time a frame"],
     ["people --size 320x180", "cpu_ms", "ms of the engine's own time a frame"],
     ["crowd FOX --count 1000000 --frames 12 --camera ground", "median_ms", "ms a frame"],
     ["particles --frames 10", "median_ms", "ms a frame"],
     ["props --frames 10", "median_ms", "ms a frame"],
-    ["fire --size 640x360", "times_as_fast", "times as fast as a plain march"],
+    ["fire --size 640x360", "given_step_ms", "ms for the march at its default step"],
+    ["clips KNIGHT_CLIPS", "ratio", "times as small"],
     ["animator", "median_ms", "ms a frame"],
     ["zone", "idle_ns", "ns an idle zone"],
 ];

@@ -64,11 +64,12 @@ impl<'a> Programs<'a> {
             "FOX" => (&self.fox, "--clip Run --scale 0.01"),
             "FOX_POSE" => (&self.fox, "--clip Run"),
             "KNIGHT" => (&self.knight, "--clip Running_A"),
+            "KNIGHT_CLIPS" => (&self.knight, ""),
             _ => return vec![word.into()],
         };
         ["--model".into(), model.into()]
             .into_iter()
-            .chain(rest.split(' ').map(Into::into))
+            .chain(rest.split_whitespace().map(Into::into))
             .collect()
     }
 }
