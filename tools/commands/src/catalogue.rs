@@ -41,7 +41,7 @@ impl Catalogue {
         Self { scenes, open_file: None, open_scene_file: None, game_name: None }
     }
 
-    /// Names the [folder](bunraku::players_folder) of the player's files. By default it has the
+    /// Names the [folder](bunraku::App::use_players_folder) of the player's files. By default it has the
     /// program's name.
     pub fn with_game_name(self, name: impl Into<String>) -> Self {
         Self { game_name: Some(name.into()), ..self }

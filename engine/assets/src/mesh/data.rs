@@ -12,7 +12,7 @@ use glam::{Vec2, Vec3, Vec4};
 pub struct MeshData {
     /// In the bind pose.
     pub positions: Vec<Vec3>,
-    /// Of any length. Without them the mesh is [flat shaded](Mesh::flat_shaded).
+    /// Of any length. Without them the mesh is [flat shaded](Mesh::is_flat_shaded).
     pub normals: Vec<Vec3>,
     /// The bitangent is `cross(normal, tangent) * w`.
     pub tangents: Vec<Vec4>,
