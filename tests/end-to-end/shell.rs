@@ -42,8 +42,6 @@ fn switching_back_and_loading_return_the_picture_and_the_counts_to_the_start() {
         for _ in 0..4 {
             game.app.advance_to_tick(game.app.ticks() + 1).unwrap();
             game.draw().unwrap();
-            // With frames in flight, the number of read-back buffers depends on the device's pace.
-            game.finish().unwrap();
         }
         let picture = game.capture().unwrap().pixels().to_vec();
         let usage = game.device().usage();

@@ -10,6 +10,11 @@ use crate::handle::Handle;
 use crate::{Buffer, FrameGraph, Image};
 
 const MAX_IDLE_FRAMES: u64 = 120;
+/// Counters are small, and their readers let go of them as soon as the device has finished. So that
+/// the number of buffers does not depend on when that is, a small one is not handed out again for as
+/// many frames as a reader may have to hold it: its own and the two that follow.
+const SMALL_BYTES: u64 = 4096;
+const SMALL_TURN_FRAMES: u64 = 3;
 const UNSUBMITTED: u64 = u64::MAX;
 
 /// Bytes on their way to the host. Dropping it frees its buffer for the next read-back.
@@ -103,13 +108,15 @@ pub(crate) struct Readbacks {
 }
 
 impl Readbacks {
-    /// A buffer that nobody will read can be reused at once: frames run in order.
+    /// A buffer that nobody will read need not wait for the device: frames run in order.
     fn slot(&mut self, device: &Device, size: u64) -> Result<Arc<Slot>, GpuError> {
         let capacity = |slot: &Slot| slot.buffer.buffer().size();
-        let free = self
-            .slots
-            .iter_mut()
-            .filter(|(slot, _)| Arc::strong_count(slot) == 1 && capacity(slot) >= size);
+        let is_small = size <= SMALL_BYTES;
+        let free = self.slots.iter_mut().filter(|(slot, last_frame)| {
+            let fits = capacity(slot) >= size && (capacity(slot) <= SMALL_BYTES) == is_small;
+            let has_turn = !is_small || self.frame - last_frame >= SMALL_TURN_FRAMES;
+            fits && has_turn && Arc::strong_count(slot) == 1
+        });
         if let Some((slot, last_frame)) = free.min_by_key(|(slot, _)| capacity(slot)) {
             *last_frame = self.frame;
             slot.serial.store(UNSUBMITTED, Relaxed);

@@ -1,5 +1,7 @@
 //! Steady frames, loads and drops, histories, and the ways in which a device gives up.
 
+use std::collections::VecDeque;
+
 use bunraku_gpu::{ComputePipeline, Device, Fault, GpuError, ImageDesc, SamplerDesc, vk};
 use bunraku_graph::{FrameGraph, GraphError};
 
@@ -70,6 +72,28 @@ fn steady_frames_of_alternating_shapes_create_nothing() {
 }
 
 #[test]
+fn memory_does_not_depend_on_how_soon_counters_arrive() {
+    on_device(|device, graph| {
+        let add = adder(device);
+        // A reader lets go after one frame if the device keeps up, and after three if it lags.
+        let bytes_when_held_for = |frames| {
+            graph.trim().unwrap();
+            let mut held = VecDeque::new();
+            for _ in 0..8 {
+                if held.len() == frames {
+                    held.pop_front();
+                }
+                held.push_back(count(graph, &add, 16));
+                finish(graph);
+            }
+            device.usage().memory_bytes
+        };
+        let bytes = [1, 2, 3].map(bytes_when_held_for);
+        assert_eq!(bytes, [bytes[0]; 3]);
+    });
+}
+
+#[test]
 fn a_history_starts_again_when_its_description_changes() {
     on_device(|_, graph| {
         for (size, is_valid) in [(4, false), (4, true), (8, false), (8, true)] {
@@ -124,7 +148,7 @@ fn memory_for_a_shape_that_is_gone_is_given_back_unasked() {
             }
             device.usage().memory_bytes
         };
-        let (small, large) = (bytes_after(16, 2), bytes_after(2048, 1));
+        let (small, large) = (bytes_after(16, 3), bytes_after(2048, 1));
         assert!(large >= small + (15 << 20));
         assert_eq!(bytes_after(16, 125), small);
     });

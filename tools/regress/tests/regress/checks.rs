@@ -40,7 +40,8 @@ fn each_budget_holds_at_its_count_and_fails_one_below() {
             case.budget(*count, value.saturating_sub(less))
         })
     };
-    assert_eq!(run_one(&runner, folder.path(), limited(0)).status, Status::Passed);
+    let within = run_one(&runner, folder.path(), limited(0));
+    assert_eq!(within.status, Status::Passed, "{within}");
 
     let over = run_one(&runner, folder.path(), limited(1));
     assert_eq!(kinds(&over), [FailureKind::Budget; 7]);

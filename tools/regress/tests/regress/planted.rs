@@ -8,8 +8,10 @@ fn each_fault_in_the_picture_is_caught_at_the_default_tolerance() {
     let (runner, folder) = (runner(), tempfile::tempdir().unwrap());
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/regression/figure.toml");
     // A rebuilt model gets other levels of detail, so all are drawn in full.
-    let full =
-        || Case::load(path).unwrap().set("meshes.lod_error", 0).budget(Count::Triangles, 1 << 20);
+    let full = || {
+        let case = Case::load(path).unwrap().set("meshes.lod_error", 0);
+        case.budget(Count::Triangles, 1 << 20).budget(Count::SkinnedVertices, 1 << 20)
+    };
     let case = |fault| full().times([0.25]).set("fault.kind", fault);
     let sound = run_one(&runner.clone().update(true), folder.path(), case(""));
     assert_eq!((sound.status, sound.tolerance), (Status::Updated, Default::default()), "{sound}");
