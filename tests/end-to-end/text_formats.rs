@@ -10,6 +10,7 @@ use bunraku_equipment::{Catalogue, Loadout};
 use bunraku_particles::ParticleEffect;
 use bunraku_people::{Appearance, Person};
 use bunraku_regress::Case;
+use bunraku_reports::{CompareOptions, Comparison, Profile};
 use bunraku_sprites::SpriteSetBuilder;
 use std::{fs, path::Path, sync::LazyLock};
 use tempfile::TempDir;
@@ -56,6 +57,8 @@ fn formats() -> Vec<Format> {
             serde_json::to_string(&Person::load(path)?).map_err(Error::other)
         }),
         format("un été.toml", &example(include_str!("../../docs/regression.md")), read_case),
+        format("settings.toml", include_str!("../stored/settings-1.toml"), read_kept_settings),
+        format("un été.json", &profile(), read_profile),
     ]
 }
 
@@ -78,6 +81,24 @@ fn read_preset(path: &Path) -> Result<String> {
     let mut settings = App::new().context.settings;
     settings.load_preset(path)?;
     Ok(settings.list().into_iter().map(|setting| setting.value + " ").collect())
+}
+
+/// A damaged file only warns when it is read, and is named when it would be replaced.
+fn read_kept_settings(path: &Path) -> Result<String> {
+    App::new().set_user_folder(path.parent().unwrap()).context.save_settings()?;
+    Ok(fs::read_to_string(path.with_file_name("settings.toml")).unwrap())
+}
+
+/// With a line for each value, so that lines can be dropped and repeated.
+fn profile() -> String {
+    let stored = include_str!("../stored/profile-1.json");
+    format!("{:#}\n", serde_json::from_str::<serde_json::Value>(stored).unwrap())
+}
+
+fn read_profile(path: &Path) -> Result<String> {
+    let profile = Profile::load(path)?;
+    let comparison = Comparison::new(&profile, &profile, &CompareOptions::default());
+    Ok(format!("{}{comparison}", profile.to_json()))
 }
 
 fn read_bindings(path: &Path) -> Result<String> {

@@ -42,6 +42,7 @@ impl Module for People {
             return Ok(());
         }
         app.add_settings::<PeopleSettings>()?.save_component::<Person>("person")?;
+        app.derive_on_load(preparing::prepare_all);
         app.hash_component("people", |person: &Person, hasher| person.state.hash(hasher));
         app.add_system(Stage::Animate, preparing::system());
         app.add_system(Stage::Animate, stepping::system());

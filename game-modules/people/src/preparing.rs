@@ -37,17 +37,19 @@ impl Section for PeopleSettings {
 }
 
 pub(crate) fn system() -> System {
-    System::exclusive("prepare people", |game| {
-        if game.world.query_mut::<&Person>().into_iter().any(|person| !person.is_prepared) {
-            let workshop = Workshop::of(game)?;
-            let people = game.world.query_mut::<&mut Person>().into_iter();
-            let people: Vec<_> = people.filter(|person| !person.is_prepared).collect();
-            let progress = Progress::new(people.len());
-            workshop.prepare(people, &[], &progress)?;
-        }
-        show_bodies(game);
-        Ok(())
-    })
+    System::exclusive("prepare people", prepare_all)
+}
+
+pub(crate) fn prepare_all(game: &mut Context) -> Result<()> {
+    if game.world.query_mut::<&Person>().into_iter().any(|person| !person.is_prepared) {
+        let workshop = Workshop::of(game)?;
+        let people = game.world.query_mut::<&mut Person>().into_iter();
+        let people: Vec<_> = people.filter(|person| !person.is_prepared).collect();
+        let progress = Progress::new(people.len());
+        workshop.prepare(people, &[], &progress)?;
+    }
+    show_bodies(game);
+    Ok(())
 }
 
 fn design_of(person: &Person) -> Design {

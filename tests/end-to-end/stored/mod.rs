@@ -4,6 +4,7 @@ mod animation;
 mod art;
 mod characters;
 mod player;
+mod saves;
 mod scenes;
 mod tools;
 
@@ -36,7 +37,8 @@ stored! {
     person_1: "person-1.toml" => characters::person,
     preset_1: "preset-1.toml" => player::preset,
     profile_1: "profile-1.json" => tools::profile,
-    save_courtyard_1: "save-courtyard-1.toml" => player::save,
+    save_courtyard_1: "save-courtyard-1.toml" => saves::courtyard,
+    save_troupe_1: "save-troupe-1.toml" => saves::troupe,
     scene_1: "scene-1.toml" => scenes::review,
     scene_details_1: "scene-details-1.toml" => scenes::details,
     scheme_1: "scheme-1.toml" => animation::scheme,

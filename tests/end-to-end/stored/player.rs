@@ -67,13 +67,3 @@ pub(super) fn script(path: &Path) {
     assert_eq!(recording.settings["shadows.cascades"], "2");
     assert_kept(&text(path), &written(|again| script.save(again).unwrap()));
 }
-
-/// The parts that the modules save: characters, controllers, directors, agents and props.
-pub(super) fn save(path: &Path) {
-    let scenes = bunraku_showcase::scenes();
-    let mut app = scenes.iter().find(|it| it.name() == "courtyard").unwrap().app(0).unwrap();
-    app.load(path).unwrap();
-    let stored = text(path);
-    let entities = &stored[stored.find("[[entities]]").unwrap()..stored.find("[hash]").unwrap()];
-    assert_kept(entities, &written(|again| app.save(again).unwrap()));
-}

@@ -90,6 +90,7 @@ pub(super) fn insert<T: Component>(component: T, entity: Entity, game: &mut Cont
 pub(crate) struct Registry {
     pub(super) parts: Vec<Part>,
     pub(super) rebuilds: Vec<(String, Rebuild)>,
+    pub(super) derivations: Vec<fn(&mut Context) -> Result<()>>,
 }
 
 impl Registry {
@@ -163,6 +164,14 @@ impl App {
         rebuild: impl Fn(Entity, &mut Context) -> Result<()> + Send + Sync + 'static,
     ) -> &mut Self {
         self.saved_parts.rebuilds.push((name.into(), Box::new(rebuild)));
+        self
+    }
+
+    /// For a module that makes components from others, as a person's model is made. A load runs
+    /// `derive` after the rebuilds, so that what was saved of those components finds them there.
+    #[doc(hidden)]
+    pub fn derive_on_load(&mut self, derive: fn(&mut Context) -> Result<()>) -> &mut Self {
+        self.saved_parts.derivations.push(derive);
         self
     }
 }

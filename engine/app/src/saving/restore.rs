@@ -138,6 +138,7 @@ impl SaveFile {
                 pass(Pass::Whole, &saved.components, entity, game)?;
             }
         }
+        registry.derivations.iter().try_for_each(|derive| derive(game))?;
         for (arrival, entity) in present() {
             pass(Pass::Into, &arrival.saved.components, entity, game)?;
         }

@@ -47,12 +47,14 @@ fn a_saved_game_holds_its_people() {
     let mut app = scene.app(0).unwrap();
     app.advance(0.1).unwrap();
     app.context.single_mut::<Person>().unwrap().clone_from(&changed);
+    app.update_frame().unwrap();
+    app.context.single_mut::<ModelInstance>().unwrap().set_part_visible(0, false);
     app.save(&path).unwrap();
     app.advance(1.0).unwrap();
     app.load(&path).unwrap();
     assert_eq!(*app.context.single::<Person>().unwrap(), changed);
     app.update_frame().unwrap();
-    assert!(app.context.single::<ModelInstance>().is_ok());
+    assert!(!app.context.single::<ModelInstance>().unwrap().is_part_visible(0));
 }
 
 #[test]

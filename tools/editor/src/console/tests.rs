@@ -53,6 +53,30 @@ fn it_sets_values_and_runs_the_games_commands() {
 }
 
 #[test]
+fn a_garbled_line_runs_or_is_refused_and_changes_nothing() {
+    let lines =
+        ["post.exposure = \"1.5\"", "sun.color 1,0.5,0", "reset sun.color", "speed 0.25", "sun"];
+    let strays = ["", " ", "\t", "=", "\"", ".", ",", "é", "\u{a0}", "-", "nan", "1e40"];
+    let (mut h, mut random, mut refused) = (console(), bunraku::Random::new(1), 0);
+    let values =
+        |game: &mut Context| Vec::from_iter(game.settings.list().into_iter().map(|it| it.value));
+    for _ in 0..300 {
+        let mut letters =
+            Vec::from_iter(lines[random.below(lines.len())].chars().map(String::from));
+        for _ in 0..=random.below(2) {
+            let at = random.below(letters.len());
+            letters[at] = strays[random.below(strays.len())].into();
+        }
+        let (line, before) = (letters.concat(), values(h.game()));
+        if super::commands::run(&line, h.game()).is_err() {
+            assert_eq!(values(h.game()), before, "{line:?}");
+            refused += 1;
+        }
+    }
+    assert!((1..300).contains(&refused), "{refused}");
+}
+
+#[test]
 fn tab_completes_and_the_arrows_recall() {
     let mut h = console();
     for (typed, completed) in
